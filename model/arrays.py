@@ -1,0 +1,66 @@
+"""Small helpers for state that is kept as columns.
+
+Every value in the engine is a number. NaN means unknown, booleans are 0 and 1, references are indexes with -1 for
+none, and a point is the complex number x + iy, so that it fits in one cell.
+"""
+
+import copy
+from collections.abc import Iterator
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+NONE = -1
+NEVER = -(2**30)
+"""The tick of something that has not happened."""
+FOREVER = 2**30
+"""The tick at which something lasting ends."""
+
+
+class Columns:
+    """A bundle of arrays and small containers that can be copied and hashed as a whole."""
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, np.ndarray | list | set | dict | Columns):
+                setattr(twin, name, value.copy())
+        return twin
+
+    def arrays(self) -> Iterator[Array]:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                yield value
+            elif isinstance(value, Columns):
+                yield from value.arrays()
+
+
+def as_index(references: Array) -> Array:
+    """Reference cells as integers, with none in place of unknown."""
+    return np.asarray(np.fmax(np.real(references), NONE)).astype(np.int64)
+
+
+def groups(labels: Array) -> Iterator[tuple[int, Array]]:
+    """Each distinct label, in ascending order, with the positions that hold it."""
+    for label in sorted(set(labels.tolist())):
+        yield label, np.flatnonzero(labels == label)
+
+
+def directions(offsets: Array) -> Array:
+    """Offsets scaled to length one; a zero offset stays zero."""
+    return np.asarray(offsets / np.maximum(np.abs(offsets), 1e-12))
+
+
+def to_ticks(seconds: Array | float, tick_length: float) -> Array:
+    """The whole ticks needed for a time to pass. The slack keeps 0.3 / 0.1 from rounding up to 4."""
+    return np.asarray(np.clip(np.ceil(np.asarray(seconds) / tick_length - 1e-9), 0, FOREVER // 2)).astype(np.int64)
+
+
+def extended(column: Array, length: int, blank: object, axis: int = 0) -> Array:
+    """A column made longer along one axis, with blanks in the new places."""
+    shape = list(column.shape)
+    shape[axis] = length - shape[axis]
+    return np.concatenate([column, np.full(shape, blank, column.dtype)], axis=axis)

@@ -1,0 +1,48 @@
+"""Random numbers as a pure function of (seed, tick, entity, purpose).
+
+Nothing is drawn from a stream, so adding an agent or a behavior leaves the luck of all the others as it was.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from model.arrays import Array
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+@lru_cache(maxsize=8192)
+def salt_of(text: str) -> int:
+    """A 64-bit number for an id or a purpose that is the same in every process."""
+    return int.from_bytes(hashlib.blake2b(text.encode("utf-8"), digest_size=8).digest(), "little")
+
+
+def _scramble(bits: Array) -> Array:
+    """The SplitMix64 finalizer."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.asarray(bits ^ (bits >> np.uint64(31)))
+
+
+@dataclass(frozen=True)
+class Dice:
+    seed: int
+    tick: int
+    salts: Array
+    """The salt of each entity's id."""
+
+    def roll(self, purpose: str, *entities: Array) -> Array:
+        """Numbers in [0, 1) that are new each tick."""
+        return self.lasting(f"{purpose}@{self.tick}", *entities)
+
+    def lasting(self, purpose: str, *entities: Array, counter: Array | None = None) -> Array:
+        """Numbers in [0, 1) that stay the same for the whole run."""
+        bits = np.array([salt_of(f"{self.seed}:{purpose}")], np.uint64)
+        for indexes in entities:
+            bits = _scramble(bits + _GOLDEN + self.salts[indexes])
+        if counter is not None:
+            bits = _scramble(bits + _GOLDEN * (counter.astype(np.uint64) + np.uint64(1)))
+        return np.asarray((bits >> np.uint64(11)) / 2.0**53)

@@ -1,0 +1,1 @@
+"""The formula language: grammar, type check and compilation to array operations."""

@@ -1,0 +1,143 @@
+"""A typed tree to a function that computes it for a whole frame of contexts at once.
+
+Callers silence NumPy's floating-point warnings: a division by zero is an ordinary unknown here.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from model.arrays import NONE, Array, as_index
+from model.formula import tree as t
+from model.formula.aggregates import AGGREGATES
+from model.formula.frame import Compiled, Frame, Subjects
+from model.formula.functions import CAN_FAULT, FUNCTIONS, OPERATORS
+from model.formula.tree import Node
+
+WORLD_INDEX = 0
+_CELLS_AT_ONCE = 2_000_000
+
+
+class Compiler:
+    """Equal subtrees compile to the same function, whose result a frame then computes once."""
+
+    def __init__(self, code_of: Callable[[str, str], int]) -> None:
+        self._code_of = code_of
+        self._compiled: dict[Node, Compiled] = {}
+
+    def compile(self, node: Node) -> Compiled:
+        if node not in self._compiled:
+            self._compiled[node] = self._constant(node) if node.op == "constant" else _shared(self._build(node))
+        return self._compiled[node]
+
+    def fault_test(self, node: Node) -> Compiled | None:
+        """A function that tells where arithmetic, and not ignorance, made a formula unknown."""
+        risks = [(self.compile(risk), [self.compile(arg) for arg in risk.args]) for risk in _risks(node)]
+
+        def faulted(frame: Frame) -> Array:
+            found = np.zeros((), bool)
+            for result, operands in risks:
+                found = found | (np.isnan(result(frame)) & ~np.isnan(sum(operand(frame) for operand in operands)))
+            return found
+
+        return faulted if risks else None
+
+    def _constant(self, node: Node) -> Compiled:
+        if node.value is None:
+            value = np.asarray(complex(math.nan, math.nan) if node.type == t.POINT else float(NONE))
+        elif isinstance(node.value, str):
+            value = np.asarray(float(self._code_of(node.type, node.value)))
+        else:
+            value = np.asarray(float(node.value))
+        return lambda _frame: value
+
+    def _build(self, node: Node) -> Compiled:
+        name = str(node.value)
+        match node.op:
+            case "time":
+                return lambda frame: np.asarray(frame.view.time)
+            case "world":
+                return lambda _frame: np.asarray(float(WORLD_INDEX))
+            case "variable":
+                return lambda frame: frame.variables[name].index.astype(float)
+            case "random":
+                purpose = f"{node.args[0].value}#{name}"
+                return lambda frame: frame.dice.roll(purpose, *(held.index for held in frame.variables.values()))
+            case "field" | "age" | "confidence" | "in_view" | "knows_of":
+                return self._belief(node)
+            case op if op.endswith("_over"):
+                return self._aggregate(node)
+        run = OPERATORS.get(node.op) or FUNCTIONS[node.op].run
+        operands = [self.compile(arg) for arg in node.args]
+        return lambda frame: run(frame, *(operand(frame) for operand in operands))
+
+    def _subjects(self, node: Node) -> Callable[[Frame], Subjects]:
+        if node.op == "variable":
+            return lambda frame: frame.variables[str(node.value)]
+        index = self.compile(node)
+        return lambda frame: frame.view.locate(frame.agents, as_index(index(frame)))
+
+    def _belief(self, node: Node) -> Compiled:
+        whose, field_id = self._subjects(node.args[0]), str(node.value)
+        has_default = node.type in (t.NUMBER, t.BOOLEAN)
+
+        def read(frame: Frame) -> Array:
+            values = frame.view.read(field_id, whose(frame))
+            if not (frame.use_defaults and has_default):
+                return values
+            default = frame.view.default(field_id, whose(frame))
+            return np.where(np.isnan(values), default if node.type == t.NUMBER else default != 0, values)
+
+        readers: dict[str, Compiled] = {
+            "field": read,
+            "age": lambda frame: frame.view.age(field_id, whose(frame)),
+            "confidence": lambda frame: frame.view.confidence(field_id, whose(frame)),
+            "in_view": lambda frame: frame.view.in_view(whose(frame)).astype(float),
+            "knows_of": lambda frame: np.asarray(frame.view.read("gone", whose(frame)) == 0, float),
+        }
+        return readers[node.op]
+
+    def _aggregate(self, node: Node) -> Compiled:
+        reduce = AGGREGATES[node.op.removesuffix("_over")].reduce
+        source, name = node.args[0].op, str(node.value)
+        body, condition = self.compile(node.args[1]), self.compile(node.args[2])
+        inner = [part for arg in node.args[1:] for part in arg.walk()]
+        nests = any(part.op.endswith("_over") for part in inner)
+        used = {"self", *(part.value for part in inner if part.op == "variable")}
+
+        def aggregate(frame: Frame) -> Array:
+            agents, view = frame.agents, frame.view
+            members = view.known(agents) if source == "known" else view.locate(agents[..., None], view.factions)
+            count = members.index.shape[-1]
+            contexts = np.broadcast(agents, *(held.index for key, held in frame.variables.items() if key in used)).size
+            width = max(1, _CELLS_AT_ONCE // max(1, contexts * (count if nests else 1)))
+            values, kept = [], []
+            for start in range(0, count, width):
+                some = members.pick(slice(start, start + width))
+                within = frame.ranging_over(name, some)
+                passed = (condition(within) == 1) & (some.index != NONE) & (some.index != within.agents)
+                value, passed = np.broadcast_arrays(body(within), passed)
+                values.append(value)
+                kept.append(passed)
+            return np.asarray(reduce(np.concatenate(values, axis=-1), np.concatenate(kept, axis=-1), members.index))
+
+        return aggregate
+
+
+def _shared(compute: Compiled) -> Compiled:
+    def once(frame: Frame) -> Array:
+        result = frame.results.get(compute)
+        if result is None:
+            result = frame.results[compute] = np.asarray(compute(frame))
+        return result
+
+    return once
+
+
+def _risks(node: Node) -> Iterator[Node]:
+    if node.op in CAN_FAULT:
+        yield node
+    if not node.op.endswith("_over"):
+        for arg in node.args:
+            yield from _risks(arg)

@@ -1,0 +1,111 @@
+"""What a running formula can see. A frame holds many contexts at once, as arrays that broadcast together."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from model.arrays import Array
+from model.chance import Dice
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """Entities, factions or the world, with wherever the view keeps their facts."""
+
+    index: Array
+    rows: Array
+
+    def widened(self) -> "Subjects":
+        return Subjects(self.index[..., None], self.rows[..., None])
+
+    def pick(self, which: Array | slice) -> "Subjects":
+        return Subjects(self.index[..., which], self.rows[..., which])
+
+
+class Maps(Protocol):
+    """The terrain as each agent knows it."""
+
+    def planners(self, agents: Array) -> Iterator[tuple[Any, Array]]: ...
+    def line_of_sight(self, agents: Array, start: Array, end: Array) -> Array: ...
+    def path_length(self, agents: Array, start: Array, end: Array) -> Array: ...
+    def terrain_at(self, agents: Array, points: Array) -> Array: ...
+    def height_at(self, agents: Array, points: Array) -> Array: ...
+    def nearest_unexplored(self, agents: Array, points: Array) -> Array: ...
+    def explored(self, agents: Array) -> Array: ...
+
+
+class View(Protocol):
+    """Either what agents believe, or the truth. Formulas cannot tell which."""
+
+    @property
+    def time(self) -> float: ...
+    @property
+    def maps(self) -> Maps: ...
+    @property
+    def factions(self) -> Array: ...
+
+    def locate(self, agents: Array, index: Array) -> Subjects: ...
+
+    def known(self, agents: Array) -> Subjects:
+        """Along a new last axis and in entity order, the entities that each agent knows of, itself included.
+
+        Places that hold no entity have the index -1.
+        """
+
+    def read(self, field_id: str, subjects: Subjects) -> Array: ...
+    def default(self, field_id: str, subjects: Subjects) -> Array: ...
+    def age(self, field_id: str, subjects: Subjects) -> Array: ...
+    def confidence(self, field_id: str, subjects: Subjects) -> Array: ...
+    def in_view(self, subjects: Subjects) -> Array: ...
+    def stance(self, holders: Array, toward: Array) -> Array: ...
+    def is_a(self, types: Array, ancestors: Array) -> Array: ...
+
+
+class Recall(Protocol):
+    """What agents know of their own doings."""
+
+    def holds(self, agents: Array, keys: Array) -> Array: ...
+    def since_ran(self, agents: Array, behaviors: Array) -> Array: ...
+    def running_for(self, agents: Array, behaviors: Array) -> Array: ...
+    def last_failure(self, agents: Array, behaviors: Array) -> Array: ...
+
+
+@dataclass
+class Frame:
+    view: View
+    recall: Recall
+    dice: Dice
+    variables: dict[str, Subjects]
+    use_defaults: bool = False
+    """Whether unknown fields read as their knowledge type's default."""
+    results: dict[object, Array] = field(default_factory=dict)
+    """What was already computed, so that many considerations share one distance."""
+
+    @classmethod
+    def of(cls, view: View, recall: Recall, dice: Dice, agents: Array, **others: Array | Subjects) -> "Frame":
+        variables = {"self": view.locate(agents, agents)}
+        variables["target"] = variables["self"]
+        for name, subjects in others.items():
+            variables[name] = subjects if isinstance(subjects, Subjects) else view.locate(agents, subjects)
+        return cls(view, recall, dice, variables)
+
+    @property
+    def agents(self) -> Array:
+        return self.variables["self"].index
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return np.broadcast_shapes(*(subjects.index.shape for subjects in self.variables.values()))
+
+    def ranging_over(self, name: str, subjects: Subjects) -> "Frame":
+        """A frame with one more axis, along which a new variable runs."""
+        variables = {other: held.widened() for other, held in self.variables.items()}
+        return replace(self, variables={**variables, name: subjects}, results={})
+
+    def with_defaults(self) -> "Frame":
+        return replace(self, use_defaults=True, results={})
+
+
+Compiled: TypeAlias = Callable[[Frame], Array]

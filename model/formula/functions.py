@@ -1,0 +1,211 @@
+"""The operators and functions of the language. Adding a function takes one entry here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from model.arrays import Array, as_index
+from model.formula.frame import Frame
+from model.formula.tree import (
+    BEHAVIOR,
+    BOOLEAN,
+    FACTION,
+    FAILURE,
+    KEY,
+    NUMBER,
+    POINT,
+    STANCE,
+    STANCES,
+    TERRAIN,
+    TYPE,
+)
+
+Implementation = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Function:
+    usage: str
+    summary: str
+    takes: tuple[str, ...]
+    gives: str
+    run: Implementation
+    """Called with the frame, then an array for each argument."""
+    first_is_optional: bool = False
+    """Left out, the first argument is the agent itself, or the behavior that the formula is in."""
+
+
+def finite(values: Array) -> Array:
+    """Infinity times zero is NaN, so this turns every non-finite value into unknown."""
+    return np.asarray(values + values * 0)
+
+
+def _unless_unknown(answer: Array, *operands: Array) -> Array:
+    return np.asarray(reduce(lambda result, operand: result + np.real(operand * 0), operands, answer))
+
+
+def _pure(operation: Implementation) -> Implementation:
+    return lambda _frame, *values: _unless_unknown(finite(operation(*values)), *values)
+
+
+def _arithmetic(operation: Implementation) -> Implementation:
+    return lambda _frame, *values: finite(operation(*values))
+
+
+def _comparison(operation: Implementation) -> Implementation:
+    return lambda _frame, a, b: _unless_unknown(operation(a, b), a, b)
+
+
+OPERATORS: dict[str, Implementation] = {
+    "add": _arithmetic(np.add),
+    "subtract": _arithmetic(np.subtract),
+    "multiply": _arithmetic(np.multiply),
+    "divide": _arithmetic(np.divide),
+    "power": _pure(np.power),
+    "negate": lambda _frame, a: -a,
+    "less": _comparison(np.less),
+    "at_most": _comparison(np.less_equal),
+    "greater": _comparison(np.greater),
+    "at_least": _comparison(np.greater_equal),
+    "equal": _comparison(np.equal),
+    "unequal": _comparison(np.not_equal),
+    "and": lambda _frame, a, b: np.where((a == 0) | (b == 0), 0.0, a * b),
+    "or": lambda _frame, a, b: np.where((a == 1) | (b == 1), 1.0, a + b),
+    "not": lambda _frame, a: 1.0 - a,
+    "if": lambda _frame, test, yes, no: _unless_unknown(np.where(test == 1, yes, no), test),
+    "is_known": lambda _frame, a: 1.0 - np.isnan(a),
+    "x": lambda _frame, point: _unless_unknown(np.real(point), point),
+    "y": lambda _frame, point: _unless_unknown(np.imag(point), point),
+}
+
+CAN_FAULT = frozenset({"divide", "power", "mod", "remainder", "sqrt", "log", "exp"})
+"""Operations that can turn known operands into an unknown result."""
+
+
+def _angle(frame: Frame, point: Array) -> Array:
+    me = frame.variables["self"]
+    bearing = np.angle(point - frame.view.read("position", me), deg=True)
+    return np.asarray(np.abs((bearing - frame.view.read("heading", me) + 180) % 360 - 180))
+
+
+def _stance(frame: Frame, holders: Array, toward: Array) -> Array:
+    return _unless_unknown(frame.view.stance(as_index(holders), as_index(toward)), holders, toward)
+
+
+def _has_stance(name: str) -> Implementation:
+    def test(frame: Frame, holders: Array, toward: Array) -> Array:
+        stance = _stance(frame, holders, toward)
+        return _unless_unknown(stance == STANCES.index(name), stance)
+
+    return test
+
+
+def _is_a(frame: Frame, types: Array, ancestors: Array) -> Array:
+    return _unless_unknown(frame.view.is_a(as_index(types), as_index(ancestors)), types, ancestors)
+
+
+def _on_maps(question: str) -> Implementation:
+    return lambda frame, *points: getattr(frame.view.maps, question)(frame.agents, *points)
+
+
+def _recalled(question: str) -> Implementation:
+    return lambda frame, item: _unless_unknown(getattr(frame.recall, question)(frame.agents, as_index(item)), item)
+
+
+def _math(usage: str, summary: str, operation: Implementation) -> Function:
+    return Function(usage, summary, (NUMBER,) * (usage.count(",") + 1), NUMBER, _pure(operation))
+
+
+_TWO_PLACES, _TWO_SIDES = (POINT, POINT), (FACTION, FACTION)
+_TABLE = [
+    _math("min(a, b)", "The smallest of two or more numbers.", np.minimum),
+    _math("max(a, b)", "The largest of two or more numbers.", np.maximum),
+    _math("abs(a)", "A number without its sign.", np.abs),
+    _math("clamp(a, low, high)", "A number held between two bounds.", np.clip),
+    _math("mod(a, b)", "What is left of a after whole b's, with the sign of b.", np.mod),
+    _math("remainder(a, b)", "What is left of a after whole b's, with the sign of a.", np.fmod),
+    _math("floor(a)", "A number rounded down.", np.floor),
+    _math("ceil(a)", "A number rounded up.", np.ceil),
+    _math("sqrt(a)", "The square root.", np.sqrt),
+    _math("log(a)", "The natural logarithm.", np.log),
+    _math("exp(a)", "e to a power.", np.exp),
+    Function("point(x, y)", "A point on the map.", (NUMBER, NUMBER), POINT, lambda _frame, x, y: x + 1j * y),
+    Function(
+        "distance(target)",
+        "From centre to centre, in a straight line.",
+        _TWO_PLACES,
+        NUMBER,
+        lambda _frame, a, b: np.abs(a - b),
+        True,
+    ),
+    Function("angle(target)", "Degrees from straight ahead, 0 to 180.", (POINT,), NUMBER, _angle),
+    Function(
+        "line_of_sight(target)",
+        "Whether no known terrain blocks the view.",
+        _TWO_PLACES,
+        BOOLEAN,
+        _on_maps("line_of_sight"),
+        True,
+    ),
+    Function(
+        "path_length(target)",
+        "The cost of the best route on the known map; unknown if there is none.",
+        _TWO_PLACES,
+        NUMBER,
+        _on_maps("path_length"),
+        True,
+    ),
+    Function("terrain_at(target)", "The believed terrain type.", (POINT,), TERRAIN, _on_maps("terrain_at"), True),
+    Function("height_at(target)", "The believed ground height.", (POINT,), NUMBER, _on_maps("height_at"), True),
+    Function(
+        "nearest_unexplored()",
+        "The centre of the closest tile that the agent knows nothing of.",
+        (POINT,),
+        POINT,
+        _on_maps("nearest_unexplored"),
+        True,
+    ),
+    Function("explored()", "The share of the map that the agent knows, 0 to 1.", (), NUMBER, _on_maps("explored")),
+    Function('is_a(target, "type")', "Whether an entity has a type, or one below it.", (TYPE, TYPE), BOOLEAN, _is_a),
+    Function("stance(target)", 'Either "ally", "neutral" or "enemy".', _TWO_SIDES, STANCE, _stance, True),
+    Function("is_ally(target)", "Whether the stance is ally.", _TWO_SIDES, BOOLEAN, _has_stance("ally"), True),
+    Function("is_enemy(target)", "Whether the stance is enemy.", _TWO_SIDES, BOOLEAN, _has_stance("enemy"), True),
+    Function('has_key("key")', "Whether the agent holds a key.", (KEY,), BOOLEAN, _recalled("holds")),
+    Function(
+        "since_ran()",
+        "Seconds since this behavior, or a named one, last ran; a million if it never did.",
+        (BEHAVIOR,),
+        NUMBER,
+        _recalled("since_ran"),
+        True,
+    ),
+    Function(
+        "running_for()",
+        "Seconds for which this behavior, or a named one, has been running; 0 if it is not.",
+        (BEHAVIOR,),
+        NUMBER,
+        _recalled("running_for"),
+        True,
+    ),
+    Function(
+        "last_failure()",
+        'Why this behavior, or a named one, last failed; "nothing" after a success.',
+        (BEHAVIOR,),
+        FAILURE,
+        _recalled("last_failure"),
+        True,
+    ),
+]
+FUNCTIONS = {function.usage.partition("(")[0]: function for function in _TABLE}
+
+SPECIAL_FORMS = {
+    "is_known": ("is_known(target.position)", "Whether a value, or an entity, is known."),
+    "age": ("age(target)", "Seconds since an entity, or one field of it, was observed."),
+    "confidence": ("confidence(target)", "How sure the agent is of an entity, or of one field, 0 to 1."),
+    "in_view": ("in_view(target)", "Whether the agent sees the entity right now."),
+    "random": ("random()", "A seeded number from 0 to 1, new for each tick, agent and target."),
+}
+"""Functions that look at how their argument is written, so the checker handles them itself: usage and summary."""

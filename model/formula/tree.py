@@ -1,0 +1,118 @@
+"""The typed tree that a checked formula becomes, and the names that a formula may use."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+NUMBER = "number"
+BOOLEAN = "boolean"
+POINT = "point"
+ENTITY = "entity"
+FACTION = "faction"
+WORLD = "world"
+ROUTE = "route"
+TYPE = "type"
+BEHAVIOR = "behavior"
+KEY = "key"
+TERRAIN = "terrain"
+STANCE = "stance"
+FAILURE = "failure"
+
+# What a place may ask for, beside an exact type.
+SCORABLE = "scorable"
+PLACE = "place"
+SUBJECT = "subject"
+ANYTHING = "anything"
+
+THIS_BEHAVIOR = "this behavior"
+THIS_FORMULA = "this formula"
+"""Parameters that the engine fills in. The space keeps them apart from any that an author declares."""
+
+STANCES = ("neutral", "ally", "enemy")
+FAILURES = (
+    "nothing",
+    "not_there",
+    "no_route",
+    "unknown_place",
+    "reserved",
+    "not_enough",
+    "requirement",
+    "timed_out",
+    "target_gone",
+    "child_failed",
+    "no_headquarters",
+)
+
+_OPTION = "option:"
+_WORDS = {
+    BOOLEAN: "true or false",
+    ENTITY: "an entity",
+    WORLD: "the world",
+    TYPE: "an entity type",
+    TERRAIN: "a terrain type",
+    SCORABLE: "a number, or true or false",
+    PLACE: "an entity or a point",
+    SUBJECT: "an entity, a faction or the world",
+    "text": "quoted text",
+    "none": "none",
+}
+
+
+def option_type(property_id: str) -> str:
+    return _OPTION + property_id
+
+
+def describe_type(type_: str) -> str:
+    if type_.startswith(_OPTION):
+        return f"an option of '{type_.removeprefix(_OPTION)}'"
+    return _WORDS.get(type_, f"a {type_}")
+
+
+@dataclass(frozen=True)
+class Node:
+    op: str
+    type: str
+    args: tuple["Node", ...] = ()
+    value: float | str | None = None
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for arg in self.args:
+            yield from arg.walk()
+
+    def bound(self, arguments: Mapping[str, float | str | None]) -> "Node":
+        """The tree with constants in place of its parameters."""
+        if self.op == "parameter" and self.value in arguments:
+            return Node("constant", self.type, value=arguments[str(self.value)])
+        return replace(self, args=tuple(arg.bound(arguments) for arg in self.args))
+
+
+@dataclass(frozen=True)
+class FieldKind:
+    owner: str
+    type: str
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    fields: Mapping[str, FieldKind] = field(default_factory=dict)
+    names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each type whose values are written in quotes, the values that exist."""
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What one formula may refer to beyond the vocabulary, and what it must give."""
+
+    result: str = ANYTHING
+    variables: tuple[str, ...] = ("self", "target")
+    parameters: tuple[tuple[str, str], ...] = ()
+    in_behavior: bool = False
+
+
+def key_uses(node: Node, sense: int = 1) -> Iterator[tuple[str, int]]:
+    """Each key that a condition tests: 1 if holding it helps, -1 if it hinders, 0 if it could do either."""
+    if node.op == "has_key" and node.args[0].op == "constant":
+        yield str(node.args[0].value), sense
+    inner = {"and": sense, "or": sense, "not": -sense}.get(node.op, 0)
+    for arg in node.args:
+        yield from key_uses(arg, inner)

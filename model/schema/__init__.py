@@ -1,0 +1,1 @@
+"""The authored project, its checks, and edits to it."""

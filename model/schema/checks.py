@@ -1,0 +1,154 @@
+"""What is wrong with a project that is well formed but unfinished."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from model.errors import MindbenchError, suggestion
+from model.formula import tree as t
+from model.schema.base import Model, Path
+from model.schema.behaviors import Consideration
+from model.schema.effects import AddToProperty, Transfer
+from model.schema.language import check_field, vocabulary_of
+from model.schema.paths import get, path_text, place_text
+from model.schema.project import Project, find
+from model.schema.properties import NumberProperty
+from model.schema.references import choices_in, pool_of_type, references, value_types
+from model.schema.specs import Spec, parts, specs_of
+
+MAX_GOAL_DEPTH = 32
+_NOUNS = {"properties": "property", "entities": "entity", "movement_classes": "movement class", "types": "entity type"}
+
+
+@dataclass(frozen=True)
+class Problem:
+    severity: Literal["error", "warning"]
+    path: Path
+    message: str
+
+    def as_json(self, project: Project) -> dict[str, str]:
+        place = place_text(project, self.path)
+        return {
+            "severity": self.severity,
+            "path": path_text(project, self.path),
+            "place": place,
+            "message": self.message,
+        }
+
+
+class ProjectHasErrors(MindbenchError):
+    exit_status = 1
+
+    def __init__(self, project: Project, errors: list[Problem]) -> None:
+        lines = [f"  {place_text(project, error.path)}: {error.message}" for error in errors[:10]]
+        more = [f"  and {len(errors) - 10} more"] if len(errors) > 10 else []
+        super().__init__("\n".join(["The project has errors that must be fixed first:", *lines, *more]))
+
+
+def require_no_errors(project: Project) -> None:
+    errors = [problem for problem in structural_problems(project) if problem.severity == "error"]
+    if errors:
+        raise ProjectHasErrors(project, errors)
+
+
+def structural_problems(project: Project) -> Iterator[Problem]:
+    """Every error, and the warnings that need no arithmetic to find."""
+    vocabulary = vocabulary_of(project)
+    for path, part in parts(project):
+        yield from (Problem("error", (*path, name), message) for name, message in part.errors())
+        yield from (Problem("warning", (*path, name), message) for name, message in part.warnings())
+        yield from _needs_a_number(project, path, part)
+        for spec in specs_of(type(part)).values():
+            if spec.hint.formula and spec.applies_to(part):
+                checked = check_field(vocabulary, path, part, spec)
+                yield from (
+                    Problem("error", (*path, spec.name), str(error)) for error in (checked.errors if checked else ())
+                )
+            elif spec.element and spec.element.shape == "value":
+                yield from _misfit_values(project, path, part, spec)
+            elif spec.element and spec.element.classes and "id" in spec.element.classes[0].model_fields:
+                yield from _repeated_ids((*path, spec.name), getattr(part, spec.name))
+    yield from _dangling(project)
+    yield from _circles(project)
+
+
+def _repeated_ids(pool: Path, members: tuple[Model, ...]) -> Iterator[Problem]:
+    seen: Counter[str] = Counter()
+    for place, member in enumerate(members):
+        member_id = vars(member)["id"]
+        seen[member_id] += 1
+        if seen[member_id] > 1:
+            yield Problem("error", (*pool, place, "id"), f"The id '{member_id}' is used twice. Give this one another.")
+
+
+def _dangling(project: Project) -> Iterator[Problem]:
+    pools: dict[Path, dict[str, str]] = {}
+    for use in references(project):
+        if use.pool not in pools:
+            pools[use.pool] = choices_in(project, use.pool)
+        if use.held_as == "formula" or use.name in pools[use.pool]:
+            continue
+        holder = get(project, use.path[:-1])
+        if isinstance(holder, Model) and not specs_of(type(holder))[str(use.path[-1])].applies_to(holder):
+            continue
+        collection = str(use.pool[-1])
+        noun = _NOUNS.get(collection, collection.removesuffix("s").replace("_", " "))
+        missing = f"There is no {noun} '{use.name}'.{suggestion(use.name, pools[use.pool])}"
+        yield Problem("error", use.path, missing if use.name else f"No {noun} is chosen.")
+
+
+def _misfit_values(project: Project, path: Path, holder: Model, spec: Spec) -> Iterator[Problem]:
+    entries, types = getattr(holder, spec.name), value_types(project, holder, spec)
+    if isinstance(holder, Consideration):
+        for key in sorted(types.keys() - entries.keys()):
+            yield Problem("error", (*path, spec.name), f"The input needs a value for '{key}'.")
+    for key, value in entries.items():
+        entry, declared = (*path, spec.name, key), find(project.properties, key) if spec.hint.owner else None
+        if key not in types:
+            if declared:
+                yield Problem(
+                    "error", entry, f"'{key}' belongs to {t.describe_type(declared.owner)}, so it has no value here."
+                )
+        elif not _fits(value, types[key]):
+            yield Problem("error", entry, f"'{key}' needs {t.describe_type(types[key])}.")
+        elif isinstance(value, str) and pool_of_type(project, types[key], path) is None:
+            message = f"'{key}' names {t.describe_type(types[key])}, which cannot be done from here."
+            yield Problem("error", entry, message)
+        elif (
+            isinstance(declared, NumberProperty)
+            and declared.bounded
+            and not declared.minimum <= value <= declared.maximum
+        ):
+            yield Problem("warning", entry, f"{value:g} is outside the range of '{key}', and will be held to it.")
+
+
+def _fits(value: object, formula_type: str) -> bool:
+    if formula_type in (t.NUMBER, t.BOOLEAN):
+        return isinstance(value, float if formula_type == t.NUMBER else bool)
+    return value is None or isinstance(value, tuple if formula_type == t.POINT else str)
+
+
+def _needs_a_number(project: Project, path: Path, part: Model) -> Iterator[Problem]:
+    if isinstance(part, AddToProperty | Transfer):
+        for name in ("property", "into"):
+            declared = find(project.properties, getattr(part, name, None))
+            if declared and not isinstance(declared, NumberProperty):
+                yield Problem("error", (*path, name), f"'{declared.id}' is not a number, so it has no amount.")
+
+
+def _circles(project: Project) -> Iterator[Problem]:
+    for place, item in enumerate(project.types):
+        if any(ancestor.parent == item.id for ancestor in project.lineage(item.id)):
+            yield Problem("error", ("types", place, "parent"), "This type is a kind of itself.")
+    children = {behavior.id: set(behavior.children()) for behavior in project.behaviors}
+    for place, goal in enumerate(project.behaviors):
+        generation = {goal.id}
+        for _depth in range(MAX_GOAL_DEPTH):
+            generation = {child for parent in generation for child in children.get(parent, ())}
+            if goal.id in generation:
+                yield Problem("error", ("behaviors", place, "layers"), "This goal contains itself.")
+            if goal.id in generation or not generation:
+                break
+        else:
+            yield Problem("error", ("behaviors", place, "layers"), f"Goals nest more than {MAX_GOAL_DEPTH} deep here.")

@@ -1,0 +1,166 @@
+"""Edits that touch more than one place. Each takes a project and returns a new one."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from model.errors import MindbenchError
+from model.formula.syntax import quoted
+from model.schema.base import Item, Model, Path
+from model.schema.paths import changed, get, put
+from model.schema.project import BUILT_IN, Project
+from model.schema.properties import BUILT_IN_FIELDS
+from model.schema.references import Reference, choices_in, references
+from model.schema.specs import specs_of
+
+PALETTE = ("#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#ee7733", "#009988", "#8866dd", "#999999")
+"""Mostly Paul Tol's schemes, which stay apart for colour-blind eyes."""
+
+
+def slug(name: str, fallback: str = "item") -> str:
+    """A readable id for a name. Latin letters lose their accents; other scripts are kept."""
+    letters = (unicodedata.normalize("NFD", letter) for letter in unicodedata.normalize("NFC", name.lower()))
+    plain = unicodedata.normalize("NFC", "".join(letter[0] if letter[0].isascii() else letter for letter in letters))
+    text = "_".join(re.findall(r"[^\W_]+", plain.replace("'", "")))[:48].strip("_")
+    return f"{fallback}_{text}" if text[:1].isdecimal() else text or fallback
+
+
+def unique_id(wanted: str, taken: Iterable[str]) -> str:
+    used = set(taken)
+    if wanted not in used:
+        return wanted
+    stem = re.sub(r"_\d+$", "", wanted)
+    return next(candidate for number in range(2, len(used) + 3) if (candidate := f"{stem}_{number}") not in used)
+
+
+def taken_ids(project: Project, pool: Path) -> set[str]:
+    return {*choices_in(project, pool), *((*BUILT_IN_FIELDS, "x", "y") if pool == ("properties",) else ())}
+
+
+def new_part(project: Project, pool: Path, part_class: type[Model], **fields: Any) -> Model:
+    """A part that is ready to be added to a list, with a free id and the next colour."""
+    if "id" in part_class.model_fields:
+        noun = "property" if pool == ("properties",) else part_class.noun.lower()
+        if issubclass(part_class, Item):
+            fields.setdefault("name", f"New {noun}")
+        fields["id"] = unique_id(
+            slug(fields.get("id") or fields.get("name", noun), slug(noun)), taken_ids(project, pool)
+        )
+    if pool in (("behaviors",), ("factions",)):
+        fields.setdefault("color", PALETTE[len(get(project, pool)) % len(PALETTE)])
+    return part_class(**fields)
+
+
+def append(project: Project, pool: Path, part: object) -> Project:
+    return put(project, pool, (*get(project, pool), part))
+
+
+def move(project: Project, pool: Path, source: int, destination: int) -> Project:
+    members = list(get(project, pool))
+    members.insert(destination, members.pop(source))
+    return put(project, pool, tuple(members))
+
+
+def duplicate(project: Project, path: Path) -> Project:
+    """Puts a copy straight after the original."""
+    pool, place, part = path[:-1], int(path[-1]), get(project, path)
+    if hasattr(part, "id"):
+        part = changed(part, id=unique_id(part.id, taken_ids(project, pool)))
+    if isinstance(part, Item):
+        part = changed(part, name=f"{part.label()} copy")
+    members = get(project, pool)
+    return put(project, pool, (*members[: place + 1], part, *members[place + 1 :]))
+
+
+def converted(part: Model, part_class: type[Model]) -> Model:
+    """A part as another kind, keeping the fields that the two kinds share and that the designer had changed."""
+    old, new = specs_of(type(part)), specs_of(part_class)
+    shared = [
+        name for name in old if name in new and (old[name].shape, old[name].hint) == (new[name].shape, new[name].hint)
+    ]
+    return part_class(**{name: getattr(part, name) for name in shared if getattr(part, name) != old[name].default})
+
+
+def _name_at(project: Project, path: Path) -> str | None:
+    part = get(project, path)
+    return part if isinstance(part, str) else getattr(part, "id", None)
+
+
+def usages(project: Project, path: Path) -> list[Reference]:
+    """The places outside an item, option or parameter that name it."""
+    name = _name_at(project, path)
+    found = (use for use in references(project) if use.name == name and use.pool == path[:-1])
+    return [use for use in found if use.path[: len(path)] != path]
+
+
+def _is_listed_twice(project: Project, path: Path) -> bool:
+    names = [_name_at(project, (*path[:-1], place)) for place in range(len(get(project, path[:-1])))]
+    return names.count(_name_at(project, path)) > 1
+
+
+def is_built_in(project: Project, path: Path) -> bool:
+    built_in = BUILT_IN.get(str(path[0]), ()) if len(path) == 2 else ()
+    return any(item.id == _name_at(project, path) for item in built_in)
+
+
+def remove(project: Project, path: Path) -> Project:
+    """Deletes a member of a list, and takes it out of the lists and maps that name it.
+
+    Formulas and single fields are left naming it, so that Problems shows each choice that must be made again.
+    """
+    part = get(project, path)
+    is_named = hasattr(part, "id") or path[-2] == "options"
+    if is_named and not is_built_in(project, path) and not _is_listed_twice(project, path):
+        for use in reversed(usages(project, path)):
+            holder = get(project, use.path[:-1])
+            if use.held_as != "formula" and "legend" not in use.path and isinstance(holder, tuple | Mapping):
+                project = _without(project, use.path)
+    return _without(project, path)
+
+
+def _without(project: Project, path: Path) -> Project:
+    holder, unwanted = get(project, path[:-1]), path[-1]
+    if isinstance(holder, tuple):
+        return put(project, path[:-1], tuple(member for place, member in enumerate(holder) if place != unwanted))
+    return put(project, path[:-1], {key: value for key, value in holder.items() if key != unwanted})
+
+
+def rename(project: Project, path: Path, new: str) -> Project:
+    """Changes the id of the item or parameter at a path, or the text of an option, and every reference to it."""
+    old, part = _name_at(project, path), get(project, path)
+    if not isinstance(part, str):
+        new = changed(part, id=new).id
+    if new == old:
+        return project
+    if new in taken_ids(project, path[:-1]):
+        raise MindbenchError(f"'{new}' is already in use.")
+    if is_built_in(project, path):
+        raise MindbenchError(f"'{old}' is built in, so its id cannot change.")
+    uses = [use for use in references(project) if use.name == old and use.pool == path[:-1]]
+    if _is_listed_twice(project, path):
+        uses = []
+    # From right to left, so that each change leaves the spans before it true.
+    for use in sorted(uses, key=lambda use: use.span, reverse=True):
+        project = _rewritten(project, use, new)
+    return put(project, path if isinstance(part, str) else (*path, "id"), new)
+
+
+def _rewritten(project: Project, use: Reference, new: str) -> Project:
+    if use.held_as == "key":
+        entries = get(project, use.path[:-1])
+        return put(project, use.path[:-1], {new if key == use.name else key: value for key, value in entries.items()})
+    if use.held_as == "formula":
+        text, (start, end) = get(project, use.path), use.span
+        new = text[:start] + (quoted(new) if text[start] in "\"'" else new) + text[end:]
+    return put(project, use.path, new)
+
+
+def retitle(project: Project, path: Path, name: str) -> Project:
+    """Sets an item's name. An id that nobody has chosen yet follows it."""
+    item: Item = get(project, path)
+    project = put(project, (*path, "name"), name)
+    if item.name.startswith("New ") and re.fullmatch(rf"{slug(item.name)}(_\d+)?", item.id):
+        others = taken_ids(project, path[:-1]) - {item.id}
+        project = rename(project, path, unique_id(slug(name, item.id), others))
+    return project

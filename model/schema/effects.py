@@ -1,0 +1,229 @@
+"""Effects as authored. `model.simulation.effects` applies them."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field
+
+from model.formula import tree as t
+from model.schema.base import Flag, Model, Number, field, length, seconds, share
+
+Moment: TypeAlias = Literal["start", "each_second", "completion", "interruption"]
+Stance: TypeAlias = Literal["neutral", "ally", "enemy"]
+
+
+def _operand(default: str, title: str, description: str, gives: str, **options: Any) -> Any:
+    return field(default, title, description, formula=gives, sees_recipient=True, **options)
+
+
+def _who(default: str, title: str, description: str, gives: str = t.ENTITY) -> Any:
+    return field(default, title, description, formula=gives, shown_when=("recipients", ("one",)))
+
+
+def _property(description: str) -> Any:
+    return field("", "Property", description, refers_to="properties")
+
+
+class BaseEffect(Model):
+    kind: str
+    when: Moment = field(
+        "completion",
+        "When",
+        "The moment it applies. Amounts that apply each second are spread over the ticks. A failure is an interruption.",
+    )
+    recipients: Literal["one", "known", "everyone"] = field(
+        "one",
+        "Applies to",
+        "One recipient; every entity the agent knows of that meets the condition; or every entity that truly meets it.",
+    )
+    who: str = _who("target", "Recipient", "Who it applies to.")
+    condition: str = _operand("", "Only if", "It applies only where this holds.", t.BOOLEAN, may_be_empty=True)
+
+    def whom(self) -> str:
+        return {"one": self.who, "known": "all known", "everyone": "everyone"}[self.recipients]
+
+
+class SetProperty(BaseEffect):
+    noun = "Set a property"
+    kind: Literal["set"] = "set"
+    who: str = _who("target", "Recipient", "Whose property it is. An entity can stand for its faction.", t.SUBJECT)
+    property: str = _property("The property to change.")
+    value: str = _operand("0", "To", "The new value.", "property")
+
+    def label(self) -> str:
+        return f"Set {self.property or '…'} of {self.whom()} to {self.value}"
+
+
+class AddToProperty(BaseEffect):
+    noun = "Add to a property"
+    kind: Literal["add"] = "add"
+    who: str = _who("target", "Recipient", "Whose property it is. An entity can stand for its faction.", t.SUBJECT)
+    property: str = _property("The number to change.")
+    amount: str = _operand("1", "Amount", "How much to add; below zero takes away.", t.NUMBER)
+
+    def label(self) -> str:
+        return f"Add {self.amount} to {self.property or '…'} of {self.whom()}"
+
+
+class Transfer(BaseEffect):
+    noun = "Transfer an amount"
+    kind: Literal["transfer"] = "transfer"
+    who: str = _who("self", "To", "Who receives the amount.", t.SUBJECT)
+    source: str = _operand("target", "From", "Who gives up the amount.", t.SUBJECT)
+    property: str = _property("The number that the amount is taken from.")
+    into: str | None = field(
+        None, "Into", "The number that the amount is added to.", refers_to="properties", unset="The same property"
+    )
+    amount: str = _operand("1", "Amount", "How much to move.", t.NUMBER)
+    partial: Flag = field(
+        False, "Take what there is", "Move less if there is less. Otherwise a shortfall fails the behavior."
+    )
+
+    def label(self) -> str:
+        return f"Transfer {self.amount} {self.property or '…'} from {self.source} to {self.whom()}"
+
+
+class Spawn(BaseEffect):
+    noun = "Spawn an entity"
+    kind: Literal["spawn"] = "spawn"
+    who: str = _who("self", "Beside", "One entity appears for each recipient.")
+    type: str = field("", "Type", "The type of the new entity.", refers_to="types")
+    archetype: str | None = field(None, "Archetype", "How it thinks.", refers_to="archetypes", unset="Does not think")
+    faction: str = _operand("self.faction", "Faction", "The side it is on.", t.FACTION)
+    at: str = _operand("recipient", "At", "Where it appears.", t.POINT)
+
+    def label(self) -> str:
+        return f"Spawn {self.type or '…'} at {self.whom() if self.at == 'recipient' else self.at}"
+
+
+class Destroy(BaseEffect):
+    noun = "Destroy"
+    kind: Literal["destroy"] = "destroy"
+
+    def label(self) -> str:
+        return f"Destroy {self.whom()}"
+
+
+class Reserve(BaseEffect):
+    noun = "Reserve"
+    kind: Literal["reserve"] = "reserve"
+    keep: Flag = field(False, "Keep afterwards", "Hold it until it is released, and not only while the behavior runs.")
+
+    def label(self) -> str:
+        return f"Reserve {self.whom()}"
+
+
+class Release(BaseEffect):
+    noun = "Release"
+    kind: Literal["release"] = "release"
+
+    def label(self) -> str:
+        return f"Release {self.whom()}"
+
+
+class GiveKey(BaseEffect):
+    noun = "Give a key"
+    kind: Literal["give_key"] = "give_key"
+    who: str = _who("self", "To", "Who gets the key.")
+    key: str = field("", "Key", "The key to give. The key itself says how long it lasts.", refers_to="keys")
+
+    def label(self) -> str:
+        return f"Give key {self.key or '…'} to {self.whom()}"
+
+
+class TakeKey(BaseEffect):
+    noun = "Take a key"
+    kind: Literal["take_key"] = "take_key"
+    who: str = _who("self", "From", "Who loses the key.")
+    key: str = field("", "Key", "The key to take away.", refers_to="keys")
+
+    def label(self) -> str:
+        return f"Take key {self.key or '…'} from {self.whom()}"
+
+
+class Signal(BaseEffect):
+    who: str = _who("self", "Beside", "One is made for each recipient.")
+    at: str = _operand("recipient", "At", "Where it is made.", t.POINT)
+    carries: str = _operand("10", "Carries", "How far away it can be noticed.", t.NUMBER, unit="m")
+    lasts: Number = seconds(5.0, "Lasts", "How long it remains as a contact that can be targeted.")
+
+    def label(self) -> str:
+        return f"{self.noun} at {self.whom() if self.at == 'recipient' else self.at}"
+
+
+class MakeNoise(Signal):
+    noun = "Make a noise"
+    kind: Literal["noise"] = "noise"
+
+
+class LightFlare(Signal):
+    noun = "Light a flare"
+    kind: Literal["flare"] = "flare"
+
+
+class Radio(BaseEffect):
+    noun = "Radio"
+    kind: Literal["radio"] = "radio"
+    who: str = _who("target", "About", "The entity that the message is about, if it is not about everything.")
+    everything: Flag = field(False, "Tell everything", "Send all that the agent knows of the chosen knowledge types.")
+    to: Literal["allies", "headquarters", "both"] = field("allies", "Send to", "Who listens.")
+    knowledge: tuple[str, ...] = field(
+        ("contacts",), "Knowledge types", "Only facts of these types are sent.", refers_to="knowledge_types"
+    )
+    range: Number | None = length(None, "Range", "How far the message carries.", unset="Any distance")
+    delay: Number = seconds(0.0, "Delay", "How long it takes to arrive; at least until the next tick.")
+    loss: Number = share(0.0, "Loss", "The chance that a listener misses the message, 0 to 1.")
+
+    def label(self) -> str:
+        listeners = "allies and headquarters" if self.to == "both" else self.to
+        return f"Radio {listeners} about {'everything' if self.everything else self.whom()}"
+
+
+class Forget(BaseEffect):
+    noun = "Forget"
+    kind: Literal["forget"] = "forget"
+    who: str = _who("target", "Whom", "The entity that the agent forgets.")
+
+    def label(self) -> str:
+        return f"Forget {self.whom()}"
+
+
+class Learn(BaseEffect):
+    noun = "Learn a property"
+    kind: Literal["learn"] = "learn"
+    who: str = _who("target", "Of", "Whose property it is. An entity can stand for its faction.", t.SUBJECT)
+    property: str = _property("The property whose true value the agent finds out.")
+
+    def label(self) -> str:
+        return f"Learn {self.property or '…'} of {self.whom()}"
+
+
+class ChangeStance(BaseEffect):
+    noun = "Change a stance"
+    kind: Literal["stance"] = "stance"
+    who: str = _who("self", "Whose", "The faction whose stance changes. An entity stands for its faction.", t.SUBJECT)
+    toward: str = _operand("target", "Toward", "The other faction.", t.FACTION)
+    stance: Stance = field("enemy", "Stance", "The new stance.")
+    mutual: Flag = field(False, "Both ways", "The other faction takes the same stance in return.")
+
+    def label(self) -> str:
+        return f"Make {self.whom()} {self.stance} toward {self.toward}"
+
+
+Effect: TypeAlias = Annotated[
+    SetProperty
+    | AddToProperty
+    | Transfer
+    | Spawn
+    | Destroy
+    | Reserve
+    | Release
+    | GiveKey
+    | TakeKey
+    | MakeNoise
+    | LightFlare
+    | Radio
+    | Forget
+    | Learn
+    | ChangeStance,
+    Field(discriminator="kind"),
+]

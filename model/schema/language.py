@@ -1,0 +1,56 @@
+"""How a project looks from inside a formula: its vocabulary, and the scope of each formula field."""
+
+from functools import lru_cache
+
+from model.formula import tree as t
+from model.formula.check import Checked, check
+from model.formula.tree import FieldKind, Scope, Vocabulary
+from model.schema.base import Model, Path
+from model.schema.behaviors import Input
+from model.schema.project import Project
+from model.schema.properties import BUILT_IN_FIELDS, EnumerationProperty
+from model.schema.specs import Spec
+
+NAMED_TYPES = {
+    t.FACTION: "factions",
+    t.TYPE: "types",
+    t.BEHAVIOR: "behaviors",
+    t.KEY: "keys",
+    t.TERRAIN: "terrain_types",
+}
+"""Formula types whose values are the ids of a collection."""
+
+
+def vocabulary_of(project: Project) -> Vocabulary:
+    fields = [(item.id, FieldKind(item.owner, item.formula_type)) for item in project.properties]
+    fields += [(name, FieldKind(t.ENTITY, type_)) for name, type_ in BUILT_IN_FIELDS.items()]
+    names = [(type_, tuple(item.id for item in project.items(collection))) for type_, collection in NAMED_TYPES.items()]
+    names += [(item.formula_type, item.options) for item in project.properties if isinstance(item, EnumerationProperty)]
+    return _interned(tuple(fields), (*names, (t.STANCE, t.STANCES), (t.FAILURE, t.FAILURES)))
+
+
+@lru_cache(maxsize=16)
+def _interned(fields: tuple[tuple[str, FieldKind], ...], names: tuple[tuple[str, tuple[str, ...]], ...]) -> Vocabulary:
+    """One object for equal vocabularies, so that an edit elsewhere does not make every formula be checked again."""
+    return Vocabulary(dict(fields), dict(names))
+
+
+def scope_of(vocabulary: Vocabulary, path: Path, holder: Model, spec: Spec) -> Scope:
+    result = spec.hint.formula
+    if result == "property":
+        kind = vocabulary.fields.get(getattr(holder, "property", ""))
+        result = kind.type if kind else "broken"
+    return Scope(
+        result,
+        ("self", "target", "recipient") if spec.hint.sees_recipient else ("self", "target"),
+        tuple((item.id, item.formula_type) for item in holder.parameters) if isinstance(holder, Input) else (),
+        in_behavior=path[0] in ("behaviors", "inputs"),
+    )
+
+
+def check_field(vocabulary: Vocabulary, path: Path, holder: Model, spec: Spec) -> Checked | None:
+    """The checked formula in one field of the model at a path, or None if it is rightly left empty."""
+    text: str = getattr(holder, spec.name)
+    if spec.hint.may_be_empty and not text.strip():
+        return None
+    return check(text, vocabulary, scope_of(vocabulary, path, holder, spec))

@@ -1,0 +1,76 @@
+"""Reading and replacing the part of a project that a path leads to, and naming that place for people."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from model.schema.base import Item, Model, Path
+from model.schema.specs import specs_of
+
+RootT = TypeVar("RootT")
+
+
+def get(root: object, path: Path) -> Any:
+    """Raises LookupError if the path leads nowhere."""
+    found: Any = root
+    for step in path:
+        if isinstance(found, Model) and step in type(found).model_fields:
+            found = getattr(found, str(step))
+        elif isinstance(found, Mapping) or (isinstance(found, tuple) and isinstance(step, int)):
+            found = found[step]
+        else:
+            raise LookupError(path)
+    return found
+
+
+def exists(root: object, path: Path) -> bool:
+    try:
+        get(root, path)
+    except LookupError:
+        return False
+    return True
+
+
+def changed(model: RootT, **fields: object) -> RootT:
+    """A validated copy of a model with some fields replaced."""
+    return type(model)(**{**vars(model), **fields})
+
+
+def put(root: RootT, path: Path, value: Any) -> RootT:
+    """A copy with one part replaced, sharing all the rest. Raises pydantic's ValidationError for a bad value."""
+    result: Any = value
+    if path:
+        step, rest = path[0], path[1:]
+        inner = put(get(root, (step,)), rest, value) if rest else value
+        if isinstance(root, Model):
+            result = changed(root, **{str(step): inner})
+        elif isinstance(root, Mapping):
+            result = {**root, step: inner}
+        elif isinstance(root, tuple) and isinstance(step, int):
+            result = (*root[:step], inner, *root[step + 1 :])
+        else:
+            raise LookupError(path)
+    copy: RootT = result
+    return copy
+
+
+def path_text(root: Model, path: Path) -> str:
+    """The path as scripts see it, with ids in place of positions: behaviors.chase.steps.0.place."""
+    words = []
+    for depth, step in enumerate(path, 1):
+        part = get(root, path[:depth]) if isinstance(step, int) else None
+        words.append(getattr(part, "id", None) or str(step))
+    return ".".join(words)
+
+
+def place_text(root: Model, path: Path) -> str:
+    """The path as a designer sees it: Chase › Step 1 › Where."""
+    words = []
+    for depth, step in enumerate(path):
+        holder = get(root, path[:depth])
+        if isinstance(step, int):
+            part = holder[step]
+            listed_as = words.pop()
+            words.append(part.label() if isinstance(part, Item) else f"{listed_as} {step + 1}")
+        else:
+            words.append(specs_of(type(holder))[step].title if isinstance(holder, Model) else step)
+    return " › ".join(words)

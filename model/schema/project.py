@@ -1,0 +1,117 @@
+"""The project: one immutable value that holds everything a designer authors."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, TypeVar
+
+from model.errors import MindbenchError, suggestion
+from model.schema.archetypes import Archetype
+from model.schema.base import Item, Model, Whole, field
+from model.schema.behaviors import Behavior, BehaviorSet, Input, Key
+from model.schema.properties import Property
+from model.schema.scenarios import Scenario
+from model.schema.things import (
+    BUILT_IN_KNOWLEDGE,
+    BUILT_IN_TYPES,
+    EntityType,
+    Faction,
+    KnowledgeType,
+    MovementClass,
+    TerrainType,
+)
+
+FORMAT = 1
+ItemT = TypeVar("ItemT", bound=Item)
+
+
+class Project(Model):
+    noun = "Project"
+    format: Literal[1] = 1
+    name: str = field("Untitled", "Name", "What the project is called.")
+    notes: str = field("", "Notes", "What the project is about.", editor="notes")
+    combine: Literal["compensated", "product", "geometric_mean"] = field(
+        "compensated",
+        "Combine responses by",
+        "Compensation and the geometric mean keep a behavior with many considerations from scoring low for that alone.",
+    )
+    recheck_limit: Whole = field(32, "Recheck limit", "The most waves of tandems in one cycle.", ge=1, le=1000)
+    entity_limit: Whole = field(5000, "Spawn limit", "Spawning stops when this many entities exist.", ge=1, le=20_000)
+    archetypes: tuple[Archetype, ...] = field((), "Archetypes", "How a kind of agent thinks, senses and moves.")
+    behavior_sets: tuple[BehaviorSet, ...] = field((), "Behavior sets", "Groups of behaviors that archetypes share.")
+    behaviors: tuple[Behavior, ...] = field((), "Behaviors", "The things that agents may choose to do.")
+    inputs: tuple[Input, ...] = field((), "Inputs", "What considerations can look at.")
+    keys: tuple[Key, ...] = field((), "Keys", "Tokens that agents hold and that locks ask for.")
+    properties: tuple[Property, ...] = field((), "Properties", "Your own fields, such as health or hunger.")
+    types: tuple[EntityType, ...] = field((), "Entity types", "The kinds of agent, place and item in the world.")
+    factions: tuple[Faction, ...] = field((), "Factions", "The sides, with their stances and stocks.")
+    terrain_types: tuple[TerrainType, ...] = field((), "Terrain types", "Walls, forest, water and the like.")
+    movement_classes: tuple[MovementClass, ...] = field((), "Movement classes", "Foot, wheels, air and the like.")
+    knowledge_types: tuple[KnowledgeType, ...] = field(
+        BUILT_IN_KNOWLEDGE, "Knowledge types", "How facts are remembered, merged and forgotten."
+    )
+    scenarios: tuple[Scenario, ...] = field((), "Scenarios", "Situations to try the agents in.")
+
+    def label(self) -> str:
+        return self.name
+
+    def items(self, collection: str) -> tuple[Item, ...]:
+        """A collection, followed by those of its built-in items that the project does not define itself."""
+        own: tuple[Item, ...] = getattr(self, collection)
+        return own + tuple(item for item in BUILT_IN.get(collection, ()) if find(own, item.id) is None)
+
+    def all_types(self) -> tuple[EntityType, ...]:
+        return tuple(item for item in self.items("types") if isinstance(item, EntityType))
+
+    def all_knowledge_types(self) -> tuple[KnowledgeType, ...]:
+        return tuple(item for item in self.items("knowledge_types") if isinstance(item, KnowledgeType))
+
+    def lineage(self, type_id: str | None) -> Iterator[EntityType]:
+        """A type and then its ancestors. It ends at a missing parent or at a cycle."""
+        remaining = {item.id: item for item in self.all_types()}
+        while type_id in remaining:
+            found = remaining.pop(type_id)
+            yield found
+            type_id = found.parent
+
+    def scenario(self, id_or_name: str | None = None) -> Scenario:
+        if not self.scenarios:
+            raise MindbenchError("The project has no scenario to run.")
+        if id_or_name is None:
+            return self.scenarios[0]
+        return self.scenarios[pick([(item.id, item.name) for item in self.scenarios], id_or_name, "scenario")]
+
+
+BUILT_IN: dict[str, tuple[Item, ...]] = {"types": BUILT_IN_TYPES, "knowledge_types": BUILT_IN_KNOWLEDGE}
+COLLECTIONS = (
+    "archetypes",
+    "behavior_sets",
+    "behaviors",
+    "inputs",
+    "keys",
+    "properties",
+    "types",
+    "factions",
+    "terrain_types",
+    "movement_classes",
+    "knowledge_types",
+    "scenarios",
+)
+
+
+def find(items: Sequence[ItemT], item_id: str | None) -> ItemT | None:
+    return next((item for item in items if item.id == item_id), None)
+
+
+def pick(ids_and_names: Sequence[tuple[str, str]], wanted: str, noun: str) -> int:
+    """The position of the thing with this id, or else with this name if no other has it."""
+    for column in (0, 1):
+        matches = [place for place, pair in enumerate(ids_and_names) if pair[column] == wanted]
+        if len(matches) == 1 or (matches and column == 0):
+            return matches[0]
+        if matches:
+            ids = ", ".join(ids_and_names[place][0] for place in matches)
+            raise MindbenchError(f"More than one {noun} is called '{wanted}'. Use an id: {ids}.")
+    ids = ", ".join(pair[0] for pair in ids_and_names[:12]) + (", …" if len(ids_and_names) > 12 else "")
+    hint = suggestion(wanted, [word for pair in ids_and_names for word in pair]) or (
+        f" There are: {ids}." if ids else ""
+    )
+    raise MindbenchError(f"There is no {noun} '{wanted}'.{hint}")

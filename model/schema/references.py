@@ -1,0 +1,110 @@
+"""Every place where one part of a project names another, in fields, in maps and inside formulas."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from model.formula import tree as t
+from model.formula.tree import Vocabulary
+from model.schema.base import Model, Path
+from model.schema.behaviors import Consideration
+from model.schema.language import NAMED_TYPES, check_field, vocabulary_of
+from model.schema.paths import get
+from model.schema.project import Project, find
+from model.schema.properties import BUILT_IN_FIELDS, EnumerationProperty
+from model.schema.specs import Spec, parts, specs_of
+
+_IN_SCENARIO = {t.ENTITY: "entities", t.ROUTE: "routes"}
+
+
+@dataclass(frozen=True)
+class Reference:
+    path: Path
+    """The field, list element or map entry that holds the name."""
+    pool: Path
+    """The list in which the name should be found."""
+    name: str
+    held_as: Literal["value", "key", "formula"] = "value"
+    span: tuple[int, int] = (0, 0)
+
+
+def pool_of_type(project: Project, formula_type: str, where: Path) -> Path | None:
+    """The list that values of a formula type are named from, as seen from a place in the project."""
+    if formula_type in NAMED_TYPES:
+        return (NAMED_TYPES[formula_type],)
+    if formula_type in _IN_SCENARIO:
+        return (*where[:2], _IN_SCENARIO[formula_type]) if where[0] == "scenarios" else None
+    for place, item in enumerate(project.properties):
+        if isinstance(item, EnumerationProperty) and item.formula_type == formula_type:
+            return ("properties", place, "options")
+    return None
+
+
+def pool_of_field(collection: str, holder_path: Path) -> Path:
+    if collection == "options":
+        return (*holder_path, "options")
+    return (*holder_path[:2], collection) if collection in _IN_SCENARIO.values() else (collection,)
+
+
+def choices_in(project: Project, pool: Path) -> dict[str, str]:
+    """The names in a pool, each with its label."""
+    members = project.items(str(pool[0])) if len(pool) == 1 else get(project, pool)
+    return dict((member, member) if isinstance(member, str) else (member.id, member.label()) for member in members)
+
+
+def value_types(project: Project, holder: Model, spec: Spec) -> dict[str, str]:
+    """For a map of property values or of arguments, the formula type that each possible key takes."""
+    if isinstance(holder, Consideration):
+        read = find(project.inputs, holder.input)
+        return {parameter.id: parameter.formula_type for parameter in read.parameters} if read else {}
+    return {item.id: item.formula_type for item in project.properties if item.owner == spec.hint.owner}
+
+
+def references(project: Project) -> Iterator[Reference]:
+    vocabulary = vocabulary_of(project)
+    for path, holder in parts(project):
+        for spec in specs_of(type(holder)).values():
+            if spec.hint.formula:
+                yield from _in_formula(project, vocabulary, path, holder, spec)
+            elif spec.shape == "map":
+                yield from _in_map(project, path, holder, spec)
+            elif spec.hint.refers_to:
+                value, pool = getattr(holder, spec.name), pool_of_field(spec.hint.refers_to, path)
+                if spec.shape == "list":
+                    yield from (Reference((*path, spec.name, place), pool, name) for place, name in enumerate(value))
+                elif value is not None:
+                    yield Reference((*path, spec.name), pool, value)
+
+
+def _in_formula(project: Project, vocabulary: Vocabulary, path: Path, holder: Model, spec: Spec) -> Iterator[Reference]:
+    checked = check_field(vocabulary, path, holder, spec)
+    for mention in checked.mentions if checked else ():
+        pool: Path | None
+        if mention.kind == "field":
+            pool = None if mention.name in BUILT_IN_FIELDS else ("properties",)
+        elif mention.kind == "parameter":
+            pool = (*path, "parameters")
+        else:
+            pool = pool_of_type(project, mention.kind, path)
+        if pool:
+            yield Reference((*path, spec.name), pool, mention.name, "formula", (mention.start, mention.end))
+
+
+def _in_map(project: Project, path: Path, holder: Model, spec: Spec) -> Iterator[Reference]:
+    entries: Mapping[str, object] = getattr(holder, spec.name)
+    if not entries:
+        return
+    hint = spec.hint
+    key_pool: Path | None = ("properties",) if hint.owner else (hint.keyed_by,) if hint.keyed_by else None
+    if isinstance(holder, Consideration):
+        places = [place for place, item in enumerate(project.inputs) if item.id == holder.input]
+        key_pool = ("inputs", places[0], "parameters") if places else None
+    types = value_types(project, holder, spec)
+    for key, value in entries.items():
+        entry = (*path, spec.name, key)
+        if isinstance(value, str):
+            pool = (hint.refers_to,) if hint.refers_to else pool_of_type(project, types.get(key, ""), path)
+            if pool:
+                yield Reference(entry, pool, value)
+        if key_pool:
+            yield Reference(entry, key_pool, key, "key")

@@ -1,0 +1,244 @@
+"""Scenarios: a map, who is on it, what they know at first and what happens when."""
+
+from typing import Annotated, Literal, Self, TypeAlias
+
+from pydantic import Field, model_validator
+
+from model.schema.base import (
+    EMPTY,
+    FAR,
+    Color,
+    Flag,
+    Item,
+    Map,
+    Model,
+    Number,
+    Point,
+    Value,
+    Whole,
+    field,
+    length,
+    seconds,
+    share,
+)
+from model.schema.effects import Effect
+
+OPEN_GROUND = "."
+MAX_TILES_ACROSS = 512
+MAX_ENTITIES = 20_000
+MAX_SEED = 2**31 - 1
+
+
+class Terrain(Model):
+    """A grid whose top left corner is at (0, 0), with y running down. Nothing can leave it."""
+
+    tile_size: Number = field(1.0, "Tile size", "The side of one tile.", unit="m", ge=0.01, le=1e6)
+    known: Flag = field(True, "Known to all", "Everyone starts with the true map. Otherwise it must be explored.")
+    legend: Map[str] = field(
+        EMPTY, "Legend", "The terrain type for each character.", refers_to="terrain_types", editor="map"
+    )
+    rows: tuple[str, ...] = field(
+        (OPEN_GROUND * 30,) * 20,
+        "Tiles",
+        "A character for each tile; a full stop is open ground.",
+        min_length=1,
+        max_length=MAX_TILES_ACROSS,
+        editor="map",
+    )
+    heights: tuple[str, ...] = field((), "Heights", "A digit for each tile, or no rows for flat ground.", editor="map")
+
+    @model_validator(mode="after")
+    def _is_a_grid(self) -> Self:
+        width = len(self.rows[0])
+        if not 0 < width <= MAX_TILES_ACROSS:
+            raise ValueError(f"a row has from 1 to {MAX_TILES_ACROSS} tiles")
+        if OPEN_GROUND in self.legend or any(len(symbol) != 1 for symbol in self.legend):
+            raise ValueError(f"each legend entry is one character, other than '{OPEN_GROUND}'")
+        if self.heights and len(self.heights) != len(self.rows):
+            raise ValueError("heights need as many rows as tiles have")
+        for name, rows, allowed in (
+            ("rows", self.rows, {OPEN_GROUND, *self.legend}),
+            ("heights", self.heights, set("0123456789")),
+        ):
+            for number, row in enumerate(rows, 1):
+                if len(row) != width:
+                    raise ValueError(f"row {number} of '{name}' has {len(row)} tiles, but the first has {width}")
+                if strays := set(row) - allowed:
+                    raise ValueError(f"row {number} of '{name}' has {min(strays)!r}, which stands for nothing")
+        return self
+
+
+class Placement(Item):
+    """One entity, or a scattered group of them."""
+
+    noun = "Entity"
+    archetype: str | None = field(None, "Archetype", "How it thinks.", refers_to="archetypes", unset="Does not think")
+    type: str | None = field(None, "Type", "What it is.", refers_to="types", unset="None")
+    faction: str | None = field(None, "Faction", "The side it is on.", refers_to="factions", unset="None")
+    position: Point = field((0.0, 0.0), "Position", "Where it starts, which is also its home.", unit="m")
+    heading: Number = field(0.0, "Heading", "The way it faces: 0 is right and 90 is down.", unit="°", ge=-360, le=360)
+    count: Whole = field(1, "Count", "How many of it there are.", ge=1, le=MAX_ENTITIES)
+    scatter: Number = length(0.0, "Scatter", "Each starts up to this far away on each axis, by the seed.")
+    starts: Literal["on_map", "briefed", "stationed", "absent"] = field(
+        "on_map",
+        "Starts",
+        "On the map; there with a copy of headquarters' memory; off it at headquarters; or not existing, for a false belief.",
+    )
+    radius: Number | None = length(None, "Radius", "Its size.", unset="From its type")
+    color: Color | None = field(None, "Colour", "Its colour on the map.", editor="color", unset="From type or faction")
+    values: Map[Value] = field(
+        EMPTY, "Property values", "What it starts with, where that differs from its type.", owner="entity"
+    )
+
+    def errors(self) -> list[tuple[str, str]]:
+        if self.starts in ("briefed", "stationed") and not self.faction:
+            return [("faction", f"It starts {self.starts}, so it needs a faction, whose headquarters it belongs to.")]
+        return []
+
+
+class Route(Item):
+    noun = "Route"
+    closed: Flag = field(True, "Loop", "After the last point comes the first. Otherwise the way leads back again.")
+    points: tuple[Point, ...] = field((), "Points", "The places along it, in order.", unit="m")
+
+    def warnings(self) -> list[tuple[str, str]]:
+        return [] if self.points else [("points", "The route has no points, so patrolling it fails.")]
+
+
+class FactionSetup(Model):
+    noun = "Faction setup"
+    faction: str = field("", "Faction", "The faction that this is about.", refers_to="factions")
+    headquarters: Point | None = field(
+        None, "Headquarters", "Where radio must reach to be heard by headquarters.", unit="m", unset="Always in range"
+    )
+    values: Map[Value] = field(EMPTY, "Stocks and values", "What it starts with in this scenario.", owner="faction")
+
+    def label(self) -> str:
+        return self.faction or self.noun
+
+
+class TimedEvent(Item):
+    noun = "Timed event"
+    time: Number = seconds(1.0, "At", "When it first happens.")
+    every: Number | None = field(
+        None, "Repeats every", "The time between repeats.", unit="s", gt=0, le=FAR, unset="Only once"
+    )
+    actor: str | None = field(
+        None, "Self", "The entity that effects call self.", refers_to="entities", unset="The world"
+    )
+    target: str | None = field(
+        None, "Target", "The entity that effects call target.", refers_to="entities", unset="Self"
+    )
+    effects: tuple[Effect, ...] = field((), "Effects", "What happens. Their formulas read the true world.")
+
+
+class BaseBelief(Model):
+    kind: str
+    holder: Literal["everyone", "agent", "members", "headquarters"] = field(
+        "everyone",
+        "Known by",
+        "Everyone, one agent or group, a faction's members with its headquarters, or headquarters alone.",
+    )
+    agent: str | None = field(None, "Agent", "Who knows it.", refers_to="entities", shown_when=("holder", ("agent",)))
+    faction: str | None = field(
+        None, "Faction", "Who knows it.", refers_to="factions", shown_when=("holder", ("members", "headquarters"))
+    )
+    age: Number = field(0.0, "Age", "How old the knowledge is at the start.", unit="s", ge=0, le=1e6)
+    confidence: Number = share(1.0, "Confidence", "How sure they are, 0 to 1.")
+
+    def knower(self) -> str:
+        names = {"agent": self.agent, "members": self.faction, "headquarters": f"{self.faction or '…'} headquarters"}
+        return names.get(self.holder, "Everyone") or "…"
+
+    def errors(self) -> list[tuple[str, str]]:
+        needed = {"agent": "agent", "members": "faction", "headquarters": "faction"}.get(self.holder)
+        return [(needed, f"Choose the {needed} that knows this.")] if needed and not getattr(self, needed) else []
+
+
+class EntityBelief(BaseBelief):
+    noun = "About an entity"
+    kind: Literal["entity"] = "entity"
+    subject: str = field("", "About", "The entity or group that is known of.", refers_to="entities")
+    position: Point | None = field(
+        None, "Believed at", "Where it is thought to be.", unit="m", unset="Its true position"
+    )
+    values: Map[Value] = field(EMPTY, "Believed values", "What is thought of it, rightly or not.", owner="entity")
+
+    def label(self) -> str:
+        return f"{self.knower()} knows of {self.subject or '…'}"
+
+
+class TypeBelief(BaseBelief):
+    noun = "About every entity of a type"
+    kind: Literal["type"] = "type"
+    type: str = field("", "Type", "Every entity of this type is known of.", refers_to="types")
+
+    def label(self) -> str:
+        return f"{self.knower()} knows of every {self.type or '…'}"
+
+
+class TerrainBelief(BaseBelief):
+    noun = "About terrain"
+    kind: Literal["terrain"] = "terrain"
+    corner: Point = field((0.0, 0.0), "From", "One corner of the area.", unit="m")
+    opposite_corner: Point = field((10.0, 10.0), "To", "The opposite corner.", unit="m")
+    believed: Literal["as_it_is", "open_ground", "terrain_type"] = field(
+        "as_it_is", "Believed to be", "The truth, or a false picture of the area."
+    )
+    terrain_type: str | None = field(
+        None,
+        "Terrain type",
+        "What it is thought to be.",
+        refers_to="terrain_types",
+        shown_when=("believed", ("terrain_type",)),
+    )
+
+    def label(self) -> str:
+        return f"{self.knower()} knows an area{'' if self.believed == 'as_it_is' else ', falsely'}"
+
+
+class FactionBelief(BaseBelief):
+    noun = "About a faction"
+    kind: Literal["faction"] = "faction"
+    subject: str = field("", "About", "The faction whose learnt properties are known.", refers_to="factions")
+    values: Map[Value] = field(EMPTY, "Believed values", "What is thought of it, rightly or not.", owner="faction")
+
+    def label(self) -> str:
+        return f"{self.knower()} knows about {self.subject or '…'}"
+
+
+class WorldBelief(BaseBelief):
+    noun = "About the world"
+    kind: Literal["world"] = "world"
+    values: Map[Value] = field(EMPTY, "Believed values", "What is thought of it, rightly or not.", owner="world")
+
+    def label(self) -> str:
+        return f"{self.knower()} knows about the world"
+
+
+Belief: TypeAlias = Annotated[
+    EntityBelief | TypeBelief | TerrainBelief | FactionBelief | WorldBelief, Field(discriminator="kind")
+]
+
+
+class Scenario(Item):
+    noun = "Scenario"
+    seed: Whole = field(1, "Seed", "The same seed always gives the same run.", ge=0, le=MAX_SEED)
+    duration: Number = field(60.0, "Duration", "How long a run lasts.", unit="s", ge=0, le=1e6)
+    tick_length: Number = field(0.1, "Tick length", "The simulated time of one step.", unit="s", ge=0.001, le=3600)
+    visibility: Number = share(1.0, "Visibility", "Multiplies the confidence of sight: 1 is a clear day.")
+    values: Map[Value] = field(EMPTY, "World values", "What the world's properties start at.", owner="world")
+    factions: tuple[FactionSetup, ...] = field((), "Factions", "Headquarters and stocks in this scenario.")
+    terrain: Terrain | None = field(None, "Terrain", "Without terrain the map is an endless open plain.")
+    entities: tuple[Placement, ...] = field((), "Entities", "Who and what is there at the start.")
+    routes: tuple[Route, ...] = field((), "Routes", "Paths for patrols.")
+    knowledge: tuple[Belief, ...] = field((), "Starting knowledge", "What is believed before anything is seen.")
+    events: tuple[TimedEvent, ...] = field((), "Timed events", "What happens by the clock.")
+
+    def errors(self) -> list[tuple[str, str]]:
+        total = sum(placement.count for placement in self.entities)
+        return (
+            [("entities", f"There are {total} entities; reduce them to {MAX_ENTITIES}.")]
+            if total > MAX_ENTITIES
+            else []
+        )
