@@ -1,0 +1,1 @@
+"""Curves, scoring, selection, keys and goals."""

@@ -1,0 +1,125 @@
+"""A project's formulas, bound to their places and compiled, and effects evaluated down to plain arrays."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from model.arrays import NONE, Array, as_index
+from model.formula import tree as t
+from model.formula.compile import Compiler
+from model.formula.frame import Compiled, Frame, Subjects
+from model.formula.tree import Node
+from model.schema.base import Model, Path, Value
+from model.schema.effects import Effect, Moment
+from model.schema.language import check_field, vocabulary_of
+from model.schema.paths import get, path_text
+from model.schema.project import Project
+from model.schema.specs import specs_of
+from model.world.codebook import Codebook
+
+PartT = TypeVar("PartT", bound=Model, covariant=True)
+
+
+def bound_node(project: Project, path: Path, field: str, used_at: Path, arguments: Mapping[str, Value]) -> Node | None:
+    """The typed tree of one formula field with every parameter filled in, or None if the field is empty or unused.
+
+    An input is used at a consideration; any other formula is used where it stands.
+    """
+    holder = get(project, path)
+    spec = specs_of(type(holder))[field]
+    checked = check_field(vocabulary_of(project), path, holder, spec) if spec.applies_to(holder) else None
+    if checked is None:
+        return None
+    constants = {
+        name: value if isinstance(value, str | None) else float(value)
+        for name, value in arguments.items()
+        if not isinstance(value, tuple)
+    }
+    constants[t.THIS_FORMULA] = f"{path_text(project, used_at)}.{field}"
+    if used_at[0] == "behaviors":
+        constants[t.THIS_BEHAVIOR] = get(project, used_at[:2]).id
+    return checked.node.bound(constants)
+
+
+@dataclass(frozen=True)
+class Formula:
+    node: Node
+    run: Compiled
+
+    def over(self, frame: Frame) -> Array:
+        """A value for every context of a frame."""
+        return np.broadcast_to(self.run(frame), frame.shape)
+
+    def holds(self, frame: Frame) -> Array:
+        return np.asarray(self.run(frame) == 1)
+
+
+@dataclass(frozen=True)
+class Prepared(Generic[PartT]):
+    """A part of the project with its formulas ready to run. Empty ones are left out."""
+
+    part: PartT
+    formulas: Mapping[str, Formula]
+
+
+class Library:
+    def __init__(self, codebook: Codebook) -> None:
+        self.project = codebook.project
+        self.compiler = Compiler(codebook.code)
+
+    def formula(self, node: Node) -> Formula:
+        return Formula(node, self.compiler.compile(node))
+
+    def prepare(self, path: Path, part: PartT) -> Prepared[PartT]:
+        names = [name for name, spec in specs_of(type(part)).items() if spec.hint.formula]
+        nodes = {name: bound_node(self.project, path, name, path, {}) for name in names}
+        return Prepared(part, {name: self.formula(node) for name, node in nodes.items() if node})
+
+    def effects(self, holder: Path) -> tuple[Prepared[Effect], ...]:
+        return tuple(
+            self.prepare((*holder, "effects", place), effect)
+            for place, effect in enumerate(get(self.project, holder).effects)
+        )
+
+
+def due_at(effects: tuple[Prepared[Effect], ...], *moments: Moment) -> list[Prepared[Effect]]:
+    return [effect for effect in effects if effect.part.when in moments]
+
+
+@dataclass(frozen=True)
+class Use:
+    """An effect with its recipients found and its operands computed: an entry in each array for each application."""
+
+    effect: Effect
+    behavior: int
+    actors: Array
+    recipients: Array
+    operands: Mapping[str, Array]
+
+    def only(self, kept: Array) -> "Use":
+        operands = {name: values[kept] for name, values in self.operands.items()}
+        return Use(self.effect, self.behavior, self.actors[kept], self.recipients[kept], operands)
+
+
+def evaluate(prepared: Prepared[Effect], frame: Frame, behavior: int) -> Use:
+    """The frame holds one context for each actor. An application with an unknown operand is left out."""
+    effect, formulas, agents = prepared.part, prepared.formulas, frame.agents
+    recipients: Subjects
+    if effect.recipients == "one":
+        recipients = frame.view.locate(agents, as_index(formulas["who"].over(frame))).widened()
+    else:
+        recipients = frame.view.known(agents)
+    each = frame.ranging_over("recipient", recipients)
+    applies = np.broadcast_to(recipients.index != NONE, each.shape)
+    if effect.recipients != "one":
+        applies = applies & (recipients.index != each.agents)
+    if "condition" in formulas:
+        applies = applies & formulas["condition"].holds(each)
+    operands = {name: formula.over(each) for name, formula in formulas.items() if name not in ("who", "condition")}
+    for name, values in operands.items():
+        is_nowhere = name == "value" and formulas[name].node.op == "constant"
+        applies = applies & (~np.isnan(values) | is_nowhere)
+    actors, chosen = (np.broadcast_to(index, each.shape)[applies] for index in (each.agents, recipients.index))
+    return Use(effect, behavior, actors, chosen, {name: values[applies] for name, values in operands.items()})

@@ -1,0 +1,131 @@
+"""What every agent is doing, has done and holds, as columns whose last axis is the agent."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from model.arrays import FOREVER, NEVER, NONE, Array, Columns, extended
+from model.decision.playbook import CYCLES, Playbook
+
+NEVER_RAN = 1e6
+"""What since_ran() gives for a behavior that has not run: longer than any cooldown curve."""
+PENDING, COMPLETED, INTERRUPTED, FAILED = range(4)
+
+DELAY = np.dtype([("behavior", "i8"), ("agent", "i8"), ("target", "i8"), ("until", "i8"), ("is_retry", "?")])
+
+
+class Mind(Columns):
+    def __init__(self, behaviors: int, keys: int) -> None:
+        self._blanks: dict[str, Any] = {}
+
+        def column(name: str, rows: tuple[int, ...], blank: Any, dtype: Any = np.int32) -> Array:
+            self._blanks[name] = blank
+            return np.full((*rows, 0), blank, dtype)
+
+        each_behavior, each_cycle = (behaviors,), (len(CYCLES),)
+        self.running = column("running", each_behavior, False, bool)
+        self.begun = column("begun", each_behavior, False, bool)
+        """Whether a running behavior's start effects have applied."""
+        self.target = column("target", each_behavior, NONE)
+        self.cycle = column("cycle", each_behavior, 0, np.int8)
+        self.parent = column("parent", each_behavior, NONE)
+        self.outcome = column("outcome", each_behavior, PENDING, np.int8)
+        self.started = column("started", each_behavior, NEVER)
+        self.step = column("step", each_behavior, 0)
+        """The current step, or a goal's current layer."""
+        self.step_started = column("step_started", each_behavior, NEVER)
+        self.aim = column("aim", each_behavior, np.nan, complex)
+        self.waypoint = column("waypoint", each_behavior, 0)
+        self.waypoints_reached = column("waypoints_reached", each_behavior, 0)
+        self.last_ran = column("last_ran", each_behavior, NEVER)
+        self.ready = column("ready", each_behavior, NEVER)
+        self.failure = column("failure", each_behavior, 0, np.int8)
+
+        self.solo = column("solo", each_cycle, NONE)
+        self.last_solo = column("last_solo", each_cycle, NONE)
+        self.decided = column("decided", each_cycle, NEVER)
+        self.stalled = column("stalled", (), False, bool)
+        self.awake = column("awake", (), True, bool)
+        """Whether the update cycle runs on the next tick, whatever the think interval."""
+
+        self.key_until = column("key_until", (keys,), NEVER)
+        self.key_until_run = column("key_until_run", (*each_cycle, keys), False, bool)
+        """One-cycle keys that go when their cycle next runs."""
+        self.key_through_run = column("key_through_run", (*each_cycle, keys), False, bool)
+        """One-cycle keys that go after their cycle has next run."""
+        self.delays: Array = np.zeros(0, DELAY)
+        """Cooldowns and retry delays that hold for one target only."""
+
+    def reset(self, slots: Array, slot_count: int) -> None:
+        """Makes room for new subjects and wipes their slots."""
+        for name, blank in self._blanks.items():
+            column = getattr(self, name)
+            column = extended(column, slot_count, blank, axis=-1) if column.shape[-1] < slot_count else column
+            column[..., slots] = blank
+            setattr(self, name, column)
+
+    def holds(self, keys: Array | int, agents: Array | int, tick: int) -> Array:
+        for_a_cycle = self.key_until_run[:, keys, agents] | self.key_through_run[:, keys, agents]
+        return np.asarray((self.key_until[keys, agents] > tick) | for_a_cycle.any(axis=0))
+
+    def give_key(self, playbook: Playbook, key: int, agents: Array, first_tick: int, one_cycle: Array) -> None:
+        """`one_cycle` is the row of key_until_run or key_through_run that a one-cycle key is noted in."""
+        declared = playbook.project.keys[key]
+        if declared.lifetime == "one_cycle":
+            one_cycle[key, agents] = True
+        else:
+            is_timed = declared.lifetime == "timed"
+            self.key_until[key, agents] = (
+                first_tick + max(1, playbook.ticks(declared.duration)) if is_timed else FOREVER
+            )
+
+    def take_key(self, key: int, agents: Array) -> None:
+        self.key_until[key, agents] = NEVER
+        self.key_until_run[:, key, agents] = self.key_through_run[:, key, agents] = False
+
+    def open_cycle(self, cycle: int, agents: Array, tick: int) -> None:
+        self.decided[cycle, agents] = tick
+        if len(self.key_until):
+            through, until = self.key_through_run[cycle][:, agents], self.key_until[:, agents]
+            self.key_until[:, agents] = np.where(through, np.maximum(until, tick + 1), until)
+            self.key_until_run[cycle][:, agents] = self.key_through_run[cycle][:, agents] = False
+
+    def delay(self, behavior: int, agents: Array, targets: Array, until: int, is_retry: bool) -> None:
+        added = np.zeros(len(agents), DELAY)
+        added["behavior"], added["agent"], added["target"] = behavior, agents, targets
+        added["until"], added["is_retry"] = until, is_retry
+        self.delays = np.concatenate([self.delays, added])
+
+
+@dataclass(frozen=True)
+class Recollection:
+    """The mind as formulas ask about it."""
+
+    mind: Mind
+    tick: int
+    tick_length: float
+
+    def _seconds_since(self, ticks: Array) -> Array:
+        return np.asarray(np.round((self.tick - ticks) * self.tick_length, 9))
+
+    def holds(self, agents: Array, keys: Array) -> Array:
+        return (
+            self.mind.holds(keys, agents, self.tick) & (keys != NONE)
+            if len(self.mind.key_until)
+            else np.zeros((), bool)
+        )
+
+    def since_ran(self, agents: Array, behaviors: Array) -> Array:
+        last = self.mind.last_ran[behaviors, agents]
+        return np.where(
+            self.mind.running[behaviors, agents], 0.0, np.where(last == NEVER, NEVER_RAN, self._seconds_since(last))
+        )
+
+    def running_for(self, agents: Array, behaviors: Array) -> Array:
+        return np.where(
+            self.mind.running[behaviors, agents], self._seconds_since(self.mind.started[behaviors, agents]), 0.0
+        )
+
+    def last_failure(self, agents: Array, behaviors: Array) -> Array:
+        return np.asarray(self.mind.failure[behaviors, agents], float)

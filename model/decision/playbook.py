@@ -1,0 +1,154 @@
+"""A project's behaviors and archetypes, compiled once for a run."""
+
+from dataclasses import dataclass
+
+from model.arrays import NONE, to_ticks
+from model.decision.formulas import Formula, Library, Prepared, bound_node
+from model.decision.ordering import behaviors_of, order_tandems
+from model.formula import tree as t
+from model.formula.frame import Compiled
+from model.schema.archetypes import Archetype
+from model.schema.base import Path
+from model.schema.behaviors import Behavior, Consideration, Input, Lock
+from model.schema.effects import Effect
+from model.schema.steps import Step
+from model.world.codebook import Codebook
+
+CYCLES = ("update", "fixed")
+UPDATE, FIXED = range(len(CYCLES))
+
+
+@dataclass(frozen=True)
+class CompiledConsideration:
+    part: Consideration
+    input: Input
+    formula: Formula
+    fault_test: Compiled | None
+
+
+@dataclass(frozen=True)
+class CompiledLock:
+    part: Lock
+    condition: Formula | None
+    keys: tuple[int, ...]
+    """The keys that it asks to be held."""
+
+
+@dataclass(frozen=True)
+class CompiledStep:
+    prepared: Prepared[Step]
+    effects: tuple[Prepared[Effect], ...]
+
+
+@dataclass(frozen=True)
+class CompiledBehavior:
+    index: int
+    part: Behavior
+    considerations: tuple[CompiledConsideration, ...]
+    locks: tuple[CompiledLock, ...]
+    steps: tuple[CompiledStep, ...]
+    effects: tuple[Prepared[Effect], ...]
+    layers: tuple[tuple[int, ...], ...]
+
+    @property
+    def children(self) -> list[int]:
+        return [child for layer in self.layers for child in layer]
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """What one archetype considers in one cycle."""
+
+    solos: tuple[CompiledBehavior, ...]
+    tandems: tuple[CompiledBehavior, ...]
+    tandem_stages: tuple[int, ...]
+    managed: tuple[CompiledBehavior, ...]
+    """The children of its goals."""
+    goals: tuple[CompiledBehavior, ...]
+    """Every goal that can run, each before its own children."""
+
+
+@dataclass(frozen=True)
+class CompiledArchetype:
+    part: Archetype
+    lineups: tuple[Lineup, ...]
+    think_ticks: int
+    stall_behavior: int
+
+
+class Playbook:
+    def __init__(self, codebook: Codebook, tick_length: float) -> None:
+        self.project, self.tick_length = codebook.project, tick_length
+        self.library, self._codebook = Library(codebook), codebook
+        self._inputs = {item.id: place for place, item in enumerate(self.project.inputs)}
+        self._index = {item.id: place for place, item in enumerate(self.project.behaviors)}
+        self.behaviors = tuple(self._behavior(index, item) for index, item in enumerate(self.project.behaviors))
+        self.archetypes = tuple(self._archetype(item) for item in self.project.archetypes)
+
+    def ticks(self, seconds: float) -> int:
+        return int(to_ticks(seconds, self.tick_length))
+
+    def _behavior(self, index: int, behavior: Behavior) -> CompiledBehavior:
+        path, library = ("behaviors", index), self.library
+        steps = [
+            ((*path, "steps", place), step) for place, step in enumerate(behavior.steps) if behavior.mode == "solo"
+        ]
+        return CompiledBehavior(
+            index,
+            behavior,
+            tuple(
+                self._consideration((*path, "considerations", place), item)
+                for place, item in enumerate(behavior.considerations)
+            ),
+            tuple(self._lock((*path, "locks", place), item) for place, item in enumerate(behavior.locks)),
+            tuple(CompiledStep(library.prepare(where, step), library.effects(where)) for where, step in steps),
+            library.effects(path),
+            tuple(
+                tuple(self._index[child] for child in layer.children)
+                for layer in behavior.layers
+                if behavior.mode == "goal"
+            ),
+        )
+
+    def _consideration(self, path: Path, consideration: Consideration) -> CompiledConsideration:
+        place = self._inputs[consideration.input]
+        node = bound_node(self.project, ("inputs", place), "formula", path, consideration.arguments)
+        assert node is not None
+        formula, fault_test = self.library.formula(node), self.library.compiler.fault_test(node)
+        return CompiledConsideration(consideration, self.project.inputs[place], formula, fault_test)
+
+    def _lock(self, path: Path, lock: Lock) -> CompiledLock:
+        condition = self.library.prepare(path, lock).formulas.get("condition")
+        wanted = {key for key, sense in t.key_uses(condition.node) if sense > 0} if condition else set()
+        return CompiledLock(lock, condition, tuple(sorted(self._codebook.code(t.KEY, key) for key in wanted)))
+
+    def _descendants(self, roots: list[CompiledBehavior]) -> list[CompiledBehavior]:
+        """Each child once, and after every goal that contains it."""
+        depths: dict[int, int] = {}
+        generation, depth = roots, 0
+        while generation:
+            generation = [
+                self.behaviors[child]
+                for child in dict.fromkeys(child for goal in generation for child in goal.children)
+            ]
+            depth += 1
+            depths.update(dict.fromkeys((child.index for child in generation), depth))
+        return [self.behaviors[index] for index in sorted(depths, key=depths.__getitem__)]
+
+    def _archetype(self, archetype: Archetype) -> CompiledArchetype:
+        listed = [self.behaviors[self._index[name]] for name in behaviors_of(self.project, archetype)]
+        listed = [item for item in listed if item.part.targets_self or item.part.targets_others]
+        stall = self._index.get(archetype.stall_behavior or "", NONE)
+        fallback = [] if stall == NONE else [self.behaviors[stall]]
+        children = {child.index for child in self._descendants(listed + fallback)}
+        lineups = []
+        for cycle in CYCLES:
+            free = [item for item in listed if item.part.cycle == cycle and item.index not in children]
+            solos = [item for item in free if item.part.mode != "tandem"]
+            tandems = [item for item in free if item.part.mode == "tandem"]
+            roots = solos + (fallback if cycle == "update" else [])
+            managed = self._descendants(roots)
+            goals = {item.index: item for item in roots + managed if item.part.mode == "goal"}
+            stages = order_tandems(self.project, [item.part for item in tandems]).stages
+            lineups.append(Lineup(tuple(solos), tuple(tandems), stages, tuple(managed), tuple(goals.values())))
+        return CompiledArchetype(archetype, tuple(lineups), max(1, self.ticks(archetype.think_interval)), stall)

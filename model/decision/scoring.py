@@ -1,0 +1,158 @@
+"""The one scorer: a behavior against all its targets, for a block of agents at once. Nothing short-circuits."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from model.arrays import NONE, Array
+from model.decision.curves import normalize, respond
+from model.decision.playbook import CompiledArchetype, CompiledBehavior, CompiledConsideration
+from model.decision.thinking import Thinking
+from model.formula.frame import Frame, Subjects, View
+from model.schema.things import CONTACTS
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One consideration, from input to factor. Each array broadcasts to (agents, targets)."""
+
+    raw: Array
+    was_unknown: Array
+    normalized: Array
+    response: Array
+    compensated: Array
+
+
+@dataclass(frozen=True)
+class Bar:
+    """One reason that rules contexts out."""
+
+    kind: str
+    applies: Array
+    lock: int = NONE
+
+
+@dataclass
+class Scores:
+    behavior: CompiledBehavior
+    agents: Array
+    targets: Array
+    is_context: Array
+    is_running: Array
+    readings: list[Reading]
+    attraction: Array
+    momentum: Array
+    score: Array
+    bars: list[Bar] = field(default_factory=list)
+
+    def eligible(self) -> Array:
+        allowed = self.is_context
+        for bar in self.bars:
+            allowed = allowed & ~bar.applies
+        return allowed
+
+
+class Block:
+    """Some agents of one archetype, each with every entity that it knows of."""
+
+    def __init__(
+        self, thinking: Thinking, archetype: CompiledArchetype, view: View, agents: Array, known: Subjects
+    ) -> None:
+        self.thinking, self.archetype, self.view, self.agents, self.known = thinking, archetype, view, agents, known
+        self._is_self = known.index == agents[:, None]
+        self._is_known = np.broadcast_to(known.index != NONE, self._is_self.shape)
+        self._is_other = self._is_known & ~self._is_self
+        self.forget_results()
+
+    def forget_results(self) -> None:
+        """For when keys have changed, and with them what formulas give."""
+        self._frames: dict[bool, Frame] = {}
+
+    def contexts(self, behavior: CompiledBehavior) -> tuple[Frame, Array]:
+        """A frame of agents by targets, and which of its cells are contexts of this behavior."""
+        others, own = behavior.part.targets_others, behavior.part.targets_self
+        if others not in self._frames:
+            self._frames[others] = self.thinking.frame(self.view, self.agents[:, None], self.known if others else None)
+        if not others:
+            return self._frames[others], np.full((len(self.agents), 1), own)
+        return self._frames[others], self._is_known if own else self._is_other
+
+
+def compensate(response: Array, count: int, rule: str) -> Array:
+    if rule == "product" or count == 1:
+        return response
+    if rule == "geometric_mean":
+        return np.asarray(response ** (1 / count))
+    return np.asarray(response + (1 - response) * (1 - 1 / count) * response)
+
+
+def score(block: Block, behavior: CompiledBehavior) -> Scores:
+    thinking, part = block.thinking, behavior.part
+    mind, project = thinking.mind, thinking.playbook.project
+    frame, is_context = block.contexts(behavior)
+    at, targets = (behavior.index, frame.agents), np.broadcast_to(frame.variables["target"].index, is_context.shape)
+    running = mind.running[at]
+    is_running = running & (mind.target[at] == targets) & is_context if running.any() else np.zeros((1, 1), bool)
+
+    readings, product = [], np.ones((1, 1))
+    for consideration in behavior.considerations:
+        raw, was_unknown = _read(thinking, consideration, frame, is_context)
+        x = normalize(consideration.part, raw)
+        response = respond(consideration.part.curve, x)
+        readings.append(
+            Reading(raw, was_unknown, x, response, compensate(response, len(behavior.considerations), project.combine))
+        )
+    # Smallest first, so that factors of the agent or of the target alone are multiplied before they are spread out.
+    for reading in sorted(readings, key=lambda reading: reading.compensated.size):
+        product = product * reading.compensated
+
+    bars, attraction = [], np.zeros((1, 1))
+    for place, lock in enumerate(behavior.locks):
+        is_open = lock.condition.holds(frame) if lock.condition else np.ones((), bool)
+        held = (mind.holds(key, frame.agents, thinking.tick) * project.keys[key].attractiveness for key in lock.keys)
+        attraction = attraction + is_open * (lock.part.attractiveness + sum(held))
+        bars.append(Bar("lock", ~is_open & ~is_running if lock.part.needed_to == "start" else ~is_open, place))
+    if not part.enabled:
+        bars.append(Bar("disabled", np.ones((), bool)))
+    if part.cooldown.duration:
+        bars.append(Bar("cooldown", (mind.ready[at] > thinking.tick) & ~is_running))
+    delays = mind.delays[mind.delays["behavior"] == behavior.index] if len(mind.delays) else mind.delays
+    for kind, some in (
+        (("cooldown", delays[~delays["is_retry"]]), ("retry", delays[delays["is_retry"]])) if len(delays) else ()
+    ):
+        if len(some):
+            bars.append(
+                Bar(kind, np.isin((frame.agents << 32) + targets, (some["agent"] << 32) + some["target"]) & ~is_running)
+            )
+
+    boost = block.archetype.part.selection.momentum
+    momentum = np.where(is_running, boost, 1.0) if boost != 1 else np.ones((1, 1))
+    total = np.broadcast_to((part.weight + attraction) * momentum * product, is_context.shape)
+    return Scores(behavior, block.agents, targets, is_context, is_running, readings, attraction, momentum, total, bars)
+
+
+def _read(
+    thinking: Thinking, consideration: CompiledConsideration, frame: Frame, is_context: Array
+) -> tuple[Array, Array]:
+    raw = consideration.formula.run(frame)
+    unknown = np.isnan(raw)
+    if not unknown.any():
+        return raw, np.zeros((), bool)
+    read, topic = consideration.input, f"input {consideration.input.id}"
+    if consideration.fault_test and topic not in thinking.journal.warned:
+        faulty = np.flatnonzero((consideration.fault_test(frame) & unknown & is_context).any(axis=1))
+        if len(faulty):
+            message = f"The input '{read.label()}' gave no finite number, as after a division by zero, so its fallback is used."
+            thinking.journal.warn_once(topic, int(frame.agents[faulty[0], 0]), message)
+    if read.fallback is not None:
+        return np.where(unknown, read.fallback, raw), unknown
+    assumed = consideration.formula.run(frame.with_defaults()) if (unknown & is_context).any() else raw
+    last_resort = next(kind.default for kind in thinking.playbook.project.all_knowledge_types() if kind.id == CONTACTS)
+    return np.where(unknown, np.where(np.isnan(assumed), last_resort, assumed), raw), unknown
+
+
+def best_contexts(scores: Scores, allowed: Array) -> tuple[Array, Array]:
+    """For each agent, whether any context is allowed, and the target of the best one. Ties go to the first."""
+    columns = np.where(allowed, scores.score, -np.inf).argmax(axis=1)
+    rows = np.arange(len(columns))
+    return allowed[rows, columns], scores.targets[rows, columns]

@@ -1,0 +1,71 @@
+"""Picking one winner among the solo contexts of each agent."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import NONE, Array
+from model.decision.scoring import Bar, Block, Scores
+
+
+@dataclass(frozen=True)
+class Choice:
+    """For each agent, the winning behavior and target; none for a stall."""
+
+    behaviors: Array
+    targets: Array
+
+
+def select(block: Block, cycle: int, contenders: list[Scores]) -> Choice:
+    """Also adds to each contender the bars that only selection knows of: threshold, busy and rank."""
+    count, policy = len(block.agents), block.archetype.part.selection
+    if not contenders:
+        return Choice(np.full(count, NONE), np.full(count, NONE))
+    _bar_by_threshold_and_commitment(contenders, policy.threshold)
+    eligible = _bar_by_rank(contenders)
+
+    values = np.concatenate(
+        [np.where(allowed, item.score, -np.inf) for item, allowed in zip(contenders, eligible, strict=True)], axis=1
+    )
+    running = np.concatenate([np.broadcast_to(item.is_running, item.score.shape) for item in contenders], axis=1)
+    rows, columns, running_columns = np.arange(count), values.argmax(axis=1), running.argmax(axis=1)
+    best = floor = values[rows, columns]
+    if policy.pick == "draw":
+        floor = best - np.abs(best) * policy.fraction
+        tickets = np.cumsum(np.where(values >= floor[:, None], np.maximum(values, 1e-300), 0.0), axis=1)
+        drawn = block.thinking.dice.roll(f"draw {cycle}", block.agents) * tickets[:, -1]
+        columns = (tickets > drawn[:, None]).argmax(axis=1)
+    keeps = running[rows, running_columns] & (values[rows, running_columns] >= floor)
+    columns = np.where(keeps, running_columns, columns)
+
+    behaviors, targets, first = np.full(count, NONE), np.full(count, NONE), 0
+    for item in contenders:
+        won = np.flatnonzero((columns >= first) & (columns < first + item.score.shape[1]) & (best > -np.inf))
+        behaviors[won], targets[won] = item.behavior.index, item.targets[won, columns[won] - first]
+        first += item.score.shape[1]
+    return Choice(behaviors, targets)
+
+
+def _bar_by_threshold_and_commitment(contenders: list[Scores], threshold: float) -> None:
+    """An uninterruptible behavior goes on whatever it scores, until an execution lock closes."""
+    committed = [None if item.behavior.part.interruptible else item.is_running & item.eligible() for item in contenders]
+    busy = [holding.any(axis=1, keepdims=True) for holding in committed if holding is not None]
+    for item, holding in zip(contenders, committed, strict=True):
+        too_low = item.score <= threshold
+        item.bars.append(Bar("threshold", too_low if holding is None else too_low & ~holding))
+        if busy:
+            item.bars.append(Bar("busy", np.logical_or.reduce(busy) & ~item.is_running))
+
+
+def _bar_by_rank(contenders: list[Scores]) -> list[Array]:
+    eligible, ranks = [item.eligible() for item in contenders], [item.behavior.part.rank for item in contenders]
+    if len(set(ranks)) == 1:
+        return eligible
+    top = np.max(
+        [np.where(allowed.any(axis=1), rank, min(ranks)) for allowed, rank in zip(eligible, ranks, strict=True)], axis=0
+    )
+    for place, item in enumerate(contenders):
+        outranked = (top > ranks[place])[:, None]
+        item.bars.append(Bar("rank", outranked))
+        eligible[place] = eligible[place] & ~outranked
+    return eligible

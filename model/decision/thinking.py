@@ -1,0 +1,141 @@
+"""What one tick's decisions work with, and the starting and ending of behaviors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from model.arrays import NEVER, NONE, Array
+from model.chance import Dice
+from model.decision.formulas import Use
+from model.decision.mind import COMPLETED, FAILED, INTERRUPTED, PENDING, Mind, Recollection
+from model.decision.playbook import UPDATE, CompiledBehavior, Playbook
+from model.formula.frame import Frame, Subjects, View
+from model.formula.tree import FAILURES
+from model.world.events import Journal
+
+FAILURE_TEXTS = {
+    "not_there": "It was not there.",
+    "no_route": "It knows of no way there.",
+    "unknown_place": "It does not know where to go.",
+    "reserved": "Someone else had reserved it.",
+    "not_enough": "There was not enough.",
+    "requirement": "What the step requires did not hold.",
+    "timed_out": "It took too long.",
+    "target_gone": "Its target is gone or forgotten.",
+    "child_failed": "A part of the goal failed.",
+    "no_headquarters": "It has no faction, and so no headquarters.",
+}
+
+
+@dataclass(frozen=True)
+class Ending:
+    """Behaviors that have ended and that the acting stage must still clean up after."""
+
+    behavior: CompiledBehavior
+    agents: Array
+    targets: Array
+    steps: Array
+    """The step that was under way for each agent, or none."""
+    effects_due: Array
+    outcome: int
+
+
+@dataclass(frozen=True)
+class Firing:
+    behavior: CompiledBehavior
+    agents: Array
+    targets: Array
+    seconds: Array
+    """The time that each firing stands for, by which effects per second are scaled."""
+
+
+@dataclass
+class Thinking:
+    playbook: Playbook
+    mind: Mind
+    beliefs: View
+    truth: View
+    """Only omniscient agents are ever pointed at this."""
+    archetypes: Array
+    """Each slot's archetype."""
+    dice: Dice
+    journal: Journal
+    endings: list[Ending] = field(default_factory=list)
+    firings: list[Firing] = field(default_factory=list)
+    key_uses: list[Use] = field(default_factory=list)
+    """Keys that tandems give to others or take from them, which wait for the acting stage."""
+
+    @property
+    def tick(self) -> int:
+        return self.dice.tick
+
+    def frame(self, view: View, agents: Array, targets: Array | Subjects | None = None) -> Frame:
+        recall = Recollection(self.mind, self.tick, self.playbook.tick_length)
+        return Frame.of(view, recall, self.dice, agents, **({} if targets is None else {"target": targets}))
+
+    def views_of(self, agents: Array) -> Iterator[tuple[View, Array]]:
+        """Each view, with the positions of the agents who think with it."""
+        knows_all = np.array([*(item.part.omniscient for item in self.playbook.archetypes), True])[
+            self.archetypes[agents]
+        ]
+        for view, members in ((self.beliefs, ~knows_all), (self.truth, knows_all)):
+            if members.any():
+                yield view, np.flatnonzero(members)
+
+    def start(self, behavior: CompiledBehavior, agents: Array, targets: Array, cycle: int, parent: int = NONE) -> None:
+        mind, at = self.mind, (behavior.index, agents)
+        mind.running[at], mind.begun[at], mind.outcome[at] = True, False, PENDING
+        mind.target[at], mind.cycle[at], mind.parent[at], mind.started[at] = targets, cycle, parent, self.tick
+        mind.step[at], mind.step_started[at] = 0, NEVER
+        if parent == NONE:
+            mind.solo[cycle, agents] = mind.last_solo[cycle, agents] = behavior.index
+
+    def end(self, behavior: CompiledBehavior, agents: Array, outcome: int, effects_due: bool = True) -> None:
+        mind, index = self.mind, behavior.index
+        agents = agents[mind.running[index, agents]]
+        if not len(agents):
+            return
+        for child in dict.fromkeys(behavior.children):
+            self.end(self.playbook.behaviors[child], agents[mind.parent[child, agents] == index], INTERRUPTED)
+        at = (index, agents)
+        steps = np.where((mind.step_started[at] != NEVER) & bool(behavior.steps), mind.step[at], NONE)
+        self.endings.append(Ending(behavior, agents, mind.target[at], steps, mind.begun[at] & effects_due, outcome))
+        mind.running[at], mind.outcome[at] = False, outcome
+        cycles, is_root = mind.cycle[at], mind.parent[at] == NONE
+        mind.solo[cycles[is_root], agents[is_root]] = NONE
+        mind.awake[agents[cycles == UPDATE]] = True
+        self.rest(behavior, agents, mind.target[at], outcome)
+
+    def rest(self, behavior: CompiledBehavior, agents: Array, targets: Array, outcome: int) -> None:
+        """Notes that a behavior ran, and starts its cooldown."""
+        mind, cooldown = self.mind, behavior.part.cooldown
+        mind.last_ran[behavior.index, agents] = self.tick
+        if outcome == COMPLETED:
+            mind.failure[behavior.index, agents] = 0
+        if cooldown.duration and (outcome == COMPLETED or cooldown.after_interruption):
+            until = self.tick + self.playbook.ticks(cooldown.duration)
+            if cooldown.per_target:
+                mind.delay(behavior.index, agents, targets, until, is_retry=False)
+            else:
+                mind.ready[behavior.index, agents] = until
+
+    def fail(self, behavior: CompiledBehavior, agents: Array, targets: Array, reason: str, message: str = "") -> None:
+        if not len(agents):
+            return
+        self.end(behavior, agents, FAILED)
+        self.mind.failure[behavior.index, agents] = FAILURES.index(reason)
+        # A target that was only forgotten is worth another try the moment it is seen again.
+        if reason != "target_gone":
+            self.mind.delay(
+                behavior.index, agents, targets, self.tick + self.playbook.ticks(behavior.part.retry_delay), True
+            )
+        for agent, target in zip(agents.tolist(), targets.tolist(), strict=True):
+            self.journal.add(
+                "failed",
+                agent,
+                behavior=behavior.part.id,
+                target=self.journal.id_of(target),
+                reason=reason,
+                message=message or FAILURE_TEXTS[reason],
+            )

@@ -1,0 +1,1 @@
+"""What agents believe: memory, senses, merging and sharing."""

@@ -1,0 +1,119 @@
+"""Facts as columns, and the total order that decides which of two facts is kept."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from model.arrays import NEVER, NONE, Array, Columns
+from model.world.codebook import UNKNOWN
+
+SENSES = ("self", "sight", "hearing", "experience", "start")
+SELF, SIGHT, HEARING, EXPERIENCE, START = range(len(SENSES))
+
+
+class Hop(NamedTuple):
+    """One relay on a fact's way: by radio, briefing or debriefing."""
+
+    means: str
+    sender: str
+    tick: int
+
+
+_BLANKS: dict[str, tuple[Any, Any]] = {
+    "value": (UNKNOWN, complex),
+    "tick": (NEVER, np.int32),
+    "confidence": (0.0, float),
+    "observer": (NONE, np.int32),
+    "sense": (0, np.int8),
+    "misperceived": (False, bool),
+    "hops": (0, np.int16),
+    "path": (None, object),
+}
+COLUMNS = tuple(_BLANKS)
+
+
+class Facts(Columns):
+    """Arrays of one shape, usually (fields, rows). A fact that is not known has the tick NEVER."""
+
+    value: Array
+    tick: Array
+    confidence: Array
+    observer: Array
+    sense: Array
+    misperceived: Array
+    hops: Array
+    path: Array
+    """None for a first-hand fact, else a tuple of hops that all facts from one message share."""
+
+    @classmethod
+    def of(cls, shape: tuple[int, ...], **columns: Any) -> "Facts":
+        facts = cls()
+        for name, (blank, dtype) in _BLANKS.items():
+            column = np.empty(shape, dtype)
+            column[...] = columns.get(name, blank)
+            setattr(facts, name, column)
+        return facts
+
+    @property
+    def known(self) -> Array:
+        return np.asarray(self.tick != NEVER)
+
+    def mapped(self, change: Callable[[Array], Array]) -> "Facts":
+        facts = Facts()
+        for name in COLUMNS:
+            setattr(facts, name, change(getattr(self, name)))
+        return facts
+
+    def rows(self, which: Array | slice) -> "Facts":
+        return self.mapped(lambda column: np.array(column[:, which], order="C"))
+
+    def erase(self, where: Array) -> None:
+        for name, (blank, _dtype) in _BLANKS.items():
+            getattr(self, name)[where] = blank
+
+    def relayed(self, hop: Hop) -> "Facts":
+        """The facts as a listener gets them: as old as they were, with one more hop."""
+        facts, known = self.copy(), self.known
+        longer = cache(lambda path: (*(path or ()), hop))
+        facts.path[known] = np.frompyfunc(longer, 1, 1)(self.path[known])
+        facts.hops[known] += 1
+        return facts
+
+
+def same_value(first: Array, second: Array) -> Array:
+    return np.asarray((np.abs(first - second) <= 1e-9) | (np.isnan(first) & np.isnan(second)))
+
+
+def outranks(offered: Facts, held: Facts, cells: Array, surest: Array) -> Array:
+    """Where each offered fact beats the one at a flat position in the held table.
+
+    The order is total, which makes merging commutative, associative and idempotent.
+    """
+    tick, confidence = held.tick.take(cells), held.confidence.take(cells)
+    newer, as_new = offered.tick > tick, offered.tick == tick
+    surer, as_sure = offered.confidence > confidence, offered.confidence == confidence
+    known = offered.known
+    better = known & ((tick == NEVER) | np.where(surest, surer | (as_sure & newer), newer | (as_new & surer)))
+    tied = known & as_new & as_sure
+    if tied.any():
+        tied_cells = cells[tied]
+        better[tied] = _breaks_tie(
+            offered.mapped(lambda column: column[tied]), held.mapped(lambda column: column.take(tied_cells))
+        )
+    return np.asarray(better)
+
+
+def _breaks_tie(offered: Facts, held: Facts) -> Array:
+    def keys(facts: Facts) -> list[Array]:
+        value = [np.nan_to_num(part, nan=-np.inf) for part in (facts.value.real, facts.value.imag)]
+        return [-facts.observer, *value, -facts.hops, facts.sense, facts.misperceived]
+
+    better, undecided = np.zeros(len(offered.tick), bool), np.ones(len(offered.tick), bool)
+    for mine, theirs in zip(keys(offered), keys(held), strict=True):
+        better |= undecided & (mine > theirs)
+        undecided &= mine == theirs
+    for place in np.flatnonzero(undecided & (offered.hops > 0)):
+        better[place] = offered.path[place] < held.path[place]
+    return better

@@ -1,0 +1,87 @@
+"""Every memory in one table, with a row for each known (knower, subject) pair."""
+
+import numpy as np
+
+from model.arrays import NONE, Array, Columns
+from model.knowledge.facts import COLUMNS, Facts, outranks
+
+_SHIFT = 32
+_LAST_KEY = np.iinfo(np.int64).max
+
+
+def _keys(knowers: Array | int, subjects: Array | int) -> Array:
+    return np.asarray((np.asarray(knowers, np.int64) << _SHIFT) + subjects)
+
+
+class Memory(Columns):
+    """Rows are sorted by knower, then subject. A last, blank row answers for row -1, which is any unknown pair."""
+
+    def __init__(self, field_count: int) -> None:
+        self.keys: Array = np.array([_LAST_KEY])
+        self.facts = Facts.of((field_count, 1))
+
+    def __len__(self) -> int:
+        return len(self.keys) - 1
+
+    @property
+    def knowers(self) -> Array:
+        return np.asarray(self.keys[:-1] >> _SHIFT)
+
+    @property
+    def subjects(self) -> Array:
+        return self.subjects_at(np.arange(len(self)))
+
+    def subjects_at(self, rows: Array) -> Array:
+        return np.where(rows == NONE, NONE, self.keys[rows] & (2**_SHIFT - 1))
+
+    def find(self, knowers: Array, subjects: Array) -> Array:
+        keys = _keys(knowers, subjects)
+        rows = self.keys.searchsorted(keys)
+        return np.where(self.keys[rows] == keys, rows, NONE)
+
+    def span(self, knowers: Array | int) -> tuple[Array, Array]:
+        """Each knower's first row, and the row after its last."""
+        return self.keys.searchsorted(_keys(knowers, 0)), self.keys.searchsorted(_keys(knowers + 1, 0))
+
+    def rows_of(self, knower: int) -> Array:
+        return np.arange(*self.span(knower))
+
+    def merge(self, knowers: Array, subjects: Array, fields: Array, offered: Facts, surest: Array) -> Array:
+        """Keeps the better of each offered and held fact, and tells which offers were taken. Pairs must be distinct."""
+        taken = np.zeros(offered.tick.shape, bool)
+        useful = offered.known.any(axis=0)
+        if not useful.all():
+            some = np.broadcast_to(surest, taken.shape)[:, useful]
+            taken[:, useful] = self.merge(knowers[useful], subjects[useful], fields, offered.rows(useful), some)
+            return taken
+        cells = self._cells(knowers, subjects, fields)
+        taken = outranks(offered, self.facts, cells, surest)
+        self._store(cells[taken], offered.mapped(lambda column: column[taken]))
+        return taken
+
+    def overwrite(self, knowers: Array, subjects: Array, fields: Array, facts: Facts) -> None:
+        """For what is found out for certain, which outranks even a fact from earlier in the same tick."""
+        self._store(self._cells(knowers, subjects, fields), facts)
+
+    def drop(self, rows: Array) -> None:
+        if len(rows):
+            kept = np.ones(len(self.keys), bool)
+            kept[rows] = False
+            self.keys, self.facts = self.keys[kept], self.facts.rows(kept)
+
+    def _store(self, cells: Array, facts: Facts) -> None:
+        for name in COLUMNS:
+            getattr(self.facts, name).reshape(-1)[cells] = getattr(facts, name)
+
+    def _cells(self, knowers: Array, subjects: Array, fields: Array) -> Array:
+        """Flat positions in the table, of shape (fields, pairs), after adding a row for each new pair."""
+        keys = _keys(knowers, subjects)
+        rows = self.keys.searchsorted(keys)
+        is_new = self.keys[rows] != keys
+        if is_new.any():
+            merged = np.sort(np.concatenate([self.keys, np.unique(keys[is_new])]))
+            old_rows = self.keys.searchsorted(merged)
+            old_rows[self.keys[old_rows] != merged] = NONE
+            self.keys, self.facts = merged, self.facts.mapped(lambda column: column.take(old_rows, axis=1))
+            rows = merged.searchsorted(keys)
+        return np.asarray(fields[:, None] * len(self.keys) + rows)

@@ -1,0 +1,89 @@
+"""A project's knowledge types as tables: how each fact is merged, how it fades and when it expires."""
+
+import math
+
+import numpy as np
+
+from model.arrays import FOREVER, NEVER, NONE, Array, to_ticks
+from model.formula import tree as t
+from model.knowledge.facts import Facts
+from model.schema.things import CONTACTS, TERRAIN
+from model.world import codebook as c
+from model.world.looks import inherited
+
+TILE_FIELDS = TILE_SEEN, TILE_KIND, TILE_HEIGHT = range(3)
+
+_RIDERS = [c.TYPE, c.MISSING, c.GONE]
+"""Facts that last as long as anything else is known of their subject, and no longer."""
+
+
+class Policy:
+    def __init__(self, codebook: c.Codebook, tick_length: float) -> None:
+        project = codebook.project
+        self.codebook, self.tick_length = codebook, tick_length
+        self.kinds = project.all_knowledge_types()
+        self.kind_index = {kind.id: index for index, kind in enumerate(self.kinds)}
+        self.terrain_kind = self.kind_index[TERRAIN]
+        self.lifetime = np.array(
+            [
+                FOREVER if kind.max_age is None else max(1, int(to_ticks(kind.max_age, tick_length)))
+                for kind in self.kinds
+            ]
+        )
+        self.half_life = np.array([kind.half_life or math.inf for kind in self.kinds])
+        self.default = np.array([kind.default for kind in self.kinds])
+        self._prefers_surest = np.array([kind.merge == "surest" for kind in self.kinds])
+        type_ids = (*codebook.names[t.TYPE], None)
+        self.kind_of_type = np.array(
+            [self.kind_index[inherited(project, item, "knowledge") or CONTACTS] for item in type_ids]
+        )
+
+        self.all_fields = np.arange(len(codebook.fields))
+        self._own_kind = np.full(len(codebook.fields), NONE)
+        self._is_fixed = np.isin(self.all_fields, [c.TYPE, c.RADIUS])
+        self._is_news = np.isin(self.all_fields, [c.SEEN, c.MISSING, c.GONE])
+        self.confidence_needed = np.zeros(len(codebook.fields))
+        for field, item in codebook.properties.items():
+            self._own_kind[field] = self.kind_index.get(item.knowledge or "", NONE)
+            self._is_fixed[field], self.confidence_needed[field] = item.fixed, item.confidence_needed
+        self.public = frozenset(field for field, item in codebook.properties.items() if item.is_public)
+        self.tile_surest = np.array([False, *[self._prefers_surest[self.terrain_kind]] * 2])[:, None]
+
+        self.own_fields = np.array([*range(c.MISSING), *self.learnt_fields("entity")])
+        self.visible_fields = np.array([*range(c.HOME), c.STATIONED, *self.learnt_fields("entity", only_visible=True)])
+
+    def learnt_fields(self, owner: str, only_visible: bool = False) -> list[int]:
+        owned = [(field, item) for field, item in self.codebook.properties.items() if item.owner == owner]
+        return [field for field, item in owned if not item.is_public and (item.visible or not only_visible)]
+
+    def kinds_of(self, fields: Array | int, types: Array) -> Array:
+        """The knowledge type of each field of subjects of some entity types. The two broadcast together."""
+        own = self._own_kind[fields]
+        return np.where(own == NONE, self.kind_of_type[types], own)
+
+    def surest(self, fields: Array | int, types: Array) -> Array:
+        """Where facts compare by confidence first, and age from their subject's latest sighting."""
+        return np.asarray(
+            self._is_fixed[fields] | (self._prefers_surest[self.kinds_of(fields, types)] & ~self._is_news[fields])
+        )
+
+    def expired(self, facts: Facts, types: Array, tick: int) -> Array:
+        """Which known facts about entities of these types have reached their maximum age."""
+        fields = self.all_fields[:, None]
+        lifetime = self.lifetime[self.kinds_of(fields, types)]
+        known = facts.known
+        old = known & (tick - facts.tick >= lifetime)
+        if old.any():
+            old &= ~self.surest(fields, types) | (tick - facts.tick[c.SEEN] >= lifetime)
+            remaining = known & ~old
+            remaining[_RIDERS] = False
+            old[_RIDERS] = known[_RIDERS] & ~remaining.any(axis=0)
+        return np.asarray(old)
+
+    def expired_tiles(self, facts: Facts, tick: int) -> Array:
+        return np.asarray(facts.known & (tick - facts.tick[TILE_SEEN] >= self.lifetime[self.terrain_kind]))
+
+    def aged_from(self, facts: Facts, field: int, rows: Array, surest: Array) -> Array:
+        """The tick from which each fact's age counts."""
+        observed = facts.tick[field][rows]
+        return np.where(surest & (observed != NEVER), np.maximum(observed, facts.tick[c.SEEN][rows]), observed)

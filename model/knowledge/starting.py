@@ -1,0 +1,103 @@
+"""What a scenario says is believed before the first tick."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from model.arrays import Array, to_ticks
+from model.formula import tree as t
+from model.knowledge.facts import START, Facts, same_value
+from model.knowledge.learning import true_tile_values
+from model.knowledge.policy import TILE_FIELDS, TILE_KIND
+from model.knowledge.sharing import brief
+from model.knowledge.store import Knowing
+from model.schema.base import Value
+from model.schema.scenarios import Belief, EntityBelief, FactionBelief, Scenario, TerrainBelief, TypeBelief
+from model.world import codebook as c
+from model.world.ground import OPEN
+from model.world.populate import Groups
+
+
+def plant_starting_knowledge(knowing: Knowing, scenario: Scenario, groups: Groups) -> None:
+    """Later entries override earlier ones, so a false belief can be laid over a true one."""
+    world, codebook = knowing.world, knowing.world.codebook
+    for belief in scenario.knowledge:
+        knowers = _holders(knowing, belief, groups)
+        if isinstance(belief, TerrainBelief):
+            _plant_tiles(knowing, belief, knowers)
+        elif isinstance(belief, EntityBelief):
+            claims = {**belief.values, **({"position": belief.position} if belief.position else {})}
+            _plant(knowing, belief, knowers, np.array(groups[belief.subject]), claims, groups)
+        elif isinstance(belief, TypeBelief):
+            of_type = codebook.ancestry[world.type, codebook.code(t.TYPE, belief.type)] & world.is_entity
+            _plant(knowing, belief, knowers, np.flatnonzero(of_type), {}, groups)
+        else:
+            subject = codebook.code(t.FACTION, belief.subject) if isinstance(belief, FactionBelief) else 0
+            _plant(knowing, belief, knowers, np.array([subject]), belief.values, groups)
+    for placement in scenario.entities:
+        for agent in groups[placement.id] if placement.starts == "briefed" else ():
+            brief(knowing, agent)
+
+
+def _holders(knowing: Knowing, belief: Belief, groups: Groups) -> Array:
+    world = knowing.world
+    agents, headquarters = world.agents, world.codebook.factions
+    if belief.holder == "agent":
+        agents, headquarters = np.array(groups[belief.agent or ""]), headquarters[:0]
+    elif belief.holder != "everyone":
+        headquarters = np.array([world.codebook.code(t.FACTION, belief.faction)])
+        agents = agents[(world.faction[agents] == headquarters[0]) & (belief.holder == "members")]
+    return np.union1d(knowing.memory_owners()[agents[knowing.has_memory(agents)]], headquarters)
+
+
+def _facts(knowing: Knowing, belief: Belief, values: Array, truth: Array, knowers: Array) -> Facts:
+    # At least a tick old, so that what is seen on tick 0 is newer.
+    tick = -max(1, int(to_ticks(belief.age, knowing.policy.tick_length)))
+    wrong = ~same_value(values, truth)
+    return Facts.of(
+        values.shape,
+        value=values,
+        tick=tick,
+        confidence=belief.confidence,
+        observer=knowers,
+        sense=START,
+        misperceived=wrong,
+    )
+
+
+def _plant(
+    knowing: Knowing, belief: Belief, knowers: Array, subjects: Array, claims: Mapping[str, Value], groups: Groups
+) -> None:
+    policy, codebook = knowing.policy, knowing.world.codebook
+    claimed = {codebook.field_index[name]: value for name, value in claims.items()}
+    usual = (
+        policy.visible_fields.tolist()
+        if belief.kind in ("entity", "type")
+        else [c.SEEN, *policy.learnt_fields(belief.kind)]
+    )
+    fields = np.array(sorted({*usual, *claimed} - policy.public))
+    knowers, subjects = (column.ravel() for column in np.meshgrid(knowers, subjects, indexing="ij"))
+    knowers, subjects = knowers[knowers != subjects], subjects[knowers != subjects]
+    truth = knowing.world.values[fields[:, None], subjects]
+    values = truth.copy()
+    for field, value in claimed.items():
+        values[fields == field] = codebook.encode(field, value, groups)
+    knowing.beliefs.contacts.overwrite(knowers, subjects, fields, _facts(knowing, belief, values, truth, knowers))
+
+
+def _plant_tiles(knowing: Knowing, belief: TerrainBelief, knowers: Array) -> None:
+    if knowing.landscape is None:
+        return
+    ground = knowing.landscape.truth
+    centres = ground.centres(np.arange(ground.kinds.size))
+    (left, right), (top, bottom) = map(sorted, zip(belief.corner, belief.opposite_corner, strict=True))
+    inside = (centres.real >= left) & (centres.real <= right) & (centres.imag >= top) & (centres.imag <= bottom)
+    knowers, tiles = (column.ravel() for column in np.meshgrid(knowers, np.flatnonzero(inside), indexing="ij"))
+    truth = true_tile_values(ground, tiles)
+    values = truth.copy()
+    if belief.believed != "as_it_is":
+        is_open = belief.believed == "open_ground"
+        values[TILE_KIND] = OPEN if is_open else knowing.world.codebook.code(t.TERRAIN, belief.terrain_type)
+    knowing.beliefs.tiles.overwrite(
+        knowers, tiles, np.array(TILE_FIELDS), _facts(knowing, belief, values, truth, knowers)
+    )

@@ -1,0 +1,69 @@
+"""All that is believed or on its way to being believed, and what the knowledge stages work with."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import Array, Columns
+from model.chance import Dice
+from model.knowledge.facts import Facts
+from model.knowledge.memory import Memory
+from model.knowledge.policy import TILE_FIELDS, Policy
+from model.world.entities import World
+from model.world.events import Journal
+from model.world.terrain import Landscape
+
+
+@dataclass(frozen=True)
+class Report:
+    """Facts copied out of one memory. It is never changed, so checkpoints can share it."""
+
+    subjects: Array
+    facts: Facts
+    tiles: Array
+    tile_facts: Facts
+
+
+@dataclass(frozen=True)
+class Message:
+    sender: int
+    listeners: Array
+    arrives: int
+    report: Report
+
+
+class Beliefs(Columns):
+    def __init__(self, field_count: int) -> None:
+        self.contacts = Memory(field_count)
+        self.tiles = Memory(len(TILE_FIELDS))
+        self.in_transit: list[Message] = []
+
+    def clear(self, knowers: Array) -> None:
+        for memory in (self.contacts, self.tiles):
+            memory.drop(np.flatnonzero(np.isin(memory.knowers, knowers)))
+
+
+@dataclass(frozen=True)
+class Knowing:
+    """The one place where truth and belief meet. Decisions never get one."""
+
+    world: World
+    beliefs: Beliefs
+    policy: Policy
+    landscape: Landscape | None
+    omniscient_archetypes: Array
+    """A flag for each archetype, and a last one for entities that have none."""
+    dice: Dice
+    journal: Journal
+
+    @property
+    def tick(self) -> int:
+        return self.dice.tick
+
+    def has_memory(self, subjects: Array) -> Array:
+        archetypes = self.world.archetype[subjects]
+        return np.asarray((archetypes >= 0) & ~self.omniscient_archetypes[archetypes] & self.world.exists[subjects])
+
+    def memory_owners(self) -> Array:
+        """For each slot, whose memory it thinks with: its own, or its headquarters' while it is stationed."""
+        return np.where(self.world.stationed, self.world.faction, np.arange(len(self.world)))

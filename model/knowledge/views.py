@@ -1,0 +1,146 @@
+"""The two things that a formula can be pointed at: what agents believe, or the truth."""
+
+import numpy as np
+
+from model.arrays import NEVER, NONE, Array, as_index
+from model.formula import tree as t
+from model.formula.frame import Subjects
+from model.knowledge.charts import Charts
+from model.knowledge.facts import SELF, SIGHT, Facts
+from model.knowledge.policy import Policy
+from model.knowledge.store import Knowing
+from model.world import codebook as c
+
+
+def is_missing(facts: Facts, rows: Array) -> Array:
+    return np.asarray(facts.value[c.MISSING].real[rows] >= facts.tick[c.SEEN][rows])
+
+
+def seen_now(facts: Facts, rows: Array, tick: int) -> Array:
+    by = facts.sense[c.SEEN][rows]
+    return np.asarray(
+        (facts.tick[c.SEEN][rows] == tick) & ((by == SIGHT) | (by == SELF)) & (facts.hops[c.SEEN][rows] == 0)
+    )
+
+
+class _CommonKnowledge:
+    """What everyone knows: the time, the factions, their stances and the tree of types."""
+
+    def __init__(self, knowing: Knowing, omniscient: bool) -> None:
+        world, landscape = knowing.world, knowing.landscape
+        self._policy: Policy = knowing.policy
+        self._codebook, self._tick, self._stances = world.codebook, knowing.tick, world.stances.copy()
+        self._owners = knowing.memory_owners()
+        self.time = round(knowing.tick * knowing.policy.tick_length, 9)
+        self.factions = self._codebook.factions if len(self._codebook.factions) else np.array([NONE])
+        classes = np.array(
+            [landscape.class_of(item) if landscape else NONE for item in (*self._codebook.archetypes, None)]
+        )
+        self.maps = Charts(
+            landscape, classes[world.archetype], None if omniscient else knowing.beliefs.tiles, self._owners
+        )
+
+    def _typed(self, field: int, cells: Array) -> Array:
+        return cells if self._codebook.field_types[field] == t.POINT else cells.real
+
+    def stance(self, holders: Array, toward: Array) -> Array:
+        return np.asarray(self._stances[holders, toward])
+
+    def is_a(self, types: Array, ancestors: Array) -> Array:
+        return np.asarray(self._codebook.ancestry[types, ancestors])
+
+    def read(self, field_id: str, subjects: Subjects) -> Array:
+        raise NotImplementedError
+
+    def default(self, field_id: str, subjects: Subjects) -> Array:
+        types = as_index(self.read("type", subjects))
+        return np.asarray(self._policy.default[self._policy.kinds_of(self._codebook.field_index[field_id], types)])
+
+
+class BeliefView(_CommonKnowledge):
+    """It keeps the memories and a copy of the public values, and nothing else of the world."""
+
+    def __init__(self, knowing: Knowing) -> None:
+        super().__init__(knowing, omniscient=False)
+        self._memory = knowing.beliefs.contacts
+        shared = self._codebook.first_entity
+        self._public = {
+            field: np.append(knowing.world.values[field, :shared], c.UNKNOWN) for field in self._policy.public
+        }
+
+    def locate(self, agents: Array, index: Array) -> Subjects:
+        rows = self._memory.find(np.where(index == agents, agents, self._owners[agents]), index)
+        return Subjects(np.broadcast_to(index, rows.shape), rows)
+
+    def known(self, agents: Array) -> Subjects:
+        memory, owners = self._memory, self._owners[agents]
+        first, end = memory.span(owners)
+        rows = first[..., None] + np.arange(max(1, int((end - first).max(initial=0))))
+        rows = np.where(rows < end[..., None], rows, NONE)
+        index = memory.subjects_at(rows)
+        index = np.where(
+            (index < self._codebook.first_entity) | (memory.facts.tick[c.GONE][rows] != NEVER), NONE, index
+        )
+        if (owners != agents).any():
+            # A stationed agent reads headquarters' rows, except for its own.
+            me = agents[..., None]
+            index = np.sort(np.concatenate([np.where(index == me, NONE, index), me], axis=-1), axis=-1)
+            return self.locate(me, index)
+        return Subjects(index, rows)
+
+    def read(self, field_id: str, subjects: Subjects) -> Array:
+        field, facts, rows = self._codebook.field_index[field_id], self._memory.facts, subjects.rows
+        if field in self._public:
+            return np.asarray(self._typed(field, self._public[field])[subjects.index])
+        if field in (c.MISSING, c.GONE):
+            holds = is_missing(facts, rows) if field == c.MISSING else facts.tick[c.GONE][rows] != NEVER
+            return np.where(rows == NONE, np.nan, holds)
+        return np.asarray(self._typed(field, facts.value[field])[rows])
+
+    def age(self, field_id: str, subjects: Subjects) -> Array:
+        field = self._codebook.field_index[field_id]
+        if field in self._public:
+            return np.where(subjects.index == NONE, np.nan, 0.0)
+        surest = self._policy.surest(field, as_index(self.read("type", subjects)))
+        since = self._policy.aged_from(self._memory.facts, field, subjects.rows, surest)
+        return np.where(since == NEVER, np.nan, np.round((self._tick - since) * self._policy.tick_length, 9))
+
+    def confidence(self, field_id: str, subjects: Subjects) -> Array:
+        field, age = self._codebook.field_index[field_id], self.age(field_id, subjects)
+        if field in self._public:
+            return np.asarray(age + 1)
+        half_life = self._policy.half_life[self._policy.kinds_of(field, as_index(self.read("type", subjects)))]
+        return np.asarray(self._memory.facts.confidence[field][subjects.rows] * 0.5 ** (age / half_life))
+
+    def in_view(self, subjects: Subjects) -> Array:
+        return seen_now(self._memory.facts, subjects.rows, self._tick)
+
+
+class TruthView(_CommonKnowledge):
+    """For omniscient agents, for rules and events, and for asking what an agent would have done had it known."""
+
+    def __init__(self, knowing: Knowing) -> None:
+        super().__init__(knowing, omniscient=True)
+        self._world = knowing.world
+
+    def locate(self, agents: Array, index: Array) -> Subjects:
+        return Subjects(index, np.where(self._world.exists[index], index, NONE))
+
+    def known(self, agents: Array) -> Subjects:
+        present = np.flatnonzero(self._world.is_entity)
+        index = (present if len(present) else np.array([NONE])).reshape((1,) * agents.ndim + (-1,))
+        return Subjects(index, index)
+
+    def read(self, field_id: str, subjects: Subjects) -> Array:
+        field = self._codebook.field_index[field_id]
+        absent = np.where(subjects.index == NONE, np.nan, 1.0) if field == c.GONE else np.nan
+        return np.where(subjects.rows == NONE, absent, self._typed(field, self._world.values[field])[subjects.rows])
+
+    def age(self, field_id: str, subjects: Subjects) -> Array:
+        return np.where(subjects.rows == NONE, np.nan, 0.0)
+
+    def confidence(self, field_id: str, subjects: Subjects) -> Array:
+        return np.where(subjects.rows == NONE, np.nan, 1.0)
+
+    def in_view(self, subjects: Subjects) -> Array:
+        return np.asarray(subjects.rows != NONE)

@@ -1,0 +1,1 @@
+"""The tick, steps and effects, and history."""

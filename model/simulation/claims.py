@@ -1,0 +1,96 @@
+"""The effects that the world can refuse: transfers and reservations."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import NONE
+from model.decision.formulas import Use
+from model.knowledge.learning import find_out, mark_missing
+from model.schema.effects import Reserve, Transfer
+from model.simulation.tick import Tick
+from model.world import codebook as c
+
+_SLACK = 1e-9
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reason: str
+    subject: int
+    field: int
+
+
+def settle_claims(tick: Tick, uses: list[Use]) -> dict[tuple[int, int], Refusal]:
+    """Serves each actor in turn, granting all the claims of one behavior or none. Refusals are keyed by both."""
+    claims: dict[tuple[int, int], list[tuple[Use, int]]] = defaultdict(list)
+    for use in uses:
+        if isinstance(use.effect, Transfer | Reserve):
+            for place, actor in enumerate(use.actors.tolist()):
+                claims[use.behavior, actor].append((use, place))
+    claimants, refusals = list(claims), {}
+    for turn in tick.in_turn(np.array([actor for _behavior, actor in claimants], np.int64)).tolist() if claims else ():
+        before: list[tuple[int, int, complex]] = []
+        for use, place in claims[claimants[turn]]:
+            refusal = (_transfer if isinstance(use.effect, Transfer) else _reserve)(tick, use, place, before)
+            if refusal:
+                for field, subject, value in reversed(before):
+                    tick.world.values[field, subject] = value
+                refusals[claimants[turn]] = refusal
+                _teach(tick, claimants[turn][1], refusal)
+                break
+    return refusals
+
+
+def _teach(tick: Tick, actor: int, refusal: Refusal) -> None:
+    actors, subjects = np.array([actor]), np.array([refusal.subject])
+    if refusal.reason == "not_there":
+        mark_missing(tick.knowing, tick.state.beliefs.contacts.find(actors, subjects))
+    else:
+        find_out(tick.knowing, actors, subjects, [refusal.field])
+
+
+def _write(tick: Tick, field: int, subject: int, value: float, before: list[tuple[int, int, complex]]) -> None:
+    before.append((field, subject, tick.world.values[field, subject]))
+    tick.world.values[field, subject] = value
+
+
+def _transfer(tick: Tick, use: Use, place: int, before: list[tuple[int, int, complex]]) -> Refusal | None:
+    """Moves no more than the receiver has room for, so that nothing is lost."""
+    effect, world, codebook = use.effect, tick.world, tick.setup.codebook
+    assert isinstance(effect, Transfer)
+    taken_from, added_to = codebook.field_index[effect.property], codebook.field_index[effect.into or effect.property]
+    named = np.array([int(use.operands["source"][place]), use.recipients[place]])
+    giver, receiver = int(world.owners(taken_from, named[:1])[0]), int(world.owners(added_to, named[1:])[0])
+    if NONE in (giver, receiver):
+        return Refusal("not_there", int(named[0 if giver == NONE else 1]), taken_from)
+    unbounded = (-math.inf, math.inf)
+    available = world.values[taken_from, giver].real - codebook.bounds.get(taken_from, unbounded)[0]
+    wanted = max(0.0, float(use.operands["amount"][place]))
+    if (available <= _SLACK < wanted) if effect.partial else (available < wanted - _SLACK):
+        return Refusal("not_enough", giver, taken_from)
+    room = codebook.bounds.get(added_to, unbounded)[1] - world.values[added_to, receiver].real
+    amount = min(wanted, available, room)
+    _write(tick, taken_from, giver, world.values[taken_from, giver].real - amount, before)
+    _write(tick, added_to, receiver, world.values[added_to, receiver].real + amount, before)
+    return None
+
+
+def _reserve(tick: Tick, use: Use, place: int, before: list[tuple[int, int, complex]]) -> Refusal | None:
+    world, mind, actor, thing = tick.world, tick.mind, int(use.actors[place]), int(use.recipients[place])
+    assert isinstance(use.effect, Reserve)
+    if not world.exists[thing]:
+        return Refusal("not_there", thing, c.RESERVED_BY)
+    if world.values[c.RESERVED_BY, thing] not in (NONE, actor):
+        return Refusal("reserved", thing, c.RESERVED_BY)
+    _write(tick, c.RESERVED_BY, thing, actor, before)
+    # A child reserves on behalf of its outermost goal. A tandem has no end, so it keeps what it reserves.
+    holder = (
+        use.behavior if use.behavior != NONE and mind.running[use.behavior, actor] and not use.effect.keep else NONE
+    )
+    while holder != NONE and mind.parent[holder, actor] != NONE:
+        holder = int(mind.parent[holder, actor])
+    world.reserved_for[thing] = holder
+    return None

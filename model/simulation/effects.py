@@ -1,0 +1,179 @@
+"""Applying effects. A batch computes every operand first, so that all its effects see the same state."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from model.arrays import NONE, Array, as_index, groups
+from model.decision.formulas import Prepared, Use, evaluate
+from model.decision.playbook import UPDATE
+from model.formula import tree as t
+from model.knowledge import sharing
+from model.knowledge.forgetting import forget_rows
+from model.knowledge.learning import find_out
+from model.schema import effects as e
+from model.simulation.claims import Refusal, settle_claims
+from model.simulation.lifecycle import release, spawn
+from model.simulation.tick import Tick
+from model.world import codebook as c
+
+EffectT = TypeVar("EffectT", bound=e.BaseEffect)
+_APPLIERS: dict[type, Callable[[Tick, Any, Use], None]] = {}
+
+
+class Batch:
+    def __init__(self, tick: Tick) -> None:
+        self._tick = tick
+        self.uses: list[Use] = []
+
+    def add(
+        self,
+        effects: Sequence[Prepared[e.Effect]],
+        actors: Array,
+        targets: Array,
+        behavior: int = NONE,
+        seconds: Array | float | None = None,
+    ) -> None:
+        """Effects of a behavior read their actor's beliefs. Those of rules and events, and those on everyone, the truth."""
+        if not effects or not len(actors):
+            return
+        thinking, targets = self._tick.thinking, targets.astype(np.int64)
+        elapsed = np.zeros(len(self._tick.world))
+        elapsed[actors] = self._tick.setup.tick_length if seconds is None else seconds
+        views = [(thinking.truth, np.arange(len(actors)))] if behavior == NONE else thinking.views_of(actors)
+        for view, members in views:
+            frame = thinking.frame(view, actors[members], targets[members])
+            for effect in effects:
+                on_truth = effect.part.recipients == "everyone"
+                use = evaluate(
+                    effect,
+                    thinking.frame(thinking.truth, actors[members], targets[members]) if on_truth else frame,
+                    behavior,
+                )
+                if effect.part.when == "each_second" and "amount" in use.operands:
+                    use = replace(
+                        use, operands={**use.operands, "amount": use.operands["amount"] * elapsed[use.actors]}
+                    )
+                self.uses.append(use)
+
+    def apply(self) -> dict[tuple[int, int], Refusal]:
+        """A refused claim cancels the actor's other effects of the same behavior. Returns the refusals."""
+        tick, uses = self._tick, [use for use in self.uses if len(use.actors)]
+        if not uses:
+            return {}
+        refusals = settle_claims(tick, uses)
+        if refusals:
+            uses = [
+                use.only(np.array([(use.behavior, actor) not in refusals for actor in use.actors.tolist()]))
+                for use in uses
+            ]
+        for use in uses:
+            if type(use.effect) in _APPLIERS and len(use.actors):
+                _APPLIERS[type(use.effect)](tick, use.effect, use)
+        # Only now, so that a blow and a heal in one tick add up whatever their order.
+        for name in {use.effect.property for use in uses if isinstance(use.effect, e.AddToProperty | e.SetProperty)}:
+            field = tick.setup.codebook.field_index[name]
+            if tick.setup.codebook.field_types[field] == t.NUMBER:
+                tick.world.hold_in_range(field)
+        tick.refresh()
+        return refusals
+
+
+def _applies(*kinds: type[EffectT]) -> Callable[[Callable[[Tick, EffectT, Use], None]], None]:
+    return lambda applier: _APPLIERS.update(dict.fromkeys(kinds, applier))
+
+
+def _holders(tick: Tick, property_id: str, use: Use) -> tuple[int, Use]:
+    """The field, and the use with whoever holds that field as its recipients."""
+    field = tick.setup.codebook.field_index[property_id]
+    owners = tick.world.owners(field, use.recipients)
+    return field, replace(use, recipients=owners).only(owners != NONE)
+
+
+@_applies(e.SetProperty)
+def _set(tick: Tick, effect: e.SetProperty, use: Use) -> None:
+    field, use = _holders(tick, effect.property, use)
+    order = tick.in_turn(use.actors)
+    tick.world.values[field, use.recipients[order]] = use.operands["value"][order]
+
+
+@_applies(e.AddToProperty)
+def _add(tick: Tick, effect: e.AddToProperty, use: Use) -> None:
+    field, use = _holders(tick, effect.property, use)
+    np.add.at(tick.world.values[field], use.recipients, use.operands["amount"])
+
+
+@_applies(e.Destroy)
+def _destroy(tick: Tick, _effect: e.Destroy, use: Use) -> None:
+    use = use.only(tick.world.is_entity[use.recipients])
+    tick.doomed.update(zip(use.recipients.tolist(), use.actors.tolist(), strict=True))
+
+
+@_applies(e.Release)
+def _release(tick: Tick, _effect: e.Release, use: Use) -> None:
+    is_holder = tick.world.values[c.RESERVED_BY, use.recipients] == use.actors
+    release(tick, use.recipients[is_holder | (use.behavior == NONE)])
+
+
+@_applies(e.GiveKey)
+def _give_key(tick: Tick, effect: e.GiveKey, use: Use) -> None:
+    mind, key = tick.mind, tick.setup.codebook.code(t.KEY, effect.key)
+    is_own = (use.recipients == use.actors) & (use.behavior != NONE)
+    cycles = (
+        np.where(is_own, mind.cycle[use.behavior, use.actors], UPDATE) if is_own.any() else np.full(len(is_own), UPDATE)
+    )
+    mind.awake[use.recipients[~is_own & ~mind.holds(key, use.recipients, tick.next_decision)]] = True
+    for cycle, members in groups(cycles):
+        mind.give_key(
+            tick.setup.playbook, key, use.recipients[members], tick.next_decision, mind.key_through_run[cycle]
+        )
+
+
+@_applies(e.TakeKey)
+def _take_key(tick: Tick, effect: e.TakeKey, use: Use) -> None:
+    tick.mind.take_key(tick.setup.codebook.code(t.KEY, effect.key), use.recipients)
+
+
+@_applies(e.Spawn)
+def _spawn(tick: Tick, effect: e.Spawn, use: Use) -> None:
+    for faction, members in groups(as_index(use.operands["faction"])):
+        faction_id = tick.setup.codebook.decode(c.FACTION, faction, ())
+        spawn(tick, use.actors[members], use.operands["at"][members], effect.type, effect.archetype, faction_id)
+
+
+@_applies(e.MakeNoise, e.LightFlare)
+def _signal(tick: Tick, effect: e.Signal, use: Use) -> None:
+    slots = spawn(tick, use.actors, use.operands["at"], effect.kind, None, None, announce=effect.kind)
+    tick.world.expires[slots] = tick.next_decision + max(1, tick.setup.playbook.ticks(effect.lasts))
+    tick.world.carries[slots] = use.operands["carries"][: len(slots)]
+
+
+@_applies(e.Radio)
+def _radio(tick: Tick, effect: e.Radio, use: Use) -> None:
+    for sender, members in groups(use.actors):
+        sharing.send(tick.knowing, sender, use.recipients[members], effect)
+
+
+@_applies(e.Forget)
+def _forget(tick: Tick, _effect: e.Forget, use: Use) -> None:
+    use = use.only(use.recipients != use.actors)
+    rows = tick.state.beliefs.contacts.find(tick.knowing.memory_owners()[use.actors], use.recipients)
+    forget_rows(tick.knowing, np.unique(rows[rows != NONE]))
+
+
+@_applies(e.Learn)
+def _learn(tick: Tick, effect: e.Learn, use: Use) -> None:
+    find_out(tick.knowing, use.actors, use.recipients, [tick.setup.codebook.field_index[effect.property]])
+
+
+@_applies(e.ChangeStance)
+def _change_stance(tick: Tick, effect: e.ChangeStance, use: Use) -> None:
+    holders, toward = tick.world.factions_of(use.recipients), as_index(use.operands["toward"])
+    possible = (holders != NONE) & (toward != NONE) & (holders != toward)
+    pairs = list(zip(holders[possible].tolist(), toward[possible].tolist(), strict=True))
+    for holder, other in pairs + [pair[::-1] for pair in pairs if effect.mutual]:
+        if tick.world.stances[holder, other] != t.STANCES.index(effect.stance):
+            tick.world.stances[holder, other] = t.STANCES.index(effect.stance)
+            tick.journal.add("stance", holder, toward=tick.journal.id_of(other), stance=effect.stance)

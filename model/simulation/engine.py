@@ -1,0 +1,104 @@
+"""The tick. A run is a pure function of project, scenario and seed."""
+
+from functools import partial
+
+import numpy as np
+
+from model.arrays import NONE, Array
+from model.decision.cycles import decide
+from model.decision.formulas import Formula
+from model.formula.compile import WORLD_INDEX
+from model.knowledge import sharing
+from model.knowledge.forgetting import forget_expired
+from model.knowledge.senses import sense
+from model.knowledge.starting import plant_starting_knowledge
+from model.simulation.acting import act
+from model.simulation.effects import Batch
+from model.simulation.lifecycle import remove_destroyed
+from model.simulation.setup import Setup, State
+from model.simulation.tick import Tick
+from model.world.events import Event
+from model.world.populate import populate
+
+
+class Simulation:
+    """It rests either between ticks, or in mid-tick: after the decisions and before anyone acts on them.
+
+    In mid-tick the world and the memories are just as the decisions saw them, which is what is shown.
+    """
+
+    def __init__(self, setup: Setup, checkpoint: State | None = None) -> None:
+        self.setup = setup
+        self.state = checkpoint.copy() if checkpoint else State(setup)
+        if checkpoint is None:
+            self.state.groups = populate(self.state.world, setup.scenario, setup.seed, setup.landscape)
+            self.state.mind.reset(np.arange(len(self.state.world)), len(self.state.world))
+        self.tick = Tick(setup, self.state)
+        self.mind_before = self.state.mind
+        """In mid-tick, the mind as it was before the decisions, from which they can be made again."""
+
+    def step(self) -> list[Event]:
+        self.think()
+        return self.act()
+
+    @np.errstate(all="ignore")
+    def think(self) -> None:
+        tick = self.tick
+        if tick.number == 0:
+            plant_starting_knowledge(tick.knowing, self.setup.scenario, self.state.groups)
+        _apply_timed_events(tick)
+        _apply_drift(tick)
+        sense(tick.knowing, self.setup.scenario.visibility)
+        sharing.deliver(tick.knowing)
+        tick.refresh(selves=False)
+        formulas = {kind: partial(_should_forget, tick, formula) for kind, formula in self.setup.forget_when.items()}
+        forget_expired(tick.knowing, formulas)
+        self.mind_before = tick.mind.copy()
+        decide(tick.thinking, tick.world.agents)
+        tick.has_decided = True
+
+    @np.errstate(all="ignore")
+    def act(self) -> list[Event]:
+        """Finishes the tick, and returns all its events."""
+        tick = self.tick
+        act(tick)
+        _apply_rules(tick)
+        remove_destroyed(tick)
+        self.state.tick += 1
+        self.tick = Tick(self.setup, self.state)
+        return tick.journal.events
+
+
+def _should_forget(tick: Tick, formula: Formula, knowers: Array, subjects: Array) -> Array:
+    return formula.holds(tick.thinking.frame(tick.thinking.beliefs, knowers, subjects))
+
+
+def _apply_drift(tick: Tick) -> None:
+    for field, rate in tick.setup.codebook.drifts.items() if tick.number else ():
+        tick.world.values[field, tick.world.exists] += rate * tick.setup.tick_length
+        tick.world.hold_in_range(field)
+
+
+def _apply_timed_events(tick: Tick) -> None:
+    for event in tick.setup.events:
+        late = tick.number - event.first_tick
+        if late == 0 or (late > 0 and event.period and late % event.period == 0):
+            groups, part = tick.state.groups, event.part
+            actors = np.array(groups[part.actor] if part.actor else [WORLD_INDEX])
+            actors = actors[tick.world.exists[actors]]
+            tick.journal.add("event", int(actors[0]) if part.actor and len(actors) else NONE, event=part.id)
+            batch = Batch(tick)
+            batch.add(event.effects, actors, np.full(len(actors), groups[part.target][0]) if part.target else actors)
+            batch.apply()
+
+
+def _apply_rules(tick: Tick) -> None:
+    world, batch = tick.world, Batch(tick)
+    for place, rule in enumerate(tick.setup.rules):
+        entities = np.flatnonzero(tick.setup.codebook.ancestry[world.type, rule.type] & world.is_entity)
+        if len(entities):
+            holds = rule.condition.over(tick.thinking.frame(tick.thinking.truth, entities)) == 1
+            firing = entities[holds & ~(world.rules_held[place, entities] & rule.part.once)]
+            world.rules_held[place, entities] = holds
+            batch.add(rule.effects, firing, firing)
+    batch.apply()

@@ -1,0 +1,106 @@
+"""Entities coming into the world and leaving it."""
+
+import numpy as np
+
+from model.arrays import NEVER, NONE, Array, as_index
+from model.chance import salt_of
+from model.formula import tree as t
+from model.knowledge.learning import find_out, mark_gone
+from model.knowledge.views import seen_now
+from model.schema.project import find
+from model.schema.scenarios import Placement
+from model.simulation.tick import Tick
+from model.world import codebook as c
+from model.world.populate import create
+
+_RECLAIM_EVERY = 50
+
+
+def spawn(
+    tick: Tick,
+    spawners: Array,
+    points: Array,
+    type_id: str,
+    archetype: str | None,
+    faction: str | None,
+    announce: str = "spawned",
+) -> Array:
+    """The slots of the new entities, which may be fewer than were asked for."""
+    world, project = tick.world, tick.setup.project
+    room = max(0, project.entity_limit - int(world.is_entity.sum()))
+    if room < len(spawners):
+        message = (
+            f"Spawning has stopped at the limit of {project.entity_limit} entities. The limit is a project setting."
+        )
+        tick.journal.warn_once("spawn limit", int(spawners[room]), message)
+    spawners, points = spawners[:room], points[:room]
+    declared = find(project.all_types(), type_id)
+    ids, names = [], []
+    for spawner in spawners.tolist():
+        tick.spawn_counts[spawner] += 1
+        world.spawned += 1
+        # Hashed, so that an id neither grows with each generation nor gives away who made a noise.
+        ids.append(
+            f"{type_id}#{salt_of(f'{world.ids[spawner]} {tick.number} {tick.spawn_counts[spawner]}') >> 24:010x}"
+        )
+        names.append(f"{declared.label() if declared else type_id} {world.spawned}")
+    slots = create(world, ids, names, Placement(id=type_id, type=type_id, archetype=archetype, faction=faction))
+    points = tick.setup.landscape.truth.held_inside(points) if tick.setup.landscape else points
+    world.values[c.POSITION, slots] = world.values[c.HOME, slots] = points
+    world.born[slots] = tick.next_decision
+    tick.mind.reset(slots, len(world))
+    tick.refresh(selves=False)
+    for spawner, new_id, name, point in zip(spawners.tolist(), ids, names, points.tolist(), strict=True):
+        tick.journal.add(announce, spawner, subject=new_id, name=name, at=[point.real, point.imag])
+    return slots
+
+
+def release(tick: Tick, things: Array) -> None:
+    holders = as_index(tick.world.values[c.RESERVED_BY, things])
+    tick.world.values[c.RESERVED_BY, things] = tick.world.reserved_for[things] = NONE
+    find_out(tick.knowing, holders[holders != NONE], things[holders != NONE], [c.RESERVED_BY])
+
+
+def remove_destroyed(tick: Tick) -> None:
+    world, beliefs, mind = tick.world, tick.state.beliefs, tick.mind
+    world.exists[world.expires <= tick.number + 1] = False
+    if tick.doomed:
+        doomed, destroyer = np.array(sorted(tick.doomed)), np.full(len(world), NONE)
+        destroyer[doomed] = [tick.doomed[slot] for slot in doomed.tolist()]
+        for slot in doomed.tolist():
+            tick.journal.add("destroyed", slot, by=tick.journal.id_of(destroyer[slot]))
+        contacts = beliefs.contacts
+        rows = np.flatnonzero(np.isin(contacts.subjects, doomed))
+        did_it = destroyer[contacts.subjects_at(rows)] == contacts.knowers[rows]
+        mark_gone(tick.knowing, rows[seen_now(contacts.facts, rows, tick.number) | did_it])
+        world.exists[doomed] = False
+        release(tick, np.flatnonzero(np.isin(as_index(world.values[c.RESERVED_BY]), doomed)))
+        beliefs.clear(doomed)
+        mind.reset(doomed, len(world))
+        tick.doomed.clear()
+    if tick.number % _RECLAIM_EVERY == 0:
+        _reclaim_slots(tick)
+
+
+def _reclaim_slots(tick: Tick) -> None:
+    """Frees the slots of spawned entities that are gone and that nothing refers to, so that long runs do not grow."""
+    world, beliefs, mind = tick.world, tick.state.beliefs, tick.mind
+    unused = ~world.exists & ~world.free & (world.born != NEVER)
+    if not unused.any():
+        return
+    fields = [field for field, kind in enumerate(tick.setup.codebook.field_types) if kind == t.ENTITY]
+    tables = [beliefs.contacts.facts, *(message.report.facts for message in beliefs.in_transit)]
+    mentions = [beliefs.contacts.subjects, beliefs.tiles.facts.observer, world.values[fields][:, world.exists]]
+    mentions += [mind.target[mind.running], mind.delays["agent"], mind.delays["target"]]
+    mentions += [column for facts in tables for column in (facts.observer, facts.value[fields])]
+    for message in beliefs.in_transit:
+        mentions += [
+            message.report.subjects,
+            message.report.tile_facts.observer,
+            message.listeners,
+            np.array([message.sender]),
+        ]
+    for mention in mentions:
+        slots = as_index(mention).ravel()
+        unused[slots[slots != NONE]] = False
+    world.free |= unused

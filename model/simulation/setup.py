@@ -1,0 +1,111 @@
+"""What stays the same throughout a run, and what changes from tick to tick."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import NONE, Array, Columns, to_ticks
+from model.decision.formulas import Formula, Prepared
+from model.decision.mind import Mind
+from model.decision.playbook import Playbook
+from model.formula import tree as t
+from model.knowledge.policy import Policy
+from model.knowledge.store import Beliefs
+from model.schema.checks import require_no_errors
+from model.schema.effects import Effect
+from model.schema.project import Project
+from model.schema.scenarios import Route, Scenario, TimedEvent
+from model.schema.things import Rule
+from model.world.codebook import Codebook
+from model.world.entities import World
+from model.world.populate import Groups
+from model.world.terrain import Landscape
+
+
+@dataclass(frozen=True)
+class CompiledRule:
+    part: Rule
+    type: int
+    condition: Formula
+    effects: tuple[Prepared[Effect], ...]
+
+
+@dataclass(frozen=True)
+class CompiledEvent:
+    part: TimedEvent
+    first_tick: int
+    period: int
+    """0 for an event that happens once."""
+    effects: tuple[Prepared[Effect], ...]
+
+
+class Setup:
+    """A project, a scenario and a seed, compiled. Raises ProjectHasErrors if the project cannot run."""
+
+    def __init__(self, project: Project, scenario: Scenario, seed: int | None = None) -> None:
+        require_no_errors(project)
+        self.project, self.scenario, self.seed = project, scenario, scenario.seed if seed is None else seed
+        self.tick_length = scenario.tick_length
+        self.duration_ticks = int(to_ticks(scenario.duration, scenario.tick_length))
+        self.codebook = Codebook(project, scenario)
+        self.playbook = Playbook(self.codebook, scenario.tick_length)
+        self.policy = Policy(self.codebook, scenario.tick_length)
+        self.landscape = Landscape(project, scenario.terrain) if scenario.terrain else None
+        self.routes = tuple(_circuit(route) for route in scenario.routes)
+
+        library = self.playbook.library
+        self.rules = tuple(
+            CompiledRule(
+                rule,
+                self.codebook.code(t.TYPE, item.id),
+                library.prepare(path, rule).formulas["condition"],
+                library.effects(path),
+            )
+            for index, item in enumerate(project.types)
+            for place, rule in enumerate(item.rules)
+            for path in [("types", index, "rules", place)]
+        )
+        self.events = tuple(
+            CompiledEvent(
+                event,
+                self.playbook.ticks(event.time),
+                max(1, self.playbook.ticks(event.every)) if event.every else 0,
+                library.effects(("scenarios", project.scenarios.index(scenario), "events", place)),
+            )
+            for place, event in enumerate(scenario.events)
+        )
+        prepared = [
+            library.prepare(("knowledge_types", place), kind) for place, kind in enumerate(project.knowledge_types)
+        ]
+        self.forget_when = {place: item.formulas["forget_when"] for place, item in enumerate(prepared) if item.formulas}
+
+        # Each table ends with an entry for entities that have no archetype.
+        archetypes, class_ids = project.archetypes, [item.id for item in project.movement_classes]
+        self.omniscient = np.array([*(item.omniscient for item in archetypes), False])
+        self.speeds = np.array([*(item.speed for item in archetypes), 0.0])
+        self.reaches = np.array([*(item.reach for item in archetypes), 0.0])
+        self.keeps_apart = np.array([*(item.keeps_apart for item in archetypes), False])
+        self.classes = np.array(
+            [*(class_ids.index(item.movement_class) if item.movement_class else NONE for item in archetypes), NONE]
+        )
+
+    def time_of(self, tick: int) -> float:
+        return round(tick * self.tick_length, 9)
+
+
+def _circuit(route: Route) -> Array:
+    """A route's points as a loop. An open route leads back the way it came."""
+    points = [complex(*point) for point in route.points]
+    return np.array(points if route.closed else points + points[-2:0:-1], complex)
+
+
+class State(Columns):
+    """Everything that a tick starts from. A copy of it is a checkpoint."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.tick = 0
+        self.world = World(setup.codebook, len(setup.rules))
+        self.beliefs = Beliefs(len(setup.codebook.fields))
+        self.mind = Mind(len(setup.project.behaviors), len(setup.project.keys))
+        self.groups: Groups = {}
+        self.warned: set[str] = set()

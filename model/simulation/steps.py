@@ -1,0 +1,182 @@
+"""What each kind of step does in one tick. Agents go by their beliefs; the world decides whether they succeed."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from model.arrays import NONE, Array, as_index, groups
+from model.formula import tree as t
+from model.knowledge import sharing
+from model.knowledge.learning import find_out, mark_missing
+from model.schema import steps as s
+from model.simulation.stride import Stride
+from model.world import codebook as c
+
+StepT = TypeVar("StepT", bound=s.BaseStep)
+_RUNNERS: dict[type, Callable[[Stride, Any], None]] = {}
+_FORGIVEN = 0.25
+"""How much farther than believed an entity may truly be, in metres, and still count as reached."""
+
+
+def run_step(stride: Stride, step: s.Step) -> None:
+    _RUNNERS[type(step)](stride, step)
+
+
+def _runs(kind: type[StepT]) -> Callable[[Callable[[Stride, StepT], None]], None]:
+    return lambda runner: _RUNNERS.update({kind: runner})
+
+
+def _go(stride: Stride, goals: Array, within: Array, pace: float) -> Array:
+    arrived, lost = stride.approach(stride.going, goals, within, pace)
+    stride.fail(lost, "no_route")
+    return arrived
+
+
+def _arms_length(stride: Stride) -> Array:
+    return np.asarray(stride.reach + stride.tick.world.radius[stride.agents])
+
+
+@_runs(s.MoveTo)
+def _move_to(stride: Stride, step: s.MoveTo) -> None:
+    within = stride.reach if step.within is None else np.full(len(stride.agents), step.within)
+    if stride.formulas["place"].node.type == t.POINT:
+        stride.finish(_go(stride, stride.place(), within, step.pace))
+        return
+    world, view = stride.tick.world, stride.frame.view
+    sought = view.locate(stride.agents, as_index(stride.value("place")))
+    believed = view.read("position", sought)
+    stride.fail(np.isnan(believed), "unknown_place")
+    within = within + world.radius[stride.agents] + np.nan_to_num(view.read("radius", sought))
+    arrived = _go(stride, believed, within, step.pace)
+    if not arrived.any():
+        return
+    is_there = world.on_map[sought.index] & (np.abs(world.position[sought.index] - stride.here) <= within + _FORGIVEN)
+    stride.finish(arrived)
+    mistaken, knowing = arrived & ~is_there, stride.tick.knowing
+    stride.fail(mistaken, "not_there")
+    in_view = view.in_view(sought)
+    unseen = mistaken & ~in_view
+    mark_missing(knowing, knowing.beliefs.contacts.find(stride.agents[unseen], sought.index[unseen]))
+    find_out(knowing, stride.agents[mistaken & in_view], sought.index[mistaken & in_view], [c.POSITION])
+
+
+@_runs(s.Flee)
+def _flee(stride: Stride, step: s.Flee) -> None:
+    threats = stride.place()
+    stride.finish(np.abs(threats - stride.here) >= stride.value("distance"))
+    stride.retreat(stride.going, threats, step.pace)
+
+
+@_runs(s.KeepRange)
+def _keep_range(stride: Stride, step: s.KeepRange) -> None:
+    points, nearest, farthest = stride.place(), stride.value("nearest"), stride.value("farthest")
+    distances = np.abs(points - stride.here)
+    stride.retreat(distances < nearest, points, step.pace)
+    stride.fail(stride.approach(distances > farthest, points, farthest, step.pace)[1], "no_route")
+    stride.turn(stride.going & (distances > 0), np.angle(points - stride.here, deg=True))
+    stride.finish_after(stride.value("duration"))
+
+
+@_runs(s.Patrol)
+def _patrol(stride: Stride, step: s.Patrol) -> None:
+    mind, routes = stride.tick.mind, stride.tick.setup.routes
+    waypoint, reached = (
+        mind.waypoint[stride.at],
+        np.where(stride.ticks_spent == 1, 0, mind.waypoints_reached[stride.at]),
+    )
+    goals, lengths = np.full(len(stride.agents), c.UNKNOWN), np.ones(len(stride.agents), np.int64)
+    for route, members in groups(as_index(stride.value("route"))):
+        if route == NONE or not len(routes[route]):
+            continue
+        points, here = routes[route], stride.here[members]
+        waypoint[members] = np.where(
+            stride.ticks_spent[members] == 1, _next_waypoint(points, here, waypoint[members]), waypoint[members]
+        )
+        passed = np.abs(points[waypoint[members] % len(points)] - here) <= _arms_length(stride)[members] + 1e-6
+        waypoint[members], reached[members] = (waypoint[members] + passed) % len(points), reached[members] + passed
+        goals[members], lengths[members] = points[waypoint[members]], len(points)
+    stride.fail(np.isnan(goals), "unknown_place", "It has no route to patrol.")
+    stride.finish((reached >= lengths) & (not step.repeat))
+    # A point inside a wall counts as passed once the agent is as near as it can get.
+    passed = _go(stride, goals, _arms_length(stride), step.pace)
+    mind.waypoint[stride.at], mind.waypoints_reached[stride.at] = (waypoint + passed) % lengths, reached + passed
+
+
+def _next_waypoint(points: Array, here: Array, former: Array) -> Array:
+    """Where to rejoin a route: at the point it was heading for if it is still on that leg, else at the nearest."""
+    distances, rows, former = np.abs(points - here[:, None]), np.arange(len(here)), former % len(points)
+    leg = np.abs(points[former] - points[former - 1])
+    on_leg = distances[rows, former] + distances[rows, former - 1] <= leg * 1.1 + 1
+    return np.where(on_leg, former, distances.argmin(axis=1))
+
+
+@_runs(s.Wander)
+def _wander(stride: Stride, step: s.Wander) -> None:
+    mind, dice, centres = stride.tick.mind, stride.frame.dice, stride.place()
+    offsets = np.sqrt(dice.roll("wander far", stride.agents)) * np.exp(
+        2j * np.pi * dice.roll("wander way", stride.agents)
+    )
+    aims = mind.aim[stride.at]
+    aims = np.where(
+        (stride.ticks_spent == 1) | np.isnan(aims), centres + offsets * np.nan_to_num(stride.value("radius")), aims
+    )
+    arrived, lost = stride.approach(stride.going, aims, _arms_length(stride), step.pace)
+    mind.aim[stride.at] = np.where(arrived | lost, np.nan, aims)
+    if "duration" in stride.formulas:
+        stride.finish_after(stride.value("duration"))
+    else:
+        stride.finish(arrived)
+
+
+@_runs(s.Face)
+def _face(stride: Stride, _step: s.Face) -> None:
+    offsets = stride.place() - stride.here
+    stride.turn(stride.going & (offsets != 0), np.angle(offsets, deg=True))
+    stride.finish(stride.going)
+
+
+@_runs(s.Wait)
+def _wait(stride: Stride, step: s.Wait) -> None:
+    if step.turn:
+        stride.turn(
+            stride.going,
+            stride.tick.world.values[c.HEADING, stride.agents].real + step.turn * stride.tick.setup.tick_length,
+        )
+    stride.finish_after(np.nan_to_num(stride.value("duration")))
+
+
+@_runs(s.Say)
+def _say(stride: Stride, step: s.Say) -> None:
+    for agent in stride.agents[stride.ticks_spent == 1].tolist():
+        stride.tick.journal.add("said", agent, text=step.text)
+    stride.finish_after(np.nan_to_num(stride.value("duration")))
+
+
+@_runs(s.Deploy)
+def _deploy(stride: Stride, _step: s.Deploy) -> None:
+    world, points = stride.tick.world, stride.place()
+    leaving = stride.going & world.stationed[stride.agents]
+    world.values[c.POSITION, stride.agents[leaving]], world.values[c.STATIONED, stride.agents[leaving]] = (
+        points[leaving],
+        0,
+    )
+    for agent in stride.agents[leaving].tolist():
+        sharing.brief(stride.tick.knowing, agent)
+    stride.finish(stride.going)
+    if leaving.any():
+        stride.tick.refresh()
+
+
+@_runs(s.ReturnToBase)
+def _return_to_base(stride: Stride, step: s.ReturnToBase) -> None:
+    world = stride.tick.world
+    stride.fail(world.faction[stride.agents] == NONE, "no_headquarters")
+    stride.finish(world.stationed[stride.agents])
+    arrived = _go(stride, stride.place(), _arms_length(stride), step.pace)
+    world.values[c.STATIONED, stride.agents[arrived]] = 1
+    for agent in stride.agents[arrived].tolist():
+        sharing.debrief(stride.tick.knowing, agent)
+    stride.finish(arrived)
+    if arrived.any():
+        stride.tick.refresh()

@@ -1,0 +1,52 @@
+"""The workings of one tick, which its stages share."""
+
+from collections import Counter
+
+import numpy as np
+
+from model.arrays import Array
+from model.chance import Dice
+from model.decision.thinking import Thinking
+from model.knowledge.learning import know_selves
+from model.knowledge.store import Knowing
+from model.knowledge.views import BeliefView, TruthView
+from model.simulation.setup import Setup, State
+from model.world.events import Journal
+
+
+class Tick:
+    def __init__(self, setup: Setup, state: State) -> None:
+        self.setup, self.state, self.number = setup, state, state.tick
+        self.world, self.mind = state.world, state.mind
+        self.journal = Journal(state.tick, state.world.ids, state.warned)
+        self.knowing = self._knowing()
+        views = BeliefView(self.knowing), TruthView(self.knowing)
+        self.thinking = Thinking(
+            setup.playbook, state.mind, *views, state.world.archetype, self.knowing.dice, self.journal
+        )
+        self.has_decided = False
+        self.doomed: dict[int, int] = {}
+        """Each entity that leaves at the end of the tick, and who destroyed it."""
+        self.spawn_counts: Counter[int] = Counter()
+
+    @property
+    def next_decision(self) -> int:
+        """The first tick whose decisions can see a change made now."""
+        return self.number + self.has_decided
+
+    def _knowing(self) -> Knowing:
+        setup, world = self.setup, self.state.world
+        dice = Dice(setup.seed, self.number, world.salts)
+        return Knowing(world, self.state.beliefs, setup.policy, setup.landscape, setup.omniscient, dice, self.journal)
+
+    def refresh(self, selves: bool = True) -> None:
+        """Brings the views up to date after the world has changed."""
+        self.knowing, thinking = self._knowing(), self.thinking
+        if selves:
+            know_selves(self.knowing)
+        thinking.beliefs, thinking.truth = BeliefView(self.knowing), TruthView(self.knowing)
+        thinking.archetypes, thinking.dice = self.world.archetype, self.knowing.dice
+
+    def in_turn(self, actors: Array) -> Array:
+        """An order for actors that contend for something, which is seeded and new each tick."""
+        return np.argsort(self.knowing.dice.roll("turn", actors), kind="stable")

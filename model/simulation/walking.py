@@ -1,0 +1,108 @@
+"""Carrying out the tick's wishes to walk and turn, all at once and against the true terrain."""
+
+import numpy as np
+
+from model.arrays import Array, directions, groups
+from model.knowledge.learning import feel_tiles
+from model.simulation.tick import Tick
+from model.world import codebook as c
+from model.world.neighbors import pairs_within
+from model.world.paths import Planner
+
+_SIDESTEP = np.exp(0.5j)
+"""Agents push each other a little sideways, so that two who meet head on get past."""
+_MAX_STRIDES = 200
+
+
+class Wishes:
+    """Each agent's one movement for the tick. The fixed cycle outranks the update cycle; otherwise the first wins."""
+
+    def __init__(self, slot_count: int) -> None:
+        self._priority = np.full(slot_count, -1)
+        self.heading: Array = np.full(slot_count, np.nan)
+        self.direction: Array = np.zeros(slot_count, complex)
+        self.pace, self.farthest = np.zeros(slot_count), np.zeros(slot_count)
+
+    def walk(self, agents: Array, cycles: Array, offsets: Array, pace: float, farthest: Array) -> None:
+        wins = cycles > self._priority[agents]
+        agents, offsets = agents[wins], offsets[wins]
+        self._priority[agents], self.direction[agents] = cycles[wins], directions(offsets)
+        self.pace[agents], self.farthest[agents] = pace, farthest[wins]
+        self.heading[agents] = np.where(offsets == 0, np.nan, np.angle(offsets, deg=True))
+
+    def turn(self, agents: Array, cycles: Array, headings: Array) -> None:
+        wins = cycles >= self._priority[agents]
+        self.heading[agents[wins]] = (headings[wins] + 180) % 360 - 180
+
+
+def carry_out(tick: Tick, wishes: Wishes) -> None:
+    world, setup = tick.world, tick.setup
+    turning = np.flatnonzero(~np.isnan(wishes.heading))
+    world.values[c.HEADING, turning] = wishes.heading[turning]
+    walkers = np.flatnonzero(wishes.pace > 0)
+    lengths = setup.speeds[world.archetype[walkers]] * wishes.pace[walkers] * setup.tick_length
+    for planner, members in _true_planners(tick, walkers):
+        lengths[members] /= _effort(planner, world.position[walkers[members]], wishes.direction[walkers[members]])
+    _shift(tick, walkers, wishes.direction[walkers] * np.minimum(lengths, wishes.farthest[walkers]))
+    _keep_apart(tick)
+
+
+def _true_planners(tick: Tick, agents: Array) -> list[tuple[Planner, Array]]:
+    landscape, classes = tick.setup.landscape, tick.setup.classes[tick.world.archetype[agents]]
+    return (
+        [(landscape.planner(landscape.truth, index), members) for index, members in groups(classes)]
+        if landscape
+        else []
+    )
+
+
+def _effort(planner: Planner, points: Array, headed: Array) -> Array:
+    ground = planner.ground
+    tiles = ground.tiles_at(points)
+    effort = np.where(np.isfinite(planner.costs[tiles]), planner.costs[tiles], 1.0)
+    if planner.climb_cost:
+        ahead = ground.heights.take(ground.tiles_at(points + headed * ground.tile_size))
+        effort = effort + planner.climb_cost * np.maximum(ahead - ground.heights.take(tiles), 0)
+    return effort
+
+
+def _shift(tick: Tick, agents: Array, offsets: Array) -> None:
+    """Moves one axis at a time in short strides, which slides along walls and never tunnels or cuts between corners."""
+    position = tick.world.position
+    if tick.setup.landscape is None:
+        position[agents] += offsets
+    for planner, members in _true_planners(tick, agents):
+        ground, movers = planner.ground, agents[members]
+        longest = 0.9 * ground.tile_size
+        count = int(np.clip(np.ceil(np.abs(offsets[members]).max() / longest), 1, _MAX_STRIDES))
+        stride = directions(offsets[members]) * np.minimum(np.abs(offsets[members]) / count, longest)
+        here = position[movers]
+        is_walled_in = ~planner.passable(here)
+        for along in (stride.real + 0j, 1j * stride.imag) * count:
+            tried = here + along
+            allowed = planner.passable(tried) | is_walled_in
+            if not allowed.all():
+                feel_tiles(tick.knowing, movers[~allowed], ground.tiles_at(tried[~allowed]))
+            here = np.where(allowed, tried, here)
+        position[movers] = here
+
+
+def _keep_apart(tick: Tick) -> None:
+    world, setup = tick.world, tick.setup
+    solid = np.flatnonzero(setup.keeps_apart[world.archetype] & world.on_map)
+    if len(solid) < 2:
+        return
+    points, radii, classes = world.position[solid], world.radius[solid], setup.classes[world.archetype[solid]]
+    left, right = pairs_within(points, points, 2 * float(radii.max()))
+    apart = points[left] - points[right]
+    overlap = radii[left] + radii[right] - np.abs(apart)
+    touching = (left != right) & (overlap > 1e-6) & (classes[left] == classes[right])
+    if not touching.any():
+        return
+    left, right, apart = left[touching], right[touching], apart[touching]
+    any_way = np.exp(2j * np.pi * tick.knowing.dice.roll("apart", solid[left], solid[right]))
+    pushes = np.zeros(len(solid), complex)
+    np.add.at(pushes, left, np.where(apart == 0, any_way, directions(apart)) * _SIDESTEP * overlap[touching] / 2)
+    pushes = directions(pushes) * np.minimum(np.abs(pushes), radii)
+    pushed = (pushes != 0) & (setup.speeds[world.archetype[solid]] > 0)
+    _shift(tick, solid[pushed], pushes[pushed])

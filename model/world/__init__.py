@@ -1,0 +1,1 @@
+"""The true world: entities and terrain."""

@@ -1,0 +1,80 @@
+"""The numbers that stand for a project's fields, types, options and other names during a run."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from model.arrays import NONE
+from model.formula import tree as t
+from model.schema.base import Value
+from model.schema.language import vocabulary_of
+from model.schema.project import Project
+from model.schema.properties import BUILT_IN_FIELDS, NumberProperty
+from model.schema.scenarios import Scenario
+
+SEEN, POSITION, HEADING, RADIUS, TYPE, FACTION, RESERVED_BY, HOME, STATIONED, MISSING, GONE = range(
+    len(BUILT_IN_FIELDS)
+)
+UNKNOWN = complex(math.nan, math.nan)
+FIRST_FACTION = 1
+"""The world is subject 0, the factions follow, and then come the entities."""
+DEFAULT_RADIUS = 0.4
+
+
+class Codebook:
+    def __init__(self, project: Project, scenario: Scenario) -> None:
+        vocabulary = vocabulary_of(project)
+        self.project = project
+        self.properties = dict(enumerate(project.properties, len(BUILT_IN_FIELDS)))
+        self.fields = (*BUILT_IN_FIELDS, *(item.id for item in project.properties))
+        self.field_index = {name: index for index, name in enumerate(self.fields)}
+        self.field_types = tuple(vocabulary.fields[name].type for name in self.fields)
+        self.field_owners = tuple(vocabulary.fields[name].owner for name in self.fields)
+        self.names = {**vocabulary.names, t.ROUTE: tuple(route.id for route in scenario.routes)}
+        self.archetypes = tuple(archetype.id for archetype in project.archetypes)
+        self.factions = np.arange(len(project.factions)) + FIRST_FACTION
+        self.first_entity = FIRST_FACTION + len(project.factions)
+
+        types = self.names[t.TYPE]
+        # The spare last row and column answer for an entity with no type.
+        self.ancestry = np.zeros((len(types) + 1,) * 2, bool)
+        for index, type_id in enumerate(types):
+            self.ancestry[index, [types.index(item.id) for item in project.lineage(type_id)]] = True
+
+        numbers = {field: item for field, item in self.properties.items() if isinstance(item, NumberProperty)}
+        self.bounds = {field: (item.minimum, item.maximum) for field, item in numbers.items() if item.bounded}
+        self.drifts = {field: item.drift for field, item in numbers.items() if item.drift}
+
+    def code(self, formula_type: str, name: str | None) -> int:
+        if name is None:
+            return NONE
+        return self.names[formula_type].index(name) + (FIRST_FACTION if formula_type == t.FACTION else 0)
+
+    def encode(self, field: int, value: Value, entities: dict[str, list[int]]) -> complex:
+        """An authored value as a cell. A group stands for its first member."""
+        kind = self.field_types[field]
+        if isinstance(value, tuple):
+            return complex(*value)
+        if isinstance(value, str):
+            return entities[value][0] if kind == t.ENTITY else self.code(kind, value)
+        if value is None:
+            return UNKNOWN if kind == t.POINT else NONE if kind in (t.ENTITY, t.FACTION, t.ROUTE, t.TYPE) else 0
+        low, high = self.bounds.get(field, (-math.inf, math.inf))
+        return min(max(float(value), low), high)
+
+    def decode(self, field: int, cell: complex, ids: Sequence[str]) -> Any:
+        """A cell as JSON. Both unknown and none are null."""
+        kind, number = self.field_types[field], float(cell.real)
+        if math.isnan(number):
+            return None
+        if kind == t.POINT:
+            return [number, float(cell.imag)]
+        if kind in (t.NUMBER, t.BOOLEAN):
+            return number if kind == t.NUMBER else bool(number)
+        if number == NONE:
+            return None
+        if kind == t.FACTION:
+            return self.names[kind][int(number) - FIRST_FACTION]
+        return ids[int(number)] if kind == t.ENTITY else self.names[kind][int(number)]

@@ -1,0 +1,121 @@
+"""The true state of every subject, as columns with a slot for the world, each faction and each entity."""
+
+import numpy as np
+
+from model.arrays import FOREVER, NEVER, NONE, Array, Columns, as_index, extended
+from model.chance import salt_of
+from model.world.codebook import FACTION, POSITION, RADIUS, STATIONED, TYPE, UNKNOWN, Codebook
+from model.world.looks import Look
+
+_BLANKS = {
+    "salts": 0,
+    "exists": False,
+    "free": True,
+    "archetype": NONE,
+    "born": NEVER,
+    "expires": FOREVER,
+    "carries": 0.0,
+    "reserved_for": NONE,
+    "rules_held": False,
+    "values": UNKNOWN,
+}
+
+
+class World(Columns):
+    def __init__(self, codebook: Codebook, rule_count: int) -> None:
+        self.codebook = codebook
+        self.ids: list[str] = []
+        self.names: list[str] = []
+        self.looks: list[Look | None] = []
+        self.salts = np.zeros(0, np.uint64)
+        self.exists = np.zeros(0, bool)
+        self.free = np.zeros(0, bool)
+        """Slots that nothing refers to any more, and that a new entity may take."""
+        self.archetype = np.zeros(0, np.int64)
+        self.born = np.zeros(0, np.int64)
+        """The tick at which a spawned entity appeared."""
+        self.expires = np.zeros(0, np.int64)
+        self.carries = np.zeros(0)
+        """How far away a noise or a flare can be noticed."""
+        self.reserved_for = np.zeros(0, np.int64)
+        """The behavior whose end releases the reservation."""
+        self.rules_held = np.zeros((rule_count, 0), bool)
+        self.values = np.zeros((len(codebook.fields), 0), complex)
+        self.stances = np.zeros((codebook.first_entity + 1,) * 2)
+        self.spawned = 0
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def add(self, ids: list[str], names: list[str], look: Look | None) -> Array:
+        """Blank slots for new subjects."""
+        missing = len(ids) - int(self.free.sum())
+        if missing > 0:
+            for name, blank in _BLANKS.items():
+                setattr(self, name, extended(getattr(self, name), len(self) + missing, blank, axis=-1))
+            self.ids += [""] * missing
+            self.names += [""] * missing
+            self.looks += [None] * missing
+        slots = np.flatnonzero(self.free)[: len(ids)]
+        for name, blank in _BLANKS.items():
+            getattr(self, name)[..., slots] = blank
+        self.free[slots], self.exists[slots] = False, True
+        self.salts[slots] = np.array([salt_of(subject_id) for subject_id in ids], np.uint64)
+        for slot, subject_id, name in zip(slots.tolist(), ids, names, strict=True):
+            self.ids[slot], self.names[slot], self.looks[slot] = subject_id, name, look
+        return slots
+
+    @property
+    def position(self) -> Array:
+        return np.asarray(self.values[POSITION])
+
+    @property
+    def radius(self) -> Array:
+        return np.asarray(self.values[RADIUS].real)
+
+    @property
+    def type(self) -> Array:
+        return as_index(self.values[TYPE])
+
+    @property
+    def faction(self) -> Array:
+        return as_index(self.values[FACTION])
+
+    @property
+    def is_entity(self) -> Array:
+        present = self.exists.copy()
+        present[: self.codebook.first_entity] = False
+        return present
+
+    @property
+    def is_signal(self) -> Array:
+        return np.asarray(self.expires != FOREVER)
+
+    @property
+    def stationed(self) -> Array:
+        return np.asarray(self.values[STATIONED] == 1)
+
+    @property
+    def on_map(self) -> Array:
+        return np.asarray(self.is_entity & ~self.stationed)
+
+    @property
+    def agents(self) -> Array:
+        return np.flatnonzero(self.exists & (self.archetype != NONE))
+
+    def owners(self, field: int, subjects: Array) -> Array:
+        """Who holds a field on behalf of each subject: itself, its faction or the world. None where nobody does."""
+        owner = self.codebook.field_owners[field]
+        if owner == "world":
+            return np.zeros_like(subjects)
+        if owner == "faction":
+            return self.factions_of(subjects)
+        return np.where((subjects != NONE) & self.is_entity[subjects], subjects, NONE)
+
+    def factions_of(self, subjects: Array) -> Array:
+        return np.where(subjects == NONE, NONE, self.faction[subjects])
+
+    def hold_in_range(self, field: int) -> None:
+        # Even a number with no range stays finite.
+        low, high = self.codebook.bounds.get(field, (-1e300, 1e300))
+        self.values[field] = np.clip(self.values[field].real, low, high)

@@ -1,0 +1,38 @@
+"""What happened, as plain records that name things by id."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from model.arrays import NONE
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    tick: int
+    kind: str
+    entity: str | None
+    details: Mapping[str, Any]
+
+    def as_json(self) -> dict[str, Any]:
+        return {"tick": self.tick, "kind": self.kind, "entity": self.entity, **self.details}
+
+
+class Journal:
+    """The events of one tick."""
+
+    def __init__(self, tick: int, ids: list[str], warned: set[str]) -> None:
+        self.tick, self._ids, self.warned = tick, ids, warned
+        self.events: list[Event] = []
+
+    def id_of(self, subject: int) -> str | None:
+        return None if subject == NONE else self._ids[subject]
+
+    def add(self, kind: str, entity: int, /, **details: Any) -> None:
+        self.events.append(Event(self.tick, kind, self.id_of(entity), details))
+
+    def warn_once(self, topic: str, entity: int, message: str) -> None:
+        """One warning for each topic in a whole run."""
+        if topic not in self.warned:
+            self.warned.add(topic)
+            self.add("warning", entity, message=message)

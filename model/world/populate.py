@@ -1,0 +1,91 @@
+"""Filling the world from a scenario, and making new entities during a run."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from model.arrays import NONE, Array
+from model.chance import Dice
+from model.formula import tree as t
+from model.schema.base import Value
+from model.schema.scenarios import Placement, Scenario
+from model.world import codebook as c
+from model.world.entities import World
+from model.world.looks import look_of, starting_values
+from model.world.terrain import Landscape
+
+Groups = dict[str, list[int]]
+"""The slots of each placement's entities."""
+
+_SCATTER_TRIES = 20
+
+
+def populate(world: World, scenario: Scenario, seed: int, landscape: Landscape | None) -> Groups:
+    project = world.codebook.project
+    world.add(["world:"], ["World"], None)
+    factions = world.add(
+        [f"faction:{item.id}" for item in project.factions], [item.label() for item in project.factions], None
+    )
+    groups = {placement.id: _place(world, placement, seed, landscape).tolist() for placement in scenario.entities}
+
+    assign(world, np.array([0]), {**starting_values(project, "world"), **scenario.values}, groups)
+    world.values[c.FACTION, factions] = factions
+    for slot, faction in zip(factions.tolist(), project.factions, strict=True):
+        assign(world, np.array([slot]), {**starting_values(project, "faction"), **faction.values}, groups)
+        for other_slot, other in zip(factions.tolist(), project.factions, strict=True):
+            usual = "ally" if other is faction else faction.default_stance
+            world.stances[slot, other_slot] = t.STANCES.index(faction.stances.get(other.id, usual))
+    for setup in scenario.factions:
+        slots = np.array([world.codebook.code(t.FACTION, setup.faction)])
+        assign(world, slots, {**setup.values, "position": setup.headquarters}, groups)
+    for placement in scenario.entities:
+        assign(world, np.array(groups[placement.id]), placement.values, groups)
+    return groups
+
+
+def assign(world: World, slots: Array, values: Mapping[str, Value], groups: Groups) -> None:
+    for name, value in values.items():
+        field = world.codebook.field_index[name]
+        world.values[field, slots] = world.codebook.encode(field, value, groups)
+
+
+def create(world: World, ids: list[str], names: list[str], like: Placement) -> Array:
+    """New entities with the type, archetype, faction and look of a placement, and their type's values."""
+    codebook = world.codebook
+    look = look_of(codebook.project, like.type, like.faction, bool(like.archetype), like.color, like.radius)
+    slots = world.add(ids, names, look)
+    world.archetype[slots] = codebook.archetypes.index(like.archetype) if like.archetype else NONE
+    world.exists[slots] = like.starts != "absent"
+    built_in: dict[str, Value] = {
+        "seen": True,
+        "heading": like.heading,
+        "radius": look.radius,
+        "type": like.type,
+        "faction": like.faction,
+        "reserved_by": None,
+        "stationed": like.starts == "stationed",
+        "missing": False,
+        "gone": False,
+    }
+    assign(world, slots, {**built_in, **starting_values(codebook.project, "entity", like.type)}, {})
+    return slots
+
+
+def _place(world: World, placement: Placement, seed: int, landscape: Landscape | None) -> Array:
+    numbers = range(1, placement.count + 1)
+    single = placement.count == 1
+    ids = [placement.id] if single else [f"{placement.id}#{number}" for number in numbers]
+    names = [placement.label()] if single else [f"{placement.label()} {number}" for number in numbers]
+    slots = create(world, ids, names, placement)
+    centre, dice = complex(*placement.position), Dice(seed, 0, world.salts)
+    points, unsettled = np.full(len(slots), centre), np.full(len(slots), placement.scatter > 0)
+    for attempt in range(_SCATTER_TRIES):
+        if not unsettled.any():
+            break
+        offsets = dice.lasting(f"scatter x {attempt}", slots) + 1j * dice.lasting(f"scatter y {attempt}", slots)
+        tried = centre + (2 * offsets - 1 - 1j) * placement.scatter
+        fits = unsettled if landscape is None else unsettled & landscape.is_free(tried, placement.archetype)
+        points[fits] = tried[fits]
+        unsettled = unsettled & ~fits
+    world.values[c.POSITION, slots] = world.values[c.HOME, slots] = points
+    return slots
