@@ -1,0 +1,291 @@
+"""The command line. Commands import what they need as they run, so that they start fast and never load Qt."""
+
+import contextlib
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.terminal import complain, progress, say, say_json, say_table, use_utf8
+from model.errors import MindbenchError, suggestion
+
+if TYPE_CHECKING:
+    from model.simulation.setup import Setup
+    from model.world.events import Event
+
+cli = typer.Typer(
+    help="A workbench for game AI. With no command, or with only a project, it opens the window.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+ProjectArgument = Annotated[str, typer.Argument(metavar="PROJECT", help="A project file, or example:NAME.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+ScenarioOption = Annotated[str | None, typer.Option(help="An id or a name. The default is the first.")]
+SeedOption = Annotated[int | None, typer.Option(min=0, help="The default is the scenario's.")]
+
+
+class Format(StrEnum):
+    project = "project"
+    config = "config"
+
+
+@cli.command("open", hidden=True)
+def open_window(project: Annotated[str | None, typer.Argument()] = None) -> None:
+    """Open the window."""
+    from app.launch import launch
+
+    raise typer.Exit(launch(project))
+
+
+@cli.command()
+def examples(
+    copy: Annotated[Path | None, typer.Option(metavar="DIR", help="Copy them into this folder.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the bundled examples, or copy them."""
+    from model.formats.files import FileError, read_bytes, write_text
+    from model.formats.project_file import load
+    from projects import EXAMPLES, example_path
+
+    sources = {name: example_path(name) for name in EXAMPLES}
+    if copy:
+        texts = {copy / source.name: source.read_text(encoding="utf-8") for source in sources.values()}
+        for destination, text in texts.items():
+            if destination.exists() and read_bytes(destination) != text.encode("utf-8"):
+                raise FileError(
+                    destination,
+                    "A different file is already there, so nothing was copied. Move it, or pick another folder.",
+                )
+        try:
+            copy.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise FileError(copy, f"The folder cannot be made: {error.strerror}.") from None
+        for destination, text in texts.items():
+            write_text(destination, text)
+    loaded = {name: load(source) for name, source in sources.items()}
+    if as_json:
+        say_json([{"id": name, "name": project.name} for name, project in loaded.items()])
+    else:
+        say_table(
+            (name, copy / sources[name].name if copy else project.notes.partition("\n")[0])
+            for name, project in loaded.items()
+        )
+
+
+@cli.command("list")
+def list_items(project: ProjectArgument, as_json: JsonOption = False) -> None:
+    """List what a project holds."""
+    from model.schema.project import COLLECTIONS, Project
+    from projects import open_project
+
+    opened = open_project(project)[0]
+    if as_json:
+        say_json({name: [{"id": item.id, "name": item.name} for item in getattr(opened, name)] for name in COLLECTIONS})
+        return
+    say(opened.name)
+    for name in COLLECTIONS:
+        if items := getattr(opened, name):
+            say(f"\n{Project.model_fields[name].title}")
+            say_table(((item.id, item.name) for item in items), "  ")
+
+
+@cli.command()
+def check(project: ProjectArgument, as_json: JsonOption = False) -> None:
+    """List a project's errors and warnings."""
+    from app.reports import count_text
+    from model.analysis.problems import find_problems
+    from projects import open_project
+
+    opened = open_project(project)[0]
+    problems = [problem.as_json(opened) for problem in find_problems(opened)]
+    errors = sum(problem["severity"] == "error" for problem in problems)
+    if as_json:
+        say_json({"problems": problems})
+    else:
+        for problem in problems:
+            say(f"{problem['severity']}: {problem['place']}: {problem['message']} [{problem['path']}]")
+        say(f"{count_text(errors, 'error')}, {count_text(len(problems) - errors, 'warning')}")
+    raise typer.Exit(1 if errors else 0)
+
+
+def _setup(project: str, scenario: str | None, seed: int | None) -> "Setup":
+    from model.simulation.setup import Setup
+    from projects import open_project
+
+    opened = open_project(project)[0]
+    return Setup(opened, opened.scenario(scenario), seed)
+
+
+def _refuse_to_overwrite(source: str | Path, output: Path) -> None:
+    with contextlib.suppress(OSError):
+        if output.samefile(source):
+            raise MindbenchError(f"{output}: This is the file being read. Write to another.")
+
+
+@contextlib.contextmanager
+def _tracing(path: Path | None) -> Iterator[Callable[[list["Event"]], None]]:
+    from model.formats.files import FileError
+
+    if path is None:
+        yield lambda _events: None
+        return
+    try:
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            yield lambda events: file.writelines(
+                json.dumps(event.as_json(), allow_nan=False) + "\n" for event in events
+            )
+    except OSError as error:
+        raise FileError(path, f"It cannot be written: {error.strerror}.") from None
+
+
+@cli.command()
+def run(
+    project: ProjectArgument,
+    scenario: ScenarioOption = None,
+    ticks: Annotated[int | None, typer.Option(min=0, help="The default is the scenario's duration.")] = None,
+    seed: SeedOption = None,
+    trace: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every event here, as JSON Lines.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run a scenario with no window, and sum it up."""
+    from app.reports import say_run
+    from model.simulation import runner
+
+    setup = _setup(project, scenario, seed)
+    total = setup.duration_ticks if ticks is None else ticks
+    if trace:
+        _refuse_to_overwrite(project, trace)
+    with _tracing(trace) as record, progress("Running", total) as advance:
+
+        def on_tick(events: list["Event"]) -> None:
+            record(events)
+            advance()
+
+        result = runner.run(setup, total, on_tick)
+    if as_json:
+        say_json({"scenario": setup.scenario.id, "seed": setup.seed, **vars(result)})
+    else:
+        say_run(setup, result)
+
+
+@cli.command()
+def explain(
+    project: ProjectArgument,
+    scenario: ScenarioOption = None,
+    tick: Annotated[int, typer.Option(min=0, help="The tick to show.")] = 0,
+    seed: SeedOption = None,
+    agent: Annotated[
+        str | None, typer.Option(help="An id or a name; faction:ID for a headquarters. The default is all.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show one tick's decisions, with every score and belief."""
+    from app.reports import say_explanation
+    from model.analysis.explain import explain as explanation
+    from model.simulation.history import History
+
+    history = History(_setup(project, scenario, seed))
+    with progress("Running", tick) as advance:
+        while history.tick < tick:
+            history.advance()
+            advance()
+    explained = explanation(history, agent)
+    if as_json:
+        say_json(explained)
+    else:
+        say_explanation(explained, agent is not None)
+
+
+@cli.command("import")
+def import_project(
+    file: Annotated[Path, typer.Argument(metavar="FILE.xml", help="A project saved by Curvature.", readable=False)],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="PROJECT", help="The project to write.", readable=False)
+    ],
+    as_json: JsonOption = False,
+) -> None:
+    """Convert a Curvature project, and report what needs attention."""
+    from app.reports import count_text
+    from model.formats.curvature.importer import import_curvature
+    from model.formats.project_file import save
+
+    _refuse_to_overwrite(file, output)
+    project, remarks = import_curvature(file)
+    save(project, output)
+    if as_json:
+        say_json({"output": str(output), "report": [vars(remark) for remark in remarks]})
+        return
+    for remark in remarks:
+        say(f"{remark.severity}: {remark.place}: {remark.message}")
+    say(
+        f"Wrote {output}: {count_text(len(project.behaviors), 'behavior')}, {count_text(len(project.scenarios), 'scenario')}."
+    )
+
+
+@cli.command()
+def export(
+    project: ProjectArgument,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="CONFIG", help="The config to write.", readable=False)
+    ],
+    as_json: JsonOption = False,
+) -> None:
+    """Write the config that a game runs."""
+    from model.formats.export import export as write_config
+    from projects import open_project
+
+    _refuse_to_overwrite(project, output)
+    write_config(open_project(project)[0], output)
+    if as_json:
+        say_json({"output": str(output)})
+    else:
+        say(f"Wrote {output}.")
+
+
+@cli.command()
+def schema(
+    which: Annotated[Format, typer.Argument(metavar="project|config")],
+    as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
+) -> None:
+    """Print the JSON Schema of a project or of an exported config."""
+    from model.formats.export import config_schema, project_schema
+
+    say_json(project_schema() if which is Format.project else config_schema())
+
+
+def _with_command(arguments: list[str]) -> list[str]:
+    """Puts 'open' before a lone project, or before nothing."""
+    commands = [command.name or getattr(command.callback, "__name__", "") for command in cli.registered_commands]
+    if not arguments or arguments[0] in commands or arguments[0].startswith("-"):
+        return arguments or ["open"]
+    if arguments[0].isalpha() and not Path(arguments[0]).exists():
+        raise MindbenchError(
+            f"There is no command or file '{arguments[0]}'.{suggestion(arguments[0], commands)} See mindbench --help."
+        )
+    return ["open", *arguments]
+
+
+def main(arguments: list[str] | None = None) -> None:
+    use_utf8()
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        if arguments == ["--version"]:
+            from importlib.metadata import version
+
+            say(f"mindbench {version('mindbench')}")
+        else:
+            cli(_with_command(arguments), prog_name="mindbench")
+    except MindbenchError as error:
+        complain(str(error))
+        sys.exit(error.exit_status)
+    except BrokenPipeError:
+        # The reader has seen enough. Python would complain again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

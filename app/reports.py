@@ -1,0 +1,115 @@
+"""The command line's output for people."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from app.terminal import say, say_table
+from model.analysis.wording import number_text
+from model.simulation.runner import RunResult
+from model.simulation.setup import Setup
+
+
+def count_text(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def say_run(setup: Setup, result: RunResult) -> None:
+    say(
+        f"{setup.scenario.label()}, seed {setup.seed}: {count_text(result.ticks, 'tick')} ({setup.time_of(result.ticks):g} s)"
+    )
+    times = [
+        (item.label(), f"{result.seconds_per_behavior[item.id]:.1f} s")
+        for item in setup.project.behaviors
+        if item.mode != "tandem"
+    ]
+    for title, rows in (
+        ("Time in each behavior, over all agents", times),
+        ("Events", list(result.event_counts.items())),
+    ):
+        if rows:
+            say(f"\n{title}")
+            say_table(rows, "  ")
+    for warning in result.warnings:
+        say(f"\nWarning: {warning}")
+    say(f"\nDigest {result.digest}" + ("" if result.ms_per_tick is None else f", {result.ms_per_tick:.2f} ms a tick"))
+
+
+def say_explanation(explained: Mapping[str, Any], only_one: bool) -> None:
+    say(f"Tick {explained['tick']} ({explained['time']:g} s)")
+    for agent in explained["agents"]:
+        say(f"\n{agent['name']}: {_choice(agent['winner']) if agent['winner'] else 'stalled'}")
+        notes = [
+            agent["decided_tick"] not in (None, explained["tick"])
+            and f"It last thought on tick {agent['decided_tick']}.",
+            agent["fixed_winner"] and f"Fixed cycle: {_choice(agent['fixed_winner'])}",
+            agent["keys"] and "Keys: " + ", ".join(f"{key['name']} ({key['lasts']})" for key in agent["keys"]),
+            agent["no_known_target"] and f"It knows of no target for: {', '.join(agent['no_known_target'])}",
+            agent["had_it_known"] and agent["had_it_known"]["text"],
+        ]
+        for note in filter(None, notes):
+            say(f"  {note}")
+        rows: list[tuple[str, ...]] = [("", "raw", "normalized", "response", "compensated", "score", "")]
+        for context in sorted(agent["contexts"], key=lambda context: (not context["won"], -context["score"])):
+            rows += _context_rows(context)
+        if agent["contexts"]:
+            say_table(rows, "  ")
+        _say_beliefs(agent["beliefs"])
+    for base in explained["headquarters"]:
+        if only_one or any(belief["status"] != "unknown" for belief in base["beliefs"]):
+            say(f"\n{base['name']}")
+            _say_beliefs(base["beliefs"])
+
+
+def _choice(named: Mapping[str, Any]) -> str:
+    return f"{named['behavior_name']} → {named['target_name']}"
+
+
+def _context_rows(context: Mapping[str, Any]) -> list[tuple[str, ...]]:
+    remarks = [
+        *([f"fired in wave {context['wave']}"] if context["wave"] else []),
+        *(["run by a goal"] if context["role"] == "child" else []),
+        *([f"attraction {context['attraction']:+g}"] if context["attraction"] else []),
+        *([f"momentum ×{context['momentum']:g}"] if context["momentum"] != 1 else []),
+        *context["blocked_by"],
+    ]
+    rows: list[tuple[str, ...]] = [
+        (
+            f"{'*' if context['won'] else ' '} {_choice(context)}",
+            "",
+            "",
+            "",
+            "",
+            f"{context['score']:.3f}",
+            "; ".join(remarks),
+        )
+    ]
+    for part in context["considerations"]:
+        numbers = (number_text(part[key], 3) for key in ("raw", "normalized", "response", "compensated"))
+        rows.append(
+            (f"    {part['name']}", *numbers, "", "unknown, so the fallback is used" if part["used_fallback"] else "")
+        )
+    return rows
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        return f"({', '.join(map(number_text, value))})"
+    return number_text(value) if value is None or isinstance(value, float) else str(value)
+
+
+def _say_beliefs(beliefs: list[Mapping[str, Any]]) -> None:
+    rows = [
+        (
+            item["subject_name"],
+            item["field"],
+            _value(item["believed"]),
+            _value(item["true"]),
+            item["status"] + ", missing" * item["missing"],
+            number_text(item["confidence"]),
+            item["origin"],
+        )
+        for item in beliefs
+    ]
+    if rows:
+        say()
+        say_table([("subject", "field", "believed", "true", "status", "confidence", "origin"), *rows], "  ")

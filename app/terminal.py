@@ -1,0 +1,63 @@
+"""Printing for people and for scripts. Users' text is never read as markup or as terminal commands."""
+
+import contextlib
+import io
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from rich.cells import cell_len
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def use_utf8() -> None:
+    """On Windows a pipe would otherwise get the local code page, which lacks most scripts."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _harmless(text: str) -> str:
+    return _CONTROL.sub(lambda match: match.group().encode("unicode_escape").decode("ascii"), text)
+
+
+def say(text: str = "") -> None:
+    print(_harmless(text))
+
+
+def complain(text: str) -> None:
+    print(_harmless(text), file=sys.stderr)
+
+
+def say_json(value: Any) -> None:
+    print(json.dumps(value, allow_nan=False, indent=2))
+
+
+def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
+    """Aligned columns that are never wrapped or cut, so that they can be searched."""
+    cells = [[_harmless(str(cell)).replace("\n", "\\n") for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print(
+            (
+                indent
+                + "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+            ).rstrip()
+        )
+
+
+@contextlib.contextmanager
+def progress(title: str, total: int) -> Iterator[Callable[[], None]]:
+    """A bar on standard error, if that is a terminal. Call the result once for each unit of work."""
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=total)
+        yield lambda: bar.advance(task)

@@ -1,0 +1,1 @@
+"""Reading a project or a run: problems, explanations and summaries."""

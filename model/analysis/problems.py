@@ -1,0 +1,83 @@
+"""Everything that is wrong or doubtful in a project, errors first."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from model.decision.curves import respond, undefined_span
+from model.decision.ordering import behaviors_of, keys_tested, order_tandems
+from model.schema.checks import Problem, structural_problems
+from model.schema.effects import GiveKey
+from model.schema.project import Project, find
+from model.schema.specs import parts
+from model.world.terrain import Landscape
+
+
+def find_problems(project: Project) -> list[Problem]:
+    found = [
+        *structural_problems(project),
+        *_curves(project),
+        *_keys(project),
+        *_tandem_circles(project),
+        *_walled_in(project),
+    ]
+    return sorted(dict.fromkeys(found), key=lambda problem: problem.severity != "error")
+
+
+def _curves(project: Project) -> Iterator[Problem]:
+    for index, behavior in enumerate(project.behaviors):
+        for place, item in enumerate(behavior.considerations):
+            path = ("behaviors", index, "considerations", place, "curve")
+            if span := undefined_span(item.curve):
+                low, high = (item.low + x * (item.high - item.low) for x in span)
+                yield Problem(
+                    "warning", path, f"The curve is undefined from {low:.3g} to {high:.3g}, and gives 0 there."
+                )
+            elif (
+                item.outside != "extend"
+                and not getattr(item.curve, "smooth", False)
+                and not respond(item.curve, np.linspace(0, 1, 201)).any()
+            ):
+                yield Problem("warning", path, "The curve is always 0, so the behavior can never run.")
+
+
+def _keys(project: Project) -> Iterator[Problem]:
+    tests = [
+        (("behaviors", index, "locks", place, "condition"), key)
+        for index, behavior in enumerate(project.behaviors)
+        for place, lock in enumerate(behavior.locks)
+        for key, sense in keys_tested(project, behavior.model_copy(update={"locks": (lock,), "considerations": ()}))
+        if sense > 0
+    ]
+    given = {part.key for _path, part in parts(project) if isinstance(part, GiveKey)} if tests else set()
+    for path, key in tests:
+        if key not in given:
+            yield Problem("warning", path, f"The lock needs the key '{key}', which nothing gives.")
+
+
+def _tandem_circles(project: Project) -> Iterator[Problem]:
+    for archetype in project.archetypes:
+        listed = [behavior for name in behaviors_of(project, archetype) if (behavior := find(project.behaviors, name))]
+        for cycle in ("update", "fixed"):
+            tandems = [behavior for behavior in listed if behavior.mode == "tandem" and behavior.cycle == cycle]
+            for name, key in order_tandems(project, tandems).circular:
+                message = f"It depends on '{key}' being absent, but leads to that key being given. The tandems involved share a wave."
+                yield Problem(
+                    "warning", ("behaviors", [item.id for item in project.behaviors].index(name), "locks"), message
+                )
+
+
+def _walled_in(project: Project) -> Iterator[Problem]:
+    for index, scenario in enumerate(project.scenarios):
+        landscape = Landscape(project, scenario.terrain) if scenario.terrain else None
+        for place, entity in enumerate(scenario.entities):
+            if (
+                landscape
+                and entity.archetype
+                and not landscape.is_free(np.array([complex(*entity.position)]), entity.archetype)[0]
+            ):
+                yield Problem(
+                    "warning",
+                    ("scenarios", index, "entities", place, "position"),
+                    "It starts off the map, or on a tile that it cannot cross.",
+                )

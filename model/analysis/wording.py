@@ -1,0 +1,108 @@
+"""Values, origins and events in a designer's words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from model.schema.project import COLLECTIONS, Project
+from model.world.entities import World
+from model.world.events import Event
+
+_SENTENCES = {
+    "chose": "chose {behavior} → {target}",
+    "began": "began {behavior} → {target}, as part of {goal}",
+    "stalled": "stalled: nothing is eligible",
+    "fired": "fired {behavior} → {target} in wave {wave}",
+    "failed": "failed at {behavior} → {target}. {message}",
+    "said": "said “{text}”",
+    "missed": "found {subject} missing",
+    "forgot": "forgot {subject}",
+    "briefed": "was briefed by {sender}",
+    "debriefed": "was debriefed by {listener}",
+    "radioed": "radioed {to}",
+    "received": "heard from {sender} by radio",
+    "spawned": "spawned {name}",
+    "noise": "made a noise",
+    "flare": "lit a flare",
+    "destroyed": "was destroyed",
+    "stance": "is now {stance} toward {toward}",
+    "event": "{event}",
+    "warning": "warning: {message}",
+}
+
+
+def number_text(number: float | None, digits: int = 2) -> str:
+    if number is None:
+        return "–"
+    if number and not 10**-digits <= abs(number) < 1e9:
+        return f"{number:.2g}"
+    return f"{number + 0.0:.{digits}f}".rstrip("0").rstrip(".") if digits else f"{number:.0f}"
+
+
+class Names:
+    """What things are called, by id."""
+
+    def __init__(self, project: Project, world: World) -> None:
+        self._items = {name: {item.id: item.label() for item in project.items(name)} for name in COLLECTIONS}
+        self._items["events"] = {event.id: event.label() for scenario in project.scenarios for event in scenario.events}
+        self._subjects = dict(zip(world.ids, world.names, strict=True))
+
+    def item(self, collection: str, item_id: str) -> str:
+        return self._items[collection].get(item_id, item_id)
+
+    def subject(self, subject_id: str | None) -> str:
+        return self._subjects.get(subject_id or "", subject_id or "nobody")
+
+    def knower(self, subject_id: str | None) -> str:
+        """A faction knows things through its headquarters."""
+        return self.subject(subject_id) + (" headquarters" if (subject_id or "").startswith("faction:") else "")
+
+    def field(self, field_id: str) -> str:
+        return (
+            self.item("properties", field_id) if field_id in self._items["properties"] else field_id.replace("_", " ")
+        )
+
+    def value(self, value: Any, formula_type: str) -> str:
+        if value is None:
+            return "none"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, list):
+            return f"({number_text(round(value[0], 1), 1)}, {number_text(round(value[1], 1), 1)})"
+        if isinstance(value, str):
+            collection = {"type": "types", "faction": "factions"}.get(formula_type)
+            return (
+                self.item(collection, value)
+                if collection
+                else self.subject(value)
+                if formula_type == "entity"
+                else value
+            )
+        return number_text(value)
+
+    def event(self, event: Event) -> str:
+        """What follows the entity's name."""
+        words = dict(event.details)
+        for key, value in event.details.items():
+            if key in ("behavior", "goal", "event"):
+                words[key] = self.item("events" if key == "event" else "behaviors", value)
+            elif key in ("target", "subject", "toward"):
+                words[key] = "itself" if value == event.entity else self.subject(value)
+            elif key in ("sender", "listener"):
+                words[key] = self.knower(value)
+            elif key in ("to", "lost"):
+                words[key] = ", ".join(map(self.knower, value))
+        if event.kind == "radioed":
+            words["to"] = (words["to"] or "nobody") + (f"; lost on the way to {words['lost']}" if words["lost"] else "")
+        return _SENTENCES[event.kind].format_map(words) + _merge_text(event.details)
+
+
+def _merge_text(details: Mapping[str, Any]) -> str:
+    if "gained" not in details:
+        return ""
+    tallies = (("facts", details), ("tiles", details["tiles"]))
+    parts = [
+        f"{noun} {tally['gained']} gained, {tally['kept']} kept, {tally['discarded']} discarded"
+        for noun, tally in tallies
+        if tally["gained"] or tally["kept"] or tally["discarded"]
+    ]
+    return f": {'; '.join(parts) or 'nothing to pass on'}"

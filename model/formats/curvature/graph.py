@@ -1,0 +1,164 @@
+"""Curvature's XML as a graph of objects. An object is defined where it first occurs, and referred to afterwards."""
+
+import math
+import re
+import struct
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.sax import SAXParseException
+from xml.sax.handler import ContentHandler
+from xml.sax.xmlreader import AttributesImpl, Locator
+
+import defusedxml.sax
+from defusedxml import DefusedXmlException
+
+from model.formats.files import FileError, decode, read_bytes
+
+_MAX_DEPTH = 200
+_LOCAL = re.compile(r".*:")
+
+
+@dataclass(eq=False)
+class Element:
+    source: Path
+    tag: str
+    line: int
+    attributes: dict[str, str]
+    text: str = ""
+    children: list["Element"] = field(default_factory=list)
+    defined_by: "Element | None" = None
+
+    def fault(self, message: str) -> FileError:
+        return FileError(self.source, message, self.line)
+
+    @property
+    def value(self) -> "Element | None":
+        # A reference is marked nil too, so it is tested first.
+        return self.defined_by or (None if self.attributes.get("nil") in ("true", "1") else self)
+
+    def member(self, tag: str) -> "Element | None":
+        return next((child.value for child in self.children if child.tag == tag), None)
+
+    def has(self, tag: str) -> bool:
+        return any(child.tag == tag for child in self.children)
+
+    def members(self, tag: str) -> list["Element"]:
+        holder = self.member(tag)
+        return [value for child in holder.children if (value := child.value)] if holder else []
+
+    def string(self, tag: str) -> str:
+        found = self.member(tag)
+        return found.text if found else ""
+
+    def flag(self, tag: str, default: bool = False) -> bool:
+        return self.choice(tag, ("true", "1", "false", "0"), str(default).lower()) in ("true", "1")
+
+    def choice(self, tag: str, choices: tuple[str, ...], default: str | None = None) -> str:
+        """A member that is left out has its type's first value, as in .NET."""
+        found = self.member(tag)
+        if found is None:
+            return default or choices[0]
+        if found.text.strip() not in choices:
+            raise found.fault(f"<{tag}> is '{found.text.strip()[:40]}', but must be one of {', '.join(choices)}.")
+        return found.text.strip()
+
+    def number(self, tag: str, default: float = 0.0) -> float:
+        found = self.member(tag)
+        if found is None:
+            return default
+        number = as_number(found.text)
+        if number is None:
+            raise found.fault(f"<{tag}> is '{found.text.strip()[:40]}', which is not a finite number.")
+        return number
+
+    def single(self, tag: str, default: float = 0.0) -> float:
+        try:
+            return to_single(self.number(tag, default))
+        except OverflowError:
+            raise self.fault(f"<{tag}> is too large.") from None
+
+
+def as_number(text: str) -> float | None:
+    is_number = re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?", text.strip())
+    return float(text) if is_number and math.isfinite(float(text)) else None
+
+
+def to_single(number: float) -> float:
+    """The number as a 32-bit float holds it."""
+    return float(struct.unpack("<f", struct.pack("<f", number))[0])
+
+
+class _Builder(ContentHandler):
+    def __init__(self, source: Path) -> None:
+        super().__init__()
+        self.source, self.place = source, Locator()
+        self.open = [Element(source, "", 1, {})]
+        self.elements: list[Element] = []
+
+    def setDocumentLocator(self, locator: Locator) -> None:
+        self.place = locator
+
+    def startElement(self, name: str, attrs: AttributesImpl) -> None:
+        attributes = {_LOCAL.sub("", key): value for key, value in attrs.items() if not key.startswith("xmlns")}
+        element = Element(self.source, _LOCAL.sub("", name), self.place.getLineNumber() or 1, attributes)
+        if len(self.open) > _MAX_DEPTH:
+            raise element.fault(f"The XML nests more than {_MAX_DEPTH} deep, which no Curvature project does.")
+        self.open[-1].children.append(element)
+        self.open.append(element)
+        self.elements.append(element)
+
+    def characters(self, content: str) -> None:
+        if not self.open[-1].children:
+            self.open[-1].text += content
+
+    def endElement(self, name: str) -> None:
+        self.open.pop()
+
+
+def read_graph(path: Path) -> Element:
+    text = decode(read_bytes(path), path)
+    if not text.lstrip().startswith("<"):
+        hint = " If it is a Mindbench project, open it instead." if text.lstrip().startswith("{") else ""
+        raise FileError(path, f"This is not a Curvature project: it is not XML.{hint}", 1)
+    builder = _Builder(path)
+    # The text is decoded already, so whatever encoding it declares no longer applies.
+    body = re.sub(r"\A(\s*)<\?xml[^>]*\?>", r"\1", text)
+    try:
+        defusedxml.sax.parseString(body.encode("utf-8"), builder, forbid_dtd=True)
+    except DefusedXmlException:
+        raise FileError(
+            path,
+            "It has a DOCTYPE or XML entities, which Curvature never writes.",
+            text.count("\n", 0, max(0, text.find("<!DOCTYPE"))) + 1,
+        ) from None
+    except SAXParseException as error:
+        is_cut = error.getMessage() in ("no element found", "unclosed token", "partial character")
+        message = (
+            "The file ends too early; it seems to have been cut off."
+            if is_cut
+            else f"This is not valid XML: {error.getMessage()}."
+        )
+        raise FileError(path, message, error.getLineNumber(), (error.getColumnNumber() or 0) + 1) from None
+    root = builder.elements[0]
+    if root.tag != "Project" or not (root.has("KB") or root.has("Behaviors")):
+        raise root.fault("This is XML, but not a Curvature project.")
+    _link(builder.elements)
+    return root
+
+
+def _link(elements: list[Element]) -> None:
+    defined: dict[str, Element] = {}
+    for element in elements:
+        if (
+            "Id" in element.attributes
+            and "Ref" not in element.attributes
+            and defined.setdefault(element.attributes["Id"], element) is not element
+        ):
+            raise element.fault(f"Object {element.attributes['Id']} is defined twice.")
+    for element in elements:
+        if "Ref" in element.attributes:
+            element.defined_by = defined.get(element.attributes["Ref"])
+            if element.defined_by is None:
+                raise element.fault(
+                    f"<{element.tag}> refers to object {element.attributes['Ref']}, which the file does not define."
+                )

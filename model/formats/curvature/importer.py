@@ -1,0 +1,182 @@
+"""A Curvature project as a Mindbench project that scores the same."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from pydantic import ValidationError
+
+from model.formats.curvature.colors import color_of
+from model.formats.curvature.considerations import Inputs
+from model.formats.curvature.graph import Element, read_graph, to_single
+from model.formats.curvature.knowledge import KnowledgeBase
+from model.formats.curvature.report import Remark, Report
+from model.formats.project_file import explain_invalid
+from model.schema.archetypes import Archetype, Selection
+from model.schema.base import FAR, Item
+from model.schema.behaviors import Behavior, BehaviorSet, Consideration
+from model.schema.edits import PALETTE, slug, unique_id
+from model.schema.project import Project
+from model.schema.scenarios import Placement, Scenario
+from model.schema.steps import Flee, MoveTo, Say, Step, Wait
+from model.schema.things import EntityType
+
+ItemT = TypeVar("ItemT", bound=Item)
+_ACTIONS = ("Idle", "MoveToTarget", "MoveAwayFromTarget", "Talk", "Custom")
+_TYPES = (
+    EntityType(id="agent", name="Agent", shape="circle"),
+    EntityType(id="location", name="Location", shape="square", color="#999999"),
+)
+
+
+def import_curvature(path: Path) -> tuple[Project, list[Remark]]:
+    importer = _Importer(read_graph(path))
+    return importer.project(), sorted(importer.report.remarks, key=lambda remark: remark.severity != "problem")
+
+
+class _Collection(Generic[ItemT]):
+    """Converts each object once, however often it is referred to, and gives it an id of its own."""
+
+    def __init__(
+        self, noun: str, convert: Callable[[Element, str, str], ItemT], name_tag: str = "ReadableName"
+    ) -> None:
+        self._noun, self._convert, self._name_tag = noun, convert, name_tag
+        self._made: dict[Element, ItemT] = {}
+        self._ids: set[str] = set()
+
+    def id_of(self, element: Element) -> str:
+        if element not in self._made:
+            name = element.string(self._name_tag)
+            item_id = unique_id(slug(name, self._noun), self._ids)
+            self._ids.add(item_id)
+            try:
+                self._made[element] = self._convert(element, item_id, name)
+            except ValidationError as error:
+                fault = error.errors()[0]
+                raise element.fault(f"The {self._noun} '{name}', {fault['loc'][0]}: {explain_invalid(fault)}") from None
+        return self._made[element].id
+
+    def ids_of(self, elements: list[Element]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(self.id_of, elements)))
+
+    def all(self) -> tuple[ItemT, ...]:
+        return tuple(self._made.values())
+
+
+class _Importer:
+    def __init__(self, root: Element) -> None:
+        self.root, self.report = root, Report()
+        self.knowledge = KnowledgeBase(root, self.report)
+        self.inputs = Inputs(root, self.knowledge, self.report)
+        self.behaviors = _Collection("behavior", self._behavior)
+        self.sets = _Collection("set", self._set)
+        self.archetypes = _Collection("archetype", self._archetype)
+        self.scenarios = _Collection("scenario", self._scenario)
+
+    def project(self) -> Project:
+        self.behaviors.ids_of(self.root.members("Behaviors"))
+        self.sets.ids_of(self.root.members("BehaviorSets"))
+        self.archetypes.ids_of(self.root.members("Archetypes"))
+        self.scenarios.ids_of(self.root.members("Scenarios"))
+        if self.archetypes.all():
+            self.report.note(
+                "Archetypes",
+                "As in Curvature, they are omniscient, think every tick, move at speed 1 and have no momentum.",
+            )
+        return Project(
+            name=self.root.string("ReadableName"),
+            archetypes=self.archetypes.all(),
+            behavior_sets=self.sets.all(),
+            behaviors=self.behaviors.all(),
+            inputs=self.inputs.all(),
+            properties=tuple(self.knowledge.properties.values()),
+            types=_TYPES,
+            scenarios=self.scenarios.all(),
+        )
+
+    def _behavior(self, element: Element, item_id: str, name: str) -> Behavior:
+        considerations: list[Consideration] = []
+        for member in element.members("Considerations"):
+            considerations.append(self.inputs.consideration(member, name, [item.id for item in considerations]))
+        action, payload = element.choice("Action", _ACTIONS), element.string("Payload")
+        steps: dict[str, Step] = {
+            "MoveToTarget": MoveTo(place="target.position", within=0),
+            "MoveAwayFromTarget": Flee(distance=""),
+            "Talk": Say(text=payload),
+            "Custom": Say(text=payload),
+        }
+        if action == "Custom":
+            self.report.note(name, "Its custom action is shown as speech. The payload is exported for the game.")
+        return Behavior(
+            id=item_id,
+            name=name,
+            color=PALETTE[len(self.behaviors.all()) % len(PALETTE)],
+            targets_self=element.flag("CanTargetSelf"),
+            targets_others=element.flag("CanTargetOthers"),
+            weight=element.number("Weight"),
+            payload=payload,
+            considerations=tuple(considerations),
+            steps=(steps.get(action, Wait()),),
+        )
+
+    def _set(self, element: Element, item_id: str, name: str) -> BehaviorSet:
+        return BehaviorSet(id=item_id, name=name, behaviors=self.behaviors.ids_of(element.members("EnabledBehaviors")))
+
+    def _archetype(self, element: Element, item_id: str, name: str) -> Archetype:
+        listed = [
+            behavior for member in element.members("BehaviorSets") for behavior in member.members("EnabledBehaviors")
+        ]
+        if len(set(listed)) < len(listed):
+            self.report.note(
+                name, "A behavior is in more than one of its sets. It is scored once, with the same result."
+            )
+        sets = self.sets.ids_of(element.members("BehaviorSets"))
+        return Archetype(
+            id=item_id,
+            name=name,
+            sets=sets,
+            selection=Selection(momentum=1),
+            speed=1,
+            keeps_apart=False,
+            omniscient=True,
+        )
+
+    def _scenario(self, element: Element, item_id: str, name: str) -> Scenario:
+        agents, locations = element.members("Agents"), element.members("Locations")
+        entities = _Collection("entity", lambda member, *named: self._entity(member, *named, name, locations), "Name")
+        entities.ids_of(agents + locations)
+        return Scenario(id=item_id, name=name, entities=entities.all())
+
+    def _entity(self, element: Element, item_id: str, name: str, scenario: str, locations: list[Element]) -> Placement:
+        place, is_agent = f"{scenario} › {name}", element not in locations
+        x, y = _point(element, "StartPosition" if is_agent else "Position")
+        radius, archetype = abs(element.single("Radius", 1.0)), element.member("AgentArchetype")
+        if start := element.member("StartLocation"):
+            x, y = (to_single(offset + base) for offset, base in zip((x, y), _point(start, "Position"), strict=True))
+            kept = "" if start in locations else ", which is no longer in the scenario"
+            self.report.note(
+                place, f"It started relative to '{start.string('Name')}'{kept}. Its position is now absolute."
+            )
+        if element.flag("StartFuzzed"):
+            self.report.note(place, "Its start is randomised, so it is scattered by its radius, following the seed.")
+        if is_agent and archetype is None:
+            self.report.note(place, "It has no archetype, so it does not think.")
+        return Placement(
+            id=item_id,
+            name=name,
+            type="agent" if is_agent else "location",
+            archetype=self.archetypes.id_of(archetype) if archetype else None,
+            position=(x, y),
+            scatter=radius if element.flag("StartFuzzed") else 0.0,
+            radius=radius,
+            color=color_of(element.member("Color")),
+            values=self.knowledge.values_of(element, place),
+        )
+
+
+def _point(element: Element, tag: str) -> tuple[float, float]:
+    point = element.member(tag)
+    x, y = (point.single("x"), point.single("y")) if point else (0.0, 0.0)
+    if max(abs(x), abs(y)) > FAR:
+        raise element.fault(f"<{tag}> is more than {FAR:g} from the origin.")
+    return x, y

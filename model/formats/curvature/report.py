@@ -1,0 +1,27 @@
+"""What an import has to tell the designer."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Remark:
+    severity: Literal["problem", "note"]
+    """A problem is something that Curvature itself fails on. A note is an oddity that was kept."""
+    place: str
+    message: str
+
+
+@dataclass
+class Report:
+    remarks: list[Remark] = field(default_factory=list)
+
+    def problem(self, place: str, message: str) -> None:
+        self._add(Remark("problem", place, message))
+
+    def note(self, place: str, message: str) -> None:
+        self._add(Remark("note", place, message))
+
+    def _add(self, remark: Remark) -> None:
+        if remark not in self.remarks:
+            self.remarks.append(remark)

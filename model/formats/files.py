@@ -1,0 +1,79 @@
+"""Reading files as people save them, and writing them so that a failure loses nothing."""
+
+import codecs
+import contextlib
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+from model.errors import MindbenchError
+
+MAX_FILE_BYTES = 100 * 2**20
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+class FileError(MindbenchError):
+    def __init__(self, path: Path | str, message: str, line: int | None = None, column: int | None = None) -> None:
+        place = "".join(f", {word} {number}" for word, number in (("line", line), ("column", column)) if number)
+        super().__init__(f"{path}{place}: {message}")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise FileError(path, "This is a folder, not a file.")
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise FileError(path, "There is no such file.") from None
+    except OSError as error:
+        raise FileError(path, f"It cannot be read: {error.strerror or error}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise FileError(path, f"It is larger than {MAX_FILE_BYTES // 2**20} MB, the most that can be opened.")
+    return data
+
+
+def decode(data: bytes, path: Path | str) -> str:
+    """UTF-8, or UTF-16 or UTF-32 where the first bytes show it."""
+    unmarked = "utf-16-le" if data[1:4:2] == b"\0\0" else "utf-16-be" if data[0:3:2] == b"\0\0" else "utf-8-sig"
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), unmarked)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        message = "This is not UTF-8 or UTF-16 text. If it was edited by hand, save it again as UTF-8."
+        raise FileError(path, message, data.count(b"\n", 0, error.start) + 1) from None
+    if not text.strip():
+        raise FileError(path, "The file is empty.")
+    return text
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replaces a file in one step, so that it is at all times either the old one or the new one."""
+    if path.is_dir():
+        raise FileError(path, "This is a folder, so it cannot be written as a file.")
+    destination = Path(os.path.realpath(path))
+    draft = destination.with_name(f".mindbench-{uuid.uuid4().hex[:12]}.tmp")
+    try:
+        if destination.exists() and not destination.is_file():
+            destination.write_text(text, encoding="utf-8", newline="\n")
+            return
+        if destination.exists() and not os.access(destination, os.W_OK):
+            raise FileError(path, "It cannot be written: the file is read-only.")
+        with draft.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if destination.exists():
+            shutil.copymode(destination, draft)
+        draft.replace(destination)
+    except OSError as error:
+        raise FileError(path, f"It cannot be written: {error.strerror or error}.") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

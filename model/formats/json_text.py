@@ -1,0 +1,127 @@
+"""Strict JSON, with faults that point to a line, and a stable layout for diffs."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from model.formats.files import FileError
+
+MAX_NESTING = 64
+_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],:]|[^\s{}\[\],:"]+')
+_CONFLICT = re.compile(r"^(<{7}|={7}|>{7})( |\r?$)", re.MULTILINE)
+
+JsonPath = tuple[str | int, ...]
+
+
+class _Suspect(Exception):
+    """The parser met something that JSON allows, or Python does, and that we do not."""
+
+
+def _refuse(_word: str) -> None:
+    raise _Suspect
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(members := dict(pairs)) < len(pairs):
+        raise _Suspect
+    return members
+
+
+def fault_at(path: Path | str, text: str, offset: int, message: str) -> FileError:
+    return FileError(path, message, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
+
+
+def parse(text: str, path: Path | str) -> Any:
+    try:
+        data = json.loads(text, object_pairs_hook=_unique, parse_constant=_refuse)
+        if "\\ud" in text.lower():
+            json.dumps(data, ensure_ascii=False).encode("utf-8")
+        return data
+    except json.JSONDecodeError as error:
+        raise fault_at(path, text, *_syntax_fault(text, error)) from None
+    except (_Suspect, RecursionError, ValueError):
+        raise fault_at(path, text, *_first_suspect(text)) from None
+
+
+def _syntax_fault(text: str, error: json.JSONDecodeError) -> tuple[int, str]:
+    before, rest = text[: error.pos].rstrip(), text[error.pos :].lstrip()
+    if conflict := _CONFLICT.search(text):
+        return conflict.start(), "The file has merge-conflict markers. Resolve the conflict, then open it again."
+    if not before:
+        return error.pos, "This is not a Mindbench project: it is not JSON."
+    if rest.startswith(("//", "/*", "#")):
+        return error.pos, "JSON has no comments. Move the text into a 'notes' field."
+    if (before.endswith(",") and rest.startswith(("}", "]"))) or "trailing comma" in error.msg:
+        return text.rindex(",", 0, error.pos + 1), "JSON allows no comma after the last item. Remove it."
+    if error.msg.startswith("Unterminated") or (error.msg != "Extra data" and not re.search(r"[,}\]]", rest)):
+        return len(text.rstrip()), "The file ends too early; it seems to have been cut off."
+    return error.pos, f"This is not valid JSON: {error.msg.removesuffix(' at').lower()}."
+
+
+def _places(text: str) -> Iterator[tuple[JsonPath, int, str]]:
+    """The path, offset and first token of every value. For a member of an object, the offset is its key's."""
+    path: list[str | int] = []
+    key_offset, expects_key = None, False
+    for match in _TOKEN.finditer(text):
+        token = match.group()
+        if token in "}]":
+            path, expects_key = path[:-1], False
+        elif token == ",":
+            if path and isinstance(path[-1], int):
+                path[-1] += 1
+            else:
+                expects_key = True
+        elif expects_key and path and token.startswith('"'):
+            path[-1], key_offset, expects_key = json.loads(token), match.start(), False
+        elif token != ":":
+            yield tuple(path), match.start() if key_offset is None else key_offset, token
+            key_offset, expects_key = None, token == "{"
+            if token in "{[":
+                path.append("" if token == "{" else 0)
+
+
+def _first_suspect(text: str) -> tuple[int, str]:
+    seen = set()
+    for path, offset, token in _places(text):
+        if path in seen:
+            return offset, f"The key '{path[-1]}' appears twice. Remove one of the two."
+        if token in ("NaN", "Infinity", "-Infinity"):
+            return offset, f"{token} is not a number that JSON allows."
+        if len(path) > MAX_NESTING:
+            return offset, f"The file nests more than {MAX_NESTING} deep, which no project does."
+        if len(token) > 400 and token[0] != '"':
+            return offset, "This number is too long."
+        if token[0] == '"' and re.search("[\ud800-\udfff]", json.loads(token)):
+            return offset, "This text holds half of a Unicode character."
+        seen.add(path)
+    return 0, "This is not valid JSON."
+
+
+def offset_of(text: str, wanted: Sequence[str | int]) -> int:
+    """Where the value at a path is written, or else the closest thing that contains it."""
+    offset, target = 0, tuple(wanted)
+    for path, place, _token in _places(text):
+        if path == target[: len(path)]:
+            offset = place
+            if path == target:
+                break
+    return offset
+
+
+def dump(value: Any) -> str:
+    """One value to a line, so that a one-value edit is a one-line diff. A point counts as one value."""
+    return _dumped(value, "") + "\n"
+
+
+def _dumped(value: Any, indent: str) -> str:
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        lines = [
+            f"{inner}{json.dumps(key, ensure_ascii=False)}: {_dumped(member, inner)}" for key, member in value.items()
+        ]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list | tuple) and not all(isinstance(member, float) for member in value):
+        return "[\n" + ",\n".join(inner + _dumped(member, inner) for member in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False, allow_nan=False)

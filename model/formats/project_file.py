@@ -1,0 +1,112 @@
+"""Opening and saving NAME.mindbench.json."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from model.errors import suggestion
+from model.formats import json_text
+from model.formats.export import CONFIG_KIND
+from model.formats.files import FileError, decode, read_bytes, write_text
+from model.schema.base import Model
+from model.schema.project import FORMAT, Project
+from model.schema.specs import specs_of
+
+SUFFIX = ".mindbench.json"
+_EXPECTED = {
+    "float_type": "a number",
+    "finite_number": "a finite number",
+    "int_type": "a whole number",
+    "bool_type": "true or false",
+    "string_type": "text in quotes",
+    "tuple_type": "a list",
+    "dict_type": "an object",
+    "mapping_type": "an object",
+    "model_type": "an object",
+    "model_attributes_type": "an object",
+}
+
+
+def load(path: Path) -> Project:
+    return loads(decode(read_bytes(path), path), path)
+
+
+def loads(text: str, path: Path | str = "The project") -> Project:
+    if text.lstrip().startswith("<") and not text.lstrip().startswith("<<<"):
+        raise FileError(path, "This is XML, not a Mindbench project. If it comes from Curvature, import it.", 1)
+    data = json_text.parse(text, path)
+    if not isinstance(data, dict) or "format" not in data:
+        raise FileError(path, 'This is JSON, but not a Mindbench project: it has no "format".', 1)
+    if data.get("kind") == CONFIG_KIND:
+        raise FileError(
+            path, f"This is an exported game config. Open the {SUFFIX} project that it was exported from.", 1
+        )
+    version = data["format"]
+    if isinstance(version, bool) or version != FORMAT:
+        is_newer = isinstance(version, int | float) and version > FORMAT
+        cause = (
+            f"It was saved by a newer Mindbench, in format {version}" if is_newer else f"{version!r} is not a format"
+        )
+        raise json_text.fault_at(
+            path, text, json_text.offset_of(text, ["format"]), f"{cause}; this one reads format {FORMAT}."
+        )
+    try:
+        return Project.model_validate({**data, "format": FORMAT})
+    except ValidationError as error:
+        where, message = _first_fault(error, data)
+        place = ".".join(map(str, where))
+        raise json_text.fault_at(path, text, json_text.offset_of(text, where), f"{place}: {message}") from None
+
+
+def dumps(project: Project) -> str:
+    return json_text.dump(project.model_dump(mode="json"))
+
+
+def save(project: Project, path: Path) -> None:
+    write_text(path, dumps(project))
+
+
+def explain_invalid(fault: Mapping[str, Any]) -> str:
+    """One of pydantic's errors as a sentence."""
+    kind, context = fault["type"], fault.get("ctx", {})
+    if kind in _EXPECTED:
+        return f"This must be {_EXPECTED[kind]}."
+    if kind == "union_tag_invalid":
+        choices = [tag.strip("' ") for tag in context["expected_tags"].split(",")]
+        return f"There is no kind '{context['tag']}'.{suggestion(context['tag'], choices) or ' The kinds are ' + ', '.join(choices) + '.'}"
+    if kind == "union_tag_not_found":
+        return 'It needs a "kind".'
+    message: str = (
+        fault["msg"]
+        .removeprefix("Value error, ")
+        .replace("Input should", "This must")
+        .replace("Tuple should", "The list must")
+    )
+    return f"{message[0].upper()}{message[1:].replace(' after validation', '')}."
+
+
+def _first_fault(error: ValidationError, data: Any) -> tuple[list[str | int], str]:
+    # A misspelt key also leaves one missing, and the misspelling is the cause.
+    fault = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    where: list[str | int] = []
+    holder, classes = data, tuple[type[Model], ...]((Project,))
+    parent_classes = classes
+    for step in fault["loc"]:
+        if isinstance(holder, dict) and holder.get("kind") == step and len(classes) > 1:
+            classes = tuple(option for option in classes if option.model_fields["kind"].default == step)
+        elif (isinstance(holder, dict) and step in holder) or (
+            isinstance(holder, list) and isinstance(step, int) and step < len(holder)
+        ):
+            where.append(step)
+            holder, parent_classes = holder[step], classes
+            spec = specs_of(classes[0]).get(step) if classes and isinstance(step, str) else None
+            classes = (spec.element or spec).classes if spec else classes
+        elif fault["type"] == "missing":
+            return where, "A point is a list of two numbers." if isinstance(step, int) else f"It needs '{step}'."
+        else:
+            return where, "This must be a number, text, true, false, a point or null."
+    if fault["type"] == "extra_forbidden":
+        return where, f"There is no such field.{suggestion(str(where[-1]), parent_classes[0].model_fields)}"
+    return where, explain_invalid(fault)

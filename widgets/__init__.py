@@ -1,0 +1,1 @@
+"""Qt views and editors, and the open document."""
