@@ -1,0 +1,108 @@
+"""Ready-made formulas with plain names, so that a designer can pick one instead of writing it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from model.formula import tree as t
+from model.formula.check import check
+from model.formula.syntax import quoted
+from model.formula.tree import Scope
+from model.schema.behaviors import Input
+from model.schema.edits import append, new_part
+from model.schema.language import vocabulary_of
+from model.schema.project import Project
+from model.schema.properties import EnumerationProperty, NumberProperty
+
+
+@dataclass(frozen=True)
+class Phrase:
+    group: str
+    label: str
+    formula: str
+    unit: str = ""
+    low: float = 0.0
+    high: float = 1.0
+
+
+_GENERAL = (
+    Phrase("Who", "The target", "target"),
+    Phrase("Who", "The agent itself", "self"),
+    Phrase("Who", "The recipient", "recipient"),
+    Phrase("Who", "My faction", "faction"),
+    Phrase("Who", "The world", "world"),
+    Phrase("Who", "The nearest enemy", "best(-distance(e) for e in known where is_enemy(e))"),
+    Phrase("Who", "The nearest ally", "best(-distance(e) for e in known where is_ally(e))"),
+    Phrase("Where", "The target's position", "target.position"),
+    Phrase("Where", "My position", "self.position"),
+    Phrase("Where", "My home", "self.home"),
+    Phrase("Where", "The middle of my enemies", "centroid(e for e in known where is_enemy(e))"),
+    Phrase("Where", "The middle of my allies", "centroid(e for e in known where is_ally(e))"),
+    Phrase("Where", "The nearest unexplored tile", "nearest_unexplored()"),
+    Phrase("Distance", "Distance to target", "distance(target)", "m", 0, 10),
+    Phrase("Distance", "Path length to target", "path_length(target)", "m", 0, 20),
+    Phrase("Distance", "Angle to target", "angle(target)", "°", 0, 180),
+    Phrase("Distance", "Line of sight to target", "line_of_sight(target)"),
+    Phrase("Distance", "Distance from home", "distance(self.home)", "m", 0, 20),
+    Phrase("Distance", "Distance to the nearest enemy", "min(distance(e) for e in known where is_enemy(e))", "m", 0, 10),
+    Phrase("Target", "Target is an enemy", "is_enemy(target)"),
+    Phrase("Target", "Target is an ally", "is_ally(target)"),
+    Phrase("Target", "Target's faction", "target.faction"),
+    Phrase("Target", "Target is not reserved by another", "target.reserved_by == none or target.reserved_by == self"),
+    Phrase("Myself", "I am stationed", "self.stationed"),
+    Phrase("Myself", "Terrain under me", "terrain_at(self)"),
+    Phrase("Myself", "Height under me", "height_at(self)", "", 0, 9),
+    Phrase("Beliefs", "Target is in view", "in_view(target)"),
+    Phrase("Beliefs", "Time since target was seen", "age(target)", "s", 0, 10),
+    Phrase("Beliefs", "Confidence in target", "confidence(target)"),
+    Phrase("Beliefs", "Target is missing", "target.missing"),
+    Phrase("Beliefs", "Enemies known", "count(e for e in known where is_enemy(e))", "", 0, 5),
+    Phrase("Beliefs", "Allies known", "count(e for e in known where is_ally(e))", "", 0, 5),
+    Phrase("Beliefs", "Share of the map explored", "explored()"),
+    Phrase("Timers", "Time since this behavior ran", "since_ran()", "s", 0, 10),
+    Phrase("Timers", "Time this behavior has run", "running_for()", "s", 0, 10),
+    Phrase("Timers", "Why this behavior last failed", "last_failure()"),
+    Phrase("Timers", "Time since the start", "time", "s", 0, 60),
+    Phrase("Timers", "A random number", "random()"),
+)
+
+
+def _of_project(project: Project) -> Iterator[Phrase]:
+    owners = {"entity": (("Myself", "My", "self"), ("Target", "Target's", "target")), "faction": (("Faction", "My faction's", "faction"),), "world": (("World", "The world's", "world"),)}
+    for item in project.properties:
+        span = (item.minimum, item.maximum) if isinstance(item, NumberProperty) else (0.0, 1.0)
+        for group, whose, variable in owners[item.owner]:
+            label, formula = f"{whose} {item.label().lower()}", f"{variable}.{item.id}"
+            yield Phrase(group, label, formula, "", *span)
+            for option in item.options if isinstance(item, EnumerationProperty) else ():
+                yield Phrase(group, f"{label} is {option}", f"{formula} == {quoted(option)}")
+        if item.owner == "entity":
+            yield Phrase("Beliefs", f"Target's {item.label().lower()} is known", f"is_known(target.{item.id})")
+    for kind in project.all_types():
+        of_type = f"for e in known where is_a(e, {quoted(kind.id)})"
+        yield Phrase("Target", f"Target is of type {kind.label()}", f"is_a(target, {quoted(kind.id)})")
+        yield Phrase("Who", f"The nearest {kind.label()}", f"best(-distance(e) {of_type})")
+        yield Phrase("Beliefs", f"Number of {kind.label()} known", f"count(e {of_type})", "", 0, 5)
+    for key in project.keys:
+        yield Phrase("Keys", f"Holds the key {key.label()}", f"has_key({quoted(key.id)})")
+
+
+def phrases_for(project: Project, scope: Scope) -> list[Phrase]:
+    """Every phrase that is valid in a scope, the constants of its result type included."""
+    vocabulary = vocabulary_of(project)
+    constants = [Phrase("", name, quoted(name)) for name in vocabulary.names.get(scope.result, ())]
+    if scope.result == t.BOOLEAN:
+        constants = [Phrase("", "Yes", "true"), Phrase("", "No", "false")]
+    found = [*constants, Phrase("", "None", "none"), *_GENERAL, *_of_project(project)]
+    return [phrase for phrase in found if not check(phrase.formula, vocabulary, scope).errors]
+
+
+def with_input_for(project: Project, phrase: Phrase) -> tuple[Project, Input]:
+    """The input that reads a phrase, which is added to the project unless it is there already."""
+    for item in project.inputs:
+        if item.formula == phrase.formula and not item.parameters:
+            return project, item
+    # What is not known to be near, or recent, counts as far or old.
+    fallback = phrase.high if phrase.unit in ("m", "s") else None
+    made = new_part(project, ("inputs",), Input, name=phrase.label, formula=phrase.formula, unit=phrase.unit, low=phrase.low, high=phrase.high, fallback=fallback)
+    assert isinstance(made, Input)
+    return append(project, ("inputs",), made), made

@@ -1,0 +1,174 @@
+"""One tick as flat data that a window can draw while the simulation moves on."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from model.analysis.activity import HeldKey, Progress, keys_of, progress_of, speech_of
+from model.analysis.beliefs import Belief, beliefs_of
+from model.analysis.thoughts import Inspector, Thoughts
+from model.analysis.wording import Names
+from model.arrays import NONE, Array
+from model.decision.playbook import FIXED, UPDATE
+from model.knowledge.charts import believed_ground
+from model.knowledge.policy import TILE_KIND
+from model.schema.behaviors import Behavior
+from model.simulation.engine import Simulation
+from model.simulation.history import History
+from model.simulation.setup import Setup
+from model.world import codebook as c
+from model.world.events import Event
+from model.world.ground import Ground
+from model.world.looks import Look
+
+EVENTS_SHOWN = 2000
+_CONES_FOR_ALL_UP_TO = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Marker:
+    id: str
+    name: str
+    position: complex
+    look: Look
+    heading: float | None = None
+    """Only agents have one."""
+    behavior: Behavior | None = None
+    target: str | None = None
+    intent: complex | None = None
+    """Where the agent believes its target to be."""
+    speech: str = ""
+    stalled: bool = False
+    stationed: bool = False
+    carries: float = 0.0
+    sight: Array | None = None
+    """The outline of what it can see."""
+
+
+@dataclass(frozen=True)
+class Contact:
+    belief: Belief
+    marker: Marker
+    """The subject as it truly is, or last was."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The world as one agent or headquarters has it."""
+
+    id: str
+    name: str
+    omniscient: bool
+    own: Marker | None
+    beliefs: list[Belief]
+    contacts: list[Contact]
+    ground: Ground | None
+    tile_confidence: Array | None
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    setup: Setup
+    tick: int
+    names: Names
+    markers: list[Marker]
+    headquarters: list[Marker]
+    knowers: list[tuple[str, str]]
+    events: list[Event]
+    outlook: Outlook | None = None
+    second_outlook: Outlook | None = None
+    thoughts: Thoughts | None = None
+    keys: list[HeldKey] = field(default_factory=list)
+    progress: list[Progress] = field(default_factory=list)
+
+
+@np.errstate(all="ignore")
+def take_snapshot(history: History, inspector: Inspector, watched: str | None, second: str | None = None) -> Snapshot:
+    """With no such knower as the watched one, the first agent is watched."""
+    simulation, setup = history.now, history.setup
+    world, names = simulation.state.world, Names(setup.project, simulation.state.world)
+    agents = world.agents.tolist()
+    knowers = {world.ids[slot]: slot for slot in agents + setup.codebook.factions.tolist()}
+    slot, second_slot = knowers.get(watched or "", agents[0] if agents else None), knowers.get(second or "")
+    markers = _markers(simulation, agents if len(agents) <= _CONES_FOR_ALL_UP_TO else [slot, second_slot])
+    is_agent = slot is not None and slot in agents
+    bases = [
+        Marker(world.ids[base], names.knower(world.ids[base]), complex(world.position[base]), Look(faction.color, "square", 0.7))
+        for base, faction in zip(setup.codebook.factions.tolist(), setup.project.factions, strict=True)
+        if not np.isnan(world.position[base])
+    ]
+    return Snapshot(
+        setup,
+        history.tick,
+        names,
+        [marker for index, marker in markers.items() if world.exists[index]],
+        bases,
+        [(knower_id, names.knower(knower_id)) for knower_id in knowers],
+        history.events(EVENTS_SHOWN),
+        None if slot is None else _outlook(simulation, names, markers, slot),
+        None if second_slot is None else _outlook(simulation, names, markers, second_slot),
+        inspector.thoughts([slot])[slot] if slot is not None and is_agent else None,
+        keys_of(simulation, slot) if slot is not None and is_agent else [],
+        progress_of(simulation, slot) if slot is not None and is_agent else [],
+    )
+
+
+def _markers(simulation: Simulation, with_sight: list[int] | list[int | None]) -> dict[int, Marker]:
+    """For every entity, those that are gone but may still be believed in too."""
+    world, mind, thinking = simulation.state.world, simulation.state.mind, simulation.tick.thinking
+    solos = np.where(mind.solo[FIXED] != NONE, mind.solo[FIXED], mind.solo[UPDATE])
+    busy = np.flatnonzero(solos != NONE)
+    targets, intents = np.full(len(world), NONE), np.full(len(world), c.UNKNOWN)
+    targets[busy] = mind.target[solos[busy], busy]
+    for view, members in thinking.views_of(busy):
+        intents[busy[members]] = view.read("position", view.locate(busy[members], targets[busy[members]]))
+    speech, stationed, markers = speech_of(simulation), world.stationed, {}
+    for slot in np.flatnonzero(~world.free).tolist():
+        if (look := world.looks[slot]) is None:
+            continue
+        aims = targets[slot] not in (NONE, slot) and not np.isnan(intents[slot])
+        markers[slot] = Marker(
+            world.ids[slot],
+            world.names[slot],
+            complex(world.position[slot]),
+            look,
+            float(world.values[c.HEADING, slot].real) if world.archetype[slot] != NONE else None,
+            simulation.setup.project.behaviors[solos[slot]] if solos[slot] != NONE else None,
+            world.ids[targets[slot]] if aims else None,
+            complex(intents[slot]) if aims else None,
+            speech.get(slot, ""),
+            bool(mind.stalled[slot]),
+            bool(stationed[slot]),
+            float(world.carries[slot]),
+            _sight_outline(simulation, slot) if slot in with_sight and not stationed[slot] else None,
+        )
+    return markers
+
+
+def _sight_outline(simulation: Simulation, agent: int) -> Array | None:
+    world, landscape = simulation.state.world, simulation.setup.landscape
+    if world.archetype[agent] == NONE:
+        return None
+    archetype = simulation.setup.project.archetypes[world.archetype[agent]]
+    if archetype.omniscient or (sight := archetype.sight) is None:
+        return None
+    eye, half = complex(world.position[agent]), sight.field_of_view / 2
+    ahead, behind = np.linspace(-half, half, int(half) + 2), np.linspace(half, 360 - half, 24 if half < 180 else 0)
+    ways = np.exp(1j * np.radians(np.concatenate([ahead, behind]) + world.values[c.HEADING, agent].real))
+    lengths = np.concatenate([np.full(len(ahead), sight.range), np.full(len(behind), min(sight.confirm_distance, sight.range))])
+    if landscape and not sight.sees_over_terrain:
+        lengths = np.minimum(lengths, landscape.truth.sight_lengths(eye, ways, sight.range))
+    return np.asarray(eye + ways * lengths)
+
+
+def _outlook(simulation: Simulation, names: Names, markers: dict[int, Marker], knower: int) -> Outlook:
+    world, setup, tiles = simulation.state.world, simulation.setup, simulation.state.beliefs.tiles
+    omniscient, owner = bool(setup.omniscient[world.archetype[knower]]), int(simulation.tick.knowing.memory_owners()[knower])
+    beliefs, by_id = beliefs_of(simulation, knower), {marker.id: marker for marker in markers.values()}
+    contacts = [Contact(belief, by_id[belief.subject]) for belief in beliefs if belief.field == "position" and belief.believed]
+    ground, confidence = setup.landscape.truth if setup.landscape else None, None
+    if setup.landscape and not omniscient:
+        ground, rows = believed_ground(setup.landscape, tiles, owner), tiles.rows_of(owner)
+        confidence = np.ones(ground.kinds.shape)
+        confidence.put(tiles.subjects_at(rows), tiles.facts.confidence[TILE_KIND, rows])
+    return Outlook(world.ids[knower], names.knower(world.ids[knower]), omniscient, markers.get(knower), beliefs, contacts, ground, confidence)
