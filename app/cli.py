@@ -226,7 +226,8 @@ def import_project(
     for remark in remarks:
         say(f"{remark.severity}: {remark.place}: {remark.message}")
     say(
-        f"Wrote {output}: {count_text(len(project.behaviors), 'behavior')}, {count_text(len(project.scenarios), 'scenario')}."
+        f"Wrote {output}: {count_text(len(project.behaviors), 'behavior')}, "
+        f"{count_text(len(project.scenarios), 'scenario')}."
     )
 
 

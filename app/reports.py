@@ -15,7 +15,8 @@ def count_text(count: int, noun: str) -> str:
 
 def say_run(setup: Setup, result: RunResult) -> None:
     say(
-        f"{setup.scenario.label()}, seed {setup.seed}: {count_text(result.ticks, 'tick')} ({setup.time_of(result.ticks):g} s)"
+        f"{setup.scenario.label()}, seed {setup.seed}: {count_text(result.ticks, 'tick')} "
+        f"({setup.time_of(result.ticks):g} s)"
     )
     times = [
         (item.label(), f"{result.seconds_per_behavior[item.id]:.1f} s")

@@ -41,7 +41,9 @@ class Belief:
 
     @property
     def is_routine(self) -> bool:
-        """A built-in field that holds no surprise."""
+        """A built-in field that holds no surprise, or an unknown one that holds nothing."""
+        if self.status == "unknown":
+            return self.true is None
         return self.status == "accurate" and self.field in ("type", "faction")
 
     def origin(self, names: Names, tick_length: float) -> str:

@@ -8,6 +8,7 @@ from model.arrays import Array
 from model.decision.cycles import Verdict
 from model.decision.playbook import CYCLES, CompiledBehavior, CompiledConsideration
 from model.decision.scoring import Bar, Scores
+from model.decision.tandems import Attempt
 
 _REASONS = {
     "disabled": "disabled",
@@ -111,7 +112,7 @@ def contexts_of(
     verdict: Verdict, row: int, ids: list[str], names: list[str]
 ) -> tuple[list[Context], list[CompiledBehavior]]:
     """An agent's contexts in tie-breaking order, and the behaviors for which it knows of no target."""
-    last_tries = {}
+    last_tries: dict[int, Attempt] = {}
     for attempt in verdict.tandems:
         index = attempt.scores.behavior.index
         if index not in last_tries or not last_tries[index].fired[row]:

@@ -43,7 +43,9 @@ _GENERAL = (
     Phrase("Distance", "Angle to target", "angle(target)", "°", 0, 180),
     Phrase("Distance", "Line of sight to target", "line_of_sight(target)"),
     Phrase("Distance", "Distance from home", "distance(self.home)", "m", 0, 20),
-    Phrase("Distance", "Distance to the nearest enemy", "min(distance(e) for e in known where is_enemy(e))", "m", 0, 10),
+    Phrase(
+        "Distance", "Distance to the nearest enemy", "min(distance(e) for e in known where is_enemy(e))", "m", 0, 10
+    ),
     Phrase("Target", "Target is an enemy", "is_enemy(target)"),
     Phrase("Target", "Target is an ally", "is_ally(target)"),
     Phrase("Target", "Target's faction", "target.faction"),
@@ -67,7 +69,11 @@ _GENERAL = (
 
 
 def _of_project(project: Project) -> Iterator[Phrase]:
-    owners = {"entity": (("Myself", "My", "self"), ("Target", "Target's", "target")), "faction": (("Faction", "My faction's", "faction"),), "world": (("World", "The world's", "world"),)}
+    owners = {
+        "entity": (("Myself", "My", "self"), ("Target", "Target's", "target")),
+        "faction": (("Faction", "My faction's", "faction"),),
+        "world": (("World", "The world's", "world"),),
+    }
     for item in project.properties:
         span = (item.minimum, item.maximum) if isinstance(item, NumberProperty) else (0.0, 1.0)
         for group, whose, variable in owners[item.owner]:
@@ -103,6 +109,16 @@ def with_input_for(project: Project, phrase: Phrase) -> tuple[Project, Input]:
             return project, item
     # What is not known to be near, or recent, counts as far or old.
     fallback = phrase.high if phrase.unit in ("m", "s") else None
-    made = new_part(project, ("inputs",), Input, name=phrase.label, formula=phrase.formula, unit=phrase.unit, low=phrase.low, high=phrase.high, fallback=fallback)
+    made = new_part(
+        project,
+        ("inputs",),
+        Input,
+        name=phrase.label,
+        formula=phrase.formula,
+        unit=phrase.unit,
+        low=phrase.low,
+        high=phrase.high,
+        fallback=fallback,
+    )
     assert isinstance(made, Input)
     return append(project, ("inputs",), made), made

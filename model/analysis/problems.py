@@ -61,7 +61,10 @@ def _tandem_circles(project: Project) -> Iterator[Problem]:
         for cycle in ("update", "fixed"):
             tandems = [behavior for behavior in listed if behavior.mode == "tandem" and behavior.cycle == cycle]
             for name, key in order_tandems(project, tandems).circular:
-                message = f"It depends on '{key}' being absent, but leads to that key being given. The tandems involved share a wave."
+                message = (
+                    f"It depends on '{key}' being absent, but leads to that key being given. "
+                    "The tandems involved share a wave."
+                )
                 yield Problem(
                     "warning", ("behaviors", [item.id for item in project.behaviors].index(name), "locks"), message
                 )

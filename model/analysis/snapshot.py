@@ -75,6 +75,7 @@ class Snapshot:
     headquarters: list[Marker]
     knowers: list[tuple[str, str]]
     events: list[Event]
+    warnings: list[str]
     outlook: Outlook | None = None
     second_outlook: Outlook | None = None
     thoughts: Thoughts | None = None
@@ -93,7 +94,12 @@ def take_snapshot(history: History, inspector: Inspector, watched: str | None, s
     markers = _markers(simulation, agents if len(agents) <= _CONES_FOR_ALL_UP_TO else [slot, second_slot])
     is_agent = slot is not None and slot in agents
     bases = [
-        Marker(world.ids[base], names.knower(world.ids[base]), complex(world.position[base]), Look(faction.color, "square", 0.7))
+        Marker(
+            world.ids[base],
+            names.knower(world.ids[base]),
+            complex(world.position[base]),
+            Look(faction.color, "square", 0.7),
+        )
         for base, faction in zip(setup.codebook.factions.tolist(), setup.project.factions, strict=True)
         if not np.isnan(world.position[base])
     ]
@@ -105,6 +111,7 @@ def take_snapshot(history: History, inspector: Inspector, watched: str | None, s
         bases,
         [(knower_id, names.knower(knower_id)) for knower_id in knowers],
         history.events(EVENTS_SHOWN),
+        list(simulation.state.warned.values()),
         None if slot is None else _outlook(simulation, names, markers, slot),
         None if second_slot is None else _outlook(simulation, names, markers, second_slot),
         inspector.thoughts([slot])[slot] if slot is not None and is_agent else None,
@@ -155,7 +162,9 @@ def _sight_outline(simulation: Simulation, agent: int) -> Array | None:
     eye, half = complex(world.position[agent]), sight.field_of_view / 2
     ahead, behind = np.linspace(-half, half, int(half) + 2), np.linspace(half, 360 - half, 24 if half < 180 else 0)
     ways = np.exp(1j * np.radians(np.concatenate([ahead, behind]) + world.values[c.HEADING, agent].real))
-    lengths = np.concatenate([np.full(len(ahead), sight.range), np.full(len(behind), min(sight.confirm_distance, sight.range))])
+    lengths = np.concatenate(
+        [np.full(len(ahead), sight.range), np.full(len(behind), min(sight.confirm_distance, sight.range))]
+    )
     if landscape and not sight.sees_over_terrain:
         lengths = np.minimum(lengths, landscape.truth.sight_lengths(eye, ways, sight.range))
     return np.asarray(eye + ways * lengths)
@@ -163,12 +172,26 @@ def _sight_outline(simulation: Simulation, agent: int) -> Array | None:
 
 def _outlook(simulation: Simulation, names: Names, markers: dict[int, Marker], knower: int) -> Outlook:
     world, setup, tiles = simulation.state.world, simulation.setup, simulation.state.beliefs.tiles
-    omniscient, owner = bool(setup.omniscient[world.archetype[knower]]), int(simulation.tick.knowing.memory_owners()[knower])
+    omniscient, owner = (
+        bool(setup.omniscient[world.archetype[knower]]),
+        int(simulation.tick.knowing.memory_owners()[knower]),
+    )
     beliefs, by_id = beliefs_of(simulation, knower), {marker.id: marker for marker in markers.values()}
-    contacts = [Contact(belief, by_id[belief.subject]) for belief in beliefs if belief.field == "position" and belief.believed]
+    contacts = [
+        Contact(belief, by_id[belief.subject]) for belief in beliefs if belief.field == "position" and belief.believed
+    ]
     ground, confidence = setup.landscape.truth if setup.landscape else None, None
     if setup.landscape and not omniscient:
         ground, rows = believed_ground(setup.landscape, tiles, owner), tiles.rows_of(owner)
         confidence = np.ones(ground.kinds.shape)
         confidence.put(tiles.subjects_at(rows), tiles.facts.confidence[TILE_KIND, rows])
-    return Outlook(world.ids[knower], names.knower(world.ids[knower]), omniscient, markers.get(knower), beliefs, contacts, ground, confidence)
+    return Outlook(
+        world.ids[knower],
+        names.knower(world.ids[knower]),
+        omniscient,
+        markers.get(knower),
+        beliefs,
+        contacts,
+        ground,
+        confidence,
+    )

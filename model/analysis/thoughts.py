@@ -55,7 +55,7 @@ def _rethink(simulation: Simulation, agents: list[int], knowing_truth: bool) -> 
         original,
         mind=simulation.mind_before.copy(),
         beliefs=original.truth if knowing_truth else original.beliefs,
-        journal=Journal(original.tick, world.ids, set()),
+        journal=Journal(original.tick, world.ids, {}),
         endings=[],
         firings=[],
         key_uses=[],
@@ -88,7 +88,7 @@ def _choice(thought: Thought) -> tuple[int, str] | None:
 
 
 def _misleading(simulation: Simulation, agent: int, believed: Thought, informed: Thought) -> list[Belief]:
-    """The inaccurate beliefs read by whatever came out differently for the two winners, or by the tandems before them."""
+    """The mistaken beliefs read by whatever differs for the two winners, or for the tandems before them."""
     mine, true = (
         {(item.behavior.index, item.target): item for item in thought.contexts} for thought in (believed, informed)
     )
@@ -135,6 +135,17 @@ class Inspector:
     def __init__(self, history: History) -> None:
         self._history = history
         self._kept: dict[tuple[int, int], Thought] = {}
+
+    def note(self, agent: int) -> None:
+        """Keeps the thought of an agent that has just had one and will not think on the next tick."""
+        now = self._history.now
+        thinks_rarely = now.setup.playbook.archetypes[now.state.world.archetype[agent]].think_ticks > 1
+        if (
+            thinks_rarely
+            and now.state.mind.decided[UPDATE, agent] == now.state.tick
+            and (agent, now.state.tick) not in self._kept
+        ):
+            self.thoughts([agent])
 
     def thoughts(self, agents: list[int]) -> dict[int, Thoughts]:
         now = self._history.now

@@ -19,7 +19,7 @@ from model.schema.project import Project
 from model.schema.specs import specs_of
 from model.world.codebook import Codebook
 
-PartT = TypeVar("PartT", bound=Model, covariant=True)
+PartT = TypeVar("PartT", bound=Model)
 
 
 def bound_node(project: Project, path: Path, field: str, used_at: Path, arguments: Mapping[str, Value]) -> Node | None:

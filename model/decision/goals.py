@@ -10,7 +10,10 @@ from model.decision.thinking import Thinking
 
 
 def advance(thinking: Thinking, goals: tuple[CompiledBehavior, ...], agents: Array) -> None:
-    """Moves each running goal on by at most one layer, or ends it. Inner goals go first, so outer ones see the result."""
+    """Moves each running goal on by at most one layer, or ends it.
+
+    Inner goals go first, so outer ones see the result.
+    """
     mind = thinking.mind
     for goal in reversed(goals):
         running = agents[mind.running[goal.index, agents] & (mind.step_started[goal.index, agents] != NEVER)]
@@ -32,7 +35,7 @@ def advance(thinking: Thinking, goals: tuple[CompiledBehavior, ...], agents: Arr
 def _layer_result(thinking: Thinking, goal: CompiledBehavior, layer: int, agents: Array) -> tuple[Array, Array]:
     if not goal.layers or not goal.layers[layer] or goal.part.layers[layer].finish == "none":
         return np.ones(len(agents), bool), np.zeros(len(agents), bool)
-    outcomes = thinking.mind.outcome[np.ix_(goal.layers[layer], agents)]
+    outcomes = thinking.mind.outcome[np.array(goal.layers[layer])[:, None], agents]
     done, lost = outcomes == COMPLETED, (outcomes == FAILED) | (outcomes == INTERRUPTED)
     if goal.part.layers[layer].finish == "all":
         return done.all(axis=0), lost.any(axis=0)

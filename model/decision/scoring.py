@@ -142,7 +142,10 @@ def _read(
     if consideration.fault_test and topic not in thinking.journal.warned:
         faulty = np.flatnonzero((consideration.fault_test(frame) & unknown & is_context).any(axis=1))
         if len(faulty):
-            message = f"The input '{read.label()}' gave no finite number, as after a division by zero, so its fallback is used."
+            message = (
+                f"The input '{read.label()}' gave no finite number, as after a division by zero, so its fallback "
+                "is used."
+            )
             thinking.journal.warn_once(topic, int(frame.agents[faulty[0], 0]), message)
     if read.fallback is not None:
         return np.where(unknown, read.fallback, raw), unknown

@@ -39,7 +39,10 @@ def run_tandems(block: Block, cycle: int, seconds: Array) -> list[Attempt]:
                     stopped = able & waiting[place] & (waves >= limit)
                     if stopped.any():
                         scores.bars.append(Bar("limit", stopped[:, None]))
-                        message = f"Tandems were still firing after the recheck limit of {limit} waves, so '{tandem.part.label()}' did not."
+                        message = (
+                            f"Tandems were still firing after the recheck limit of {limit} waves, so "
+                            f"'{tandem.part.label()}' did not."
+                        )
                         thinking.journal.warn_once("recheck limit", int(block.agents[stopped][0]), message)
                     wave.append(Attempt(scores, targets, able & waiting[place] & ~stopped, waves + 1))
                     waiting[place] &= ~wave[-1].fired

@@ -53,7 +53,7 @@ def _exported(project: Project, path: Path, value: Any) -> Any:
         return {key: _exported(project, (*path, key), member) for key, member in value.items()}
     if not isinstance(value, Model):
         return value
-    specs, fields = specs_of(type(value)), {}
+    specs, fields = specs_of(type(value)), dict[str, Any]()
     for name in type(value).model_fields:
         if name in specs and specs[name].hint.formula:
             fields[name] = _tree(bound_node(project, path, name, path, {}))

@@ -1,6 +1,7 @@
 """Opening and saving NAME.mindbench.json."""
 
 from collections.abc import Mapping
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +76,10 @@ def explain_invalid(fault: Mapping[str, Any]) -> str:
         return f"This must be {_EXPECTED[kind]}."
     if kind == "union_tag_invalid":
         choices = [tag.strip("' ") for tag in context["expected_tags"].split(",")]
-        return f"There is no kind '{context['tag']}'.{suggestion(context['tag'], choices) or ' The kinds are ' + ', '.join(choices) + '.'}"
+        return (
+            "There is no kind "
+            f"'{context['tag']}'.{suggestion(context['tag'], choices) or ' The kinds are ' + ', '.join(choices) + '.'}"
+        )
     if kind == "union_tag_not_found":
         return 'It needs a "kind".'
     message: str = (
@@ -100,7 +104,7 @@ def _first_fault(error: ValidationError, data: Any) -> tuple[list[str | int], st
             isinstance(holder, list) and isinstance(step, int) and step < len(holder)
         ):
             where.append(step)
-            holder, parent_classes = holder[step], classes
+            holder, parent_classes = getitem(holder, step), classes
             spec = specs_of(classes[0]).get(step) if classes and isinstance(step, str) else None
             classes = (spec.element or spec).classes if spec else classes
         elif fault["type"] == "missing":

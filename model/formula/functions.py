@@ -75,7 +75,7 @@ OPERATORS: dict[str, Implementation] = {
     "and": lambda _frame, a, b: np.where((a == 0) | (b == 0), 0.0, a * b),
     "or": lambda _frame, a, b: np.where((a == 1) | (b == 1), 1.0, a + b),
     "not": lambda _frame, a: 1.0 - a,
-    "if": lambda _frame, test, yes, no: _unless_unknown(np.where(test == 1, yes, no), test),
+    "if": lambda _frame, test, yes, no: _unless_unknown(np.asarray(np.where(test == 1, yes, no)), test),
     "is_known": lambda _frame, a: 1.0 - np.isnan(a),
     "x": lambda _frame, point: _unless_unknown(np.real(point), point),
     "y": lambda _frame, point: _unless_unknown(np.imag(point), point),

@@ -44,12 +44,13 @@ class Memory(Columns):
         return self.keys.searchsorted(_keys(knowers, 0)), self.keys.searchsorted(_keys(knowers + 1, 0))
 
     def rows_of(self, knower: int) -> Array:
-        return np.arange(*self.span(knower))
+        first, end = self.span(knower)
+        return np.arange(int(first), int(end))
 
     def merge(self, knowers: Array, subjects: Array, fields: Array, offered: Facts, surest: Array) -> Array:
         """Keeps the better of each offered and held fact, and tells which offers were taken. Pairs must be distinct."""
         taken = np.zeros(offered.tick.shape, bool)
-        useful = offered.known.any(axis=0)
+        useful = np.asarray(offered.known.any(axis=0))
         if not useful.all():
             some = np.broadcast_to(surest, taken.shape)[:, useful]
             taken[:, useful] = self.merge(knowers[useful], subjects[useful], fields, offered.rows(useful), some)

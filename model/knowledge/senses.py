@@ -116,7 +116,7 @@ def _observe(
 def _misperceive(
     knowing: Knowing, field: int, truth: Array, knowers: Array, subjects: Array, doubt: Array, position_error: float
 ) -> Array | None:
-    """An error is drawn once for each observer, subject and field, and shrinks with confidence, so it never flickers."""
+    """Errors are drawn once for each observer, subject and field, so they shrink with confidence but never flicker."""
     codebook = knowing.world.codebook
     declared = codebook.properties.get(field)
 

@@ -133,8 +133,8 @@ class Behavior(Item):
     noun = "Behavior"
     color: Color = field("#4477aa", "Colour", "Marks this behavior in every view.", editor="color")
     enabled: Flag = field(True, "Enabled", "A disabled behavior is still scored and shown, but never runs.")
-    targets_self: Flag = field(False, "Self", "Score it with the agent itself as the target.")
-    targets_others: Flag = field(True, "Others", "Score it against every other entity that the agent knows of.")
+    targets_self: Flag = field(False, "Targets self", "Score it with the agent itself as the target.")
+    targets_others: Flag = field(True, "Targets others", "Score it against every other entity that the agent knows of.")
     weight: Number = field(1.0, "Weight", "The score when every consideration gives 1.", ge=-FAR, le=FAR)
     rank: Whole = field(
         0, "Rank", "Any eligible behavior of a higher rank wins, whatever the scores.", ge=-1000, le=1000
@@ -142,7 +142,8 @@ class Behavior(Item):
     mode: Literal["solo", "tandem", "goal"] = field(
         "solo",
         "Runs as",
-        "Solos and goals compete, and one wins. A tandem fires beside them whenever it can. A goal runs other behaviors.",
+        "Solos and goals compete, and one wins. A tandem fires beside them whenever it can. "
+        "A goal runs other behaviors.",
     )
     cycle: Cycle = field(
         "update", "Cycle", "Update runs at the archetype's think interval; fixed runs every tick.", section=_TIMING

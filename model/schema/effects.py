@@ -28,7 +28,8 @@ class BaseEffect(Model):
     when: Moment = field(
         "completion",
         "When",
-        "The moment it applies. Amounts that apply each second are spread over the ticks. A failure is an interruption.",
+        "The moment it applies. Amounts that apply each second are spread over the ticks. "
+        "A failure is an interruption.",
     )
     recipients: Literal["one", "known", "everyone"] = field(
         "one",

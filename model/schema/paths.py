@@ -1,6 +1,7 @@
 """Reading and replacing the part of a project that a path leads to, and naming that place for people."""
 
 from collections.abc import Mapping
+from operator import getitem
 from typing import Any, TypeVar
 
 from model.schema.base import Item, Model, Path
@@ -15,8 +16,8 @@ def get(root: object, path: Path) -> Any:
     for step in path:
         if isinstance(found, Model) and step in type(found).model_fields:
             found = getattr(found, str(step))
-        elif isinstance(found, Mapping) or (isinstance(found, tuple) and isinstance(step, int)):
-            found = found[step]
+        elif isinstance(found, Mapping if isinstance(step, str) else tuple):
+            found = getitem(found, step)
         else:
             raise LookupError(path)
     return found
@@ -64,7 +65,7 @@ def path_text(root: Model, path: Path) -> str:
 
 def place_text(root: Model, path: Path) -> str:
     """The path as a designer sees it: Chase › Step 1 › Where."""
-    words = []
+    words: list[str] = []
     for depth, step in enumerate(path):
         holder = get(root, path[:depth])
         if isinstance(step, int):

@@ -82,7 +82,8 @@ class Placement(Item):
     starts: Literal["on_map", "briefed", "stationed", "absent"] = field(
         "on_map",
         "Starts",
-        "On the map; there with a copy of headquarters' memory; off it at headquarters; or not existing, for a false belief.",
+        "On the map; there with a copy of headquarters' memory; off it at headquarters; or not existing, for "
+        "a false belief.",
     )
     radius: Number | None = length(None, "Radius", "Its size.", unset="From its type")
     color: Color | None = field(None, "Colour", "Its colour on the map.", editor="color", unset="From type or faction")

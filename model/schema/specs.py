@@ -3,7 +3,6 @@
 import types
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -33,15 +32,20 @@ class Spec:
         return condition is None or getattr(model, condition[0]) in condition[1]
 
 
-@cache
+_SPECS: dict[type[Model], dict[str, Spec]] = {}
+
+
 def specs_of(model_class: type[Model]) -> dict[str, Spec]:
     """Every authorable field, in the order of the file."""
+    if model_class in _SPECS:
+        return _SPECS[model_class]
     found = {}
     for name, info in model_class.model_fields.items():
         if info.title:
             extra: Any = info.json_schema_extra or {}
             spec = Spec(name, info.title, info.description or "", Hint(**extra.get(HINT_KEY, {})), info.default)
             found[name] = _described(_bounded(spec, info.metadata), info.annotation)
+    _SPECS[model_class] = found
     return found
 
 

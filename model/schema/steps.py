@@ -23,7 +23,8 @@ class BaseStep(Model):
     requires: str = field(
         "",
         "Must truly hold",
-        "Checked against the true world as the step ends. If it does not hold, the behavior fails and the agent learns why.",
+        "Checked against the true world as the step ends. "
+        "If it does not hold, the behavior fails and the agent learns why.",
         formula=t.BOOLEAN,
         may_be_empty=True,
         section=_FAILING,

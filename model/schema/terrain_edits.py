@@ -21,7 +21,12 @@ def _marked(rows: tuple[str, ...], tiles: Iterable[Tile], symbol: str) -> tuple[
 def _with_rows(terrain: Terrain, legend: dict[str, str], rows: tuple[str, ...], heights: tuple[str, ...]) -> Terrain:
     used = set("".join(rows))
     is_flat = not "".join(heights).strip("0")
-    return changed(terrain, rows=rows, heights=() if is_flat else heights, legend={key: value for key, value in legend.items() if key in used})
+    return changed(
+        terrain,
+        rows=rows,
+        heights=() if is_flat else heights,
+        legend={key: value for key, value in legend.items() if key in used},
+    )
 
 
 def painted(terrain: Terrain, tiles: Iterable[Tile], type_id: str | None) -> Terrain:

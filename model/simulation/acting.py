@@ -11,6 +11,7 @@ from model.decision.playbook import CompiledBehavior, CompiledStep
 from model.decision.tandems import is_settled_in_wave
 from model.formula.frame import Frame
 from model.knowledge.learning import find_out
+from model.schema.effects import Moment
 from model.simulation.effects import Batch
 from model.simulation.lifecycle import release
 from model.simulation.steps import run_step
@@ -69,7 +70,7 @@ def _clean_up(tick: Tick) -> None:
                     targets[members],
                     behavior.index,
                 )
-        moment = "completion" if ending.outcome == COMPLETED else "interruption"
+        moment: Moment = "completion" if ending.outcome == COMPLETED else "interruption"
         batch.add(due_at(behavior.effects, moment), agents, targets, behavior.index)
     endings.clear()
     batch.apply()

@@ -36,7 +36,10 @@ class Batch:
         behavior: int = NONE,
         seconds: Array | float | None = None,
     ) -> None:
-        """Effects of a behavior read their actor's beliefs. Those of rules and events, and those on everyone, the truth."""
+        """Effects of a behavior read their actor's beliefs.
+
+        Those of rules and events, and those on everyone, the truth.
+        """
         if not effects or not len(actors):
             return
         thinking, targets = self._tick.thinking, targets.astype(np.int64)

@@ -16,7 +16,8 @@ class History:
         """The simulation, in mid-tick."""
         self._checkpoints: list[State] = [self.now.state.copy()]
         self._events: list[Event] = []
-        self._recorded_ticks = 0
+        self.reached = 0
+        """The farthest tick so far."""
         self.now.think()
 
     @property
@@ -25,9 +26,9 @@ class History:
 
     def advance(self) -> None:
         events = self.now.act()
-        if self.tick > self._recorded_ticks:
+        if self.tick > self.reached:
             self._events += events
-            self._recorded_ticks = self.tick
+            self.reached = self.tick
             if self.tick % self._spacing == 0:
                 self._keep_checkpoint()
         self.now.think()

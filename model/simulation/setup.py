@@ -108,4 +108,5 @@ class State(Columns):
         self.beliefs = Beliefs(len(setup.codebook.fields))
         self.mind = Mind(len(setup.project.behaviors), len(setup.project.keys))
         self.groups: Groups = {}
-        self.warned: set[str] = set()
+        self.warned: dict[str, str] = {}
+        """Each warning given so far, by topic."""

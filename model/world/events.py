@@ -21,7 +21,7 @@ class Event:
 class Journal:
     """The events of one tick."""
 
-    def __init__(self, tick: int, ids: list[str], warned: set[str]) -> None:
+    def __init__(self, tick: int, ids: list[str], warned: dict[str, str]) -> None:
         self.tick, self._ids, self.warned = tick, ids, warned
         self.events: list[Event] = []
 
@@ -34,5 +34,5 @@ class Journal:
     def warn_once(self, topic: str, entity: int, message: str) -> None:
         """One warning for each topic in a whole run."""
         if topic not in self.warned:
-            self.warned.add(topic)
+            self.warned[topic] = message
             self.add("warning", entity, message=message)

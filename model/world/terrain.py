@@ -58,7 +58,9 @@ class Landscape:
             return self._true_planners[movement_class]
         climbs = self._costs[movement_class][1] > 0
         key = (movement_class, ground.kinds.tobytes(), ground.heights.tobytes() if climbs else b"")
-        self._planners[key] = self._planners.pop(key, None) or Planner(ground, *self._costs[movement_class])
+        if key not in self._planners:
+            self._planners[key] = Planner(ground, *self._costs[movement_class])
+        self._planners.move_to_end(key)
         if len(self._planners) > _PLANNERS_KEPT:
             self._planners.popitem(last=False)
         return self._planners[key]

@@ -14,7 +14,7 @@ ffb6c1 ffa07a 20b2aa 87cefa 778899 b0c4de ffffe0 00ff00 32cd32 faf0e6 ff00ff 800
 da70d6 eee8aa 98fb98 afeeee db7093 ffefd5 ffdab9 cd853f ffc0cb dda0dd b0e0e6 800080 ff0000 bc8f8f 4169e1 8b4513
 fa8072 f4a460 2e8b57 fff5ee a0522d c0c0c0 87ceeb 6a5acd 708090 fffafa 00ff7f 4682b4 d2b48c 008080 d8bfd8 ff6347
 40e0d0 ee82ee f5deb3 ffffff f5f5f5 ffff00 9acd32 f0f0f0 ffffff a0a0a0 b9d1ea d7e4f2 f0f0f0 0078d7
-""".split()
+"""
 """The RGB value of each System.Drawing.KnownColor, from index 1. System colours have Windows' default values."""
 
 
@@ -22,6 +22,7 @@ def color_of(element: Element | None) -> str | None:
     if element is None:
         return None
     state, known = int(element.number("state")), int(element.number("knownColor"))
-    if state & 1 and 1 <= known <= len(_KNOWN):
-        return f"#{_KNOWN[known - 1]}"
+    table = _KNOWN.split()
+    if state & 1 and 1 <= known <= len(table):
+        return f"#{table[known - 1]}"
     return f"#{int(element.number('value')) & 0xFFFFFF:06x}" if state & 2 else None

@@ -1,6 +1,7 @@
 """A Curvature project as a Mindbench project that scores the same."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -143,7 +144,7 @@ class _Importer:
 
     def _scenario(self, element: Element, item_id: str, name: str) -> Scenario:
         agents, locations = element.members("Agents"), element.members("Locations")
-        entities = _Collection("entity", lambda member, *named: self._entity(member, *named, name, locations), "Name")
+        entities = _Collection("entity", partial(self._entity, scenario=name, locations=locations), "Name")
         entities.ids_of(agents + locations)
         return Scenario(id=item_id, name=name, entities=entities.all())
 

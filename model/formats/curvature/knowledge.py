@@ -71,7 +71,10 @@ class KnowledgeBase:
             declared = self.property_of(record)
             if isinstance(declared, EnumerationProperty):
                 if not boxed.attributes.get("type", "string").endswith("string"):
-                    message = f"'{declared.name}' is an enumeration but holds the number {boxed.text}. It was read as the option '{boxed.text}'."
+                    message = (
+                        f"'{declared.name}' is an enumeration but holds the number {boxed.text}. "
+                        f"It was read as the option '{boxed.text}'."
+                    )
                     self._report.problem(place, message)
                 values[declared.id] = self.option(record, boxed.text, place)
             elif (number := as_number(boxed.text)) is None:

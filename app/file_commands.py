@@ -1,0 +1,151 @@
+"""New, Open, Save, Import and Export. A failure shows one message and leaves the open project as it was."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from app.reports import count_text
+from model.errors import MindbenchError
+from model.formats.curvature.importer import import_curvature
+from model.formats.export import export
+from model.formats.files import FileError
+from model.formats.project_file import SUFFIX
+from model.schema.checks import require_no_errors
+from model.schema.edits import slug
+from model.schema.project import Project
+from projects import open_project
+from widgets.common import message_box
+from widgets.document import Document
+
+_PROJECTS = f"Mindbench projects (*{SUFFIX});;All files (*)"
+Button = QMessageBox.StandardButton
+
+
+class FileCommands(QObject):
+    done = Signal(str)
+    """Says what was done."""
+
+    def __init__(self, window: QWidget, document: Document, settings: QSettings) -> None:
+        super().__init__(window)
+        self._window, self._document, self._settings = window, document, settings
+
+    @contextlib.contextmanager
+    def _reporting(self, headline: str) -> Iterator[None]:
+        try:
+            yield
+        except MindbenchError as error:
+            message_box(self._window, QMessageBox.Icon.Warning, headline, str(error)).open()
+
+    def _ask_for_file(self, title: str, kinds: str, suggested: str = "", suffix: str = "") -> Path | None:
+        """With a suggested name it asks where to write."""
+        folder = (
+            self._document.file.parent
+            if self._document.file
+            else Path(str(self._settings.value("folder", Path.home())))
+        )
+        dialog = QFileDialog(self._window, title, str(folder), kinds)
+        if suggested:
+            dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+            dialog.setDefaultSuffix(suffix.removeprefix("."))
+            dialog.selectFile(suggested + suffix)
+        else:
+            dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        dialog.deleteLater()
+        if chosen:
+            self._settings.setValue("folder", str(chosen.parent))
+        return chosen
+
+    def _stem(self) -> str:
+        file = self._document.file
+        return (
+            file.name.removesuffix(SUFFIX).removesuffix(".json")
+            if file
+            else slug(self._document.project.name, "project")
+        )
+
+    def may_discard(self) -> bool:
+        self._document.flush()
+        if not self._document.is_modified:
+            return True
+        box = message_box(
+            self._window, QMessageBox.Icon.Question, f"Save the changes to “{self._document.project.name}”?"
+        )
+        box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+        answer = box.exec()
+        return self.save() if answer == Button.Save else answer == Button.Discard
+
+    def _show(self, project: Project, file: Path | None, unsaved: bool = False) -> None:
+        self._document.replace(project, file, ("behaviors", 0) if project.behaviors else (), unsaved)
+
+    def new(self) -> None:
+        if self.may_discard():
+            self._document.replace(Project(), None, None)
+
+    def open(self) -> None:
+        if path := self._ask_for_file("Open a project", _PROJECTS):
+            self.open_source(str(path))
+
+    def open_source(self, source: str) -> bool:
+        with self._reporting("The project cannot be opened."):
+            open_project(source)
+            # Read again afterwards, since saving the changes may write this very file.
+            if self.may_discard():
+                self._show(*open_project(source))
+                return True
+        return False
+
+    def save(self) -> bool:
+        return self._save_to(self._document.file) if self._document.file else self.save_as()
+
+    def save_as(self) -> bool:
+        self._document.flush()
+        path = self._ask_for_file("Save the project", _PROJECTS, self._stem(), SUFFIX)
+        return path is not None and self._save_to(path)
+
+    def _save_to(self, path: Path) -> bool:
+        with self._reporting("The project was not saved. Your changes are still open."):
+            self._document.save(path)
+            self.done.emit(f"Saved {path}")
+            return True
+        return False
+
+    def import_curvature(self) -> None:
+        path = self._ask_for_file("Import a Curvature project", "Curvature projects (*.xml);;All files (*)")
+        if path is None:
+            return
+        with self._reporting("The file cannot be imported."):
+            project, remarks = import_curvature(path)
+            if self.may_discard():
+                self._show(project, None, unsaved=True)
+                lines = [f"{remark.severity.capitalize()}: {remark.place}: {remark.message}" for remark in remarks]
+                problems = [line for line in lines if line.startswith("Problem")]
+                counts = (
+                    f"{count_text(len(problems), 'problem')} and {count_text(len(lines) - len(problems), 'note')} "
+                    "are in the details."
+                )
+                box = message_box(
+                    self._window,
+                    QMessageBox.Icon.Information,
+                    f"Imported “{project.name}”.",
+                    "\n\n".join([*problems[:4], counts]),
+                )
+                box.setDetailedText("\n\n".join(lines))
+                box.open()
+
+    def export(self) -> None:
+        self._document.flush()
+        with self._reporting("Nothing was exported."):
+            require_no_errors(self._document.project)
+            if path := self._ask_for_file(
+                "Export the game config", "Game config (*.json)", f"{self._stem()}.config", ".json"
+            ):
+                if path.name.endswith(SUFFIX) or path == self._document.file:
+                    raise FileError(
+                        path, "That is a project's name, and a config would replace the project. Choose another."
+                    )
+                export(self._document.project, path)
+                self.done.emit(f"Exported {path}")

@@ -1,0 +1,53 @@
+"""Starting the window, or saying why it cannot start. Qt aborts the process when it has no screen, so we look first."""
+
+import os
+import subprocess
+import sys
+
+from model.errors import MindbenchError
+
+_HEADLESS = (
+    "Without a window you can still use: mindbench run example:heist, mindbench explain example:heist. "
+    "See mindbench --help."
+)
+_PACKAGES = (
+    "libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 fonts-dejavu-core libxkbcommon0 "
+    "libxkbcommon-x11-0 libxcb-cursor0 "
+    "libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1"
+)
+INSTALL_ADVICE = f"On Debian or Ubuntu, install Qt's system libraries with:\n  sudo apt-get install {_PACKAGES}"
+_PROBE = "from PySide6.QtGui import QGuiApplication; QGuiApplication([])"
+
+
+def _require_a_screen() -> None:
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    if sys.platform in ("win32", "darwin") or platform == "offscreen":
+        return
+    if not (platform or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise MindbenchError(f"There is no display to open a window on.\n{_HEADLESS}")
+    probe = subprocess.run(
+        [sys.executable, "-P", "-c", _PROBE], capture_output=True, encoding="utf-8", errors="replace", check=False
+    )
+    if probe.returncode:
+        cause = next(
+            (line for line in probe.stderr.splitlines() if "Error:" in line or "qt.qpa" in line), "Qt did not start."
+        )
+        is_unreachable = "could not connect to display" in probe.stderr
+        advice = "Check that DISPLAY names a running display." if is_unreachable else INSTALL_ADVICE
+        raise MindbenchError(f"The window cannot open. {cause}\n{advice}\n{_HEADLESS}")
+
+
+def launch(source: str | None) -> int:
+    try:
+        _require_a_screen()
+    except MindbenchError:
+        if source is not None:
+            from projects import open_project
+
+            open_project(source)  # A bad file is the more useful thing to hear of.
+        raise
+    try:
+        from app.application import run_application
+    except ImportError as error:
+        raise MindbenchError(f"The window cannot open: {error}\n{INSTALL_ADVICE}\n{_HEADLESS}") from None
+    return run_application(source)

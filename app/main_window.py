@@ -1,0 +1,187 @@
+"""The main window: its menus and its workspaces."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QMenu, QStackedWidget, QTabBar
+
+from app.file_commands import FileCommands
+from projects import EXAMPLE_PREFIX, EXAMPLES
+from widgets.common import ElidedLabel, column, holding, row
+from widgets.design.workspace import DesignWorkspace
+from widgets.document import Document
+from widgets.simulate.workspace import SimulateWorkspace
+from widgets.theme import THEMES, apply_theme, icon
+
+Keys = QKeySequence.StandardKey
+DESIGN, SIMULATE = range(2)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, settings: QSettings) -> None:
+        super().__init__()
+        self._settings = settings
+        self._use_theme(str(settings.value("theme", "")))
+        self.document = document = Document(self)
+        self.files = FileCommands(self, document, settings)
+        self.design, self.simulate = DesignWorkspace(document), SimulateWorkspace(document)
+        self._workspaces = {"Design": self.design, "Simulate": self.simulate}
+        self.tabs, self._stack, self.status = QTabBar(), QStackedWidget(), ElidedLabel("muted")
+        self.tabs.setProperty("role", "workspaces")
+        self.tabs.setDrawBase(False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for (title, workspace), picture in zip(
+            self._workspaces.items(), ("pencil-outline", "play-circle-outline"), strict=True
+        ):
+            self.tabs.addTab(icon(picture), title)
+            self._stack.addWidget(workspace)
+        top = row(self.tabs, self.status, spacing=20)
+        top.setStretch(1, 1)
+        self.setCentralWidget(holding(column(top, self._stack, spacing=0)))
+        self.commands: dict[str, QAction] = {}
+        self._build_menus()
+
+        self.tabs.currentChanged.connect(self._show_workspace)
+        self.files.done.connect(self._show_state)
+        self.design.welcome.example_chosen.connect(self.open_example)
+        for signal in (document.revealed, document.replaced, self.simulate.design_wanted):
+            signal.connect(self._go_to_design)
+        document.undo_stack.indexChanged.connect(self._on_edit)
+        document.replaced.connect(self._on_edit)
+        document.problems_changed.connect(self._show_refusal)
+        self._first_layouts = {title: workspace.saveState() for title, workspace in self._workspaces.items()}
+        self._restore_layout()
+        self._show_state()
+        self._show_workspace()
+
+    def _build_menus(self) -> None:
+        files, document = self.files, self.document
+        table: list[tuple[str, str, str, Keys | str, Callable[[], object]]] = [
+            ("&File", "new", "&New", Keys.New, files.new),
+            ("&File", "open", "&Open…", Keys.Open, files.open),
+            *(
+                (
+                    "&File/Open &example",
+                    name,
+                    name.replace("-", " ").capitalize(),
+                    "",
+                    partial(self.open_example, name, False),
+                )
+                for name in EXAMPLES
+            ),
+            ("&File", "save", "&Save", Keys.Save, files.save),
+            ("&File", "save_as", "Save &as…", "Ctrl+Shift+S", files.save_as),
+            ("&File", "import", "&Import from Curvature…", "", files.import_curvature),
+            ("&File", "export", "E&xport game config…", "Ctrl+E", files.export),
+            ("&File", "quit", "&Quit", "Ctrl+Q", self.close),
+            ("&Edit", "undo", "&Undo", Keys.Undo, document.undo),
+            ("&Edit", "redo", "&Redo", Keys.Redo, document.redo),
+            ("&Edit", "find", "&Go to…", "Ctrl+P", self._go_to),
+            ("&View", "design", "&Design", "Ctrl+1", self._go_to_design),
+            ("&View", "simulate", "&Simulate", "Ctrl+2", partial(self.tabs.setCurrentIndex, SIMULATE)),
+            ("&View", "welcome", "&Welcome page", "", self._show_welcome),
+            *(("&View/&Theme", name, name.capitalize(), "", partial(self._choose_theme, name)) for name in THEMES),
+            ("&View", "reset_layout", "&Reset the layout", "", self._reset_layout),
+        ]
+        menus: dict[str, QMenu] = {}
+        for place, name, title, shortcut, run in table:
+            if place not in menus:
+                parent, _, leaf = place.rpartition("/")
+                menus[place] = (menus[parent] if parent else self.menuBar()).addMenu(leaf)
+            if name in ("save", "import", "quit", "find"):
+                menus[place].addSeparator()
+            self.commands[name] = action = menus[place].addAction(title)
+            action.setShortcuts(
+                [QKeySequence(shortcut)] if isinstance(shortcut, str) else QKeySequence.keyBindings(shortcut)
+            )
+            action.triggered.connect(lambda _checked=False, run=run: run())
+        menus["&Edit"].addActions(self.design.item_actions)
+        panels = menus["&View"].addMenu("&Panels")
+        self._panel_toggles = [
+            [each.toggleViewAction() for each in space.findChildren(QDockWidget)] for space in self._workspaces.values()
+        ]
+        for toggles in self._panel_toggles:
+            panels.addActions(toggles)
+
+    def open_example(self, name: str, play: bool) -> None:
+        if self.files.open_source(EXAMPLE_PREFIX + name) and play:
+            self.tabs.setCurrentIndex(SIMULATE)
+            self.simulate.player.set_playing(True)
+
+    def _go_to_design(self) -> None:
+        self.tabs.setCurrentIndex(DESIGN)
+
+    def _show_welcome(self) -> None:
+        self.document.select(None)
+        self._go_to_design()
+
+    def _go_to(self) -> None:
+        self._go_to_design()
+        self.design.outline.search.setFocus()
+        self.design.outline.search.selectAll()
+
+    def _show_workspace(self) -> None:
+        self.document.flush()
+        self._stack.setCurrentIndex(self.tabs.currentIndex())
+        for place, toggles in enumerate(self._panel_toggles):
+            for toggle in toggles:
+                toggle.setVisible(place == self.tabs.currentIndex())
+        if self.tabs.currentIndex() == SIMULATE:
+            self.simulate.left_map.setFocus()
+
+    def _on_edit(self) -> None:
+        self._show_state()
+
+    def _show_state(self, message: str = "") -> None:
+        document, stack = self.document, self.document.undo_stack
+        name = document.file.name if document.file else document.project.name
+        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Mindbench")
+        self.setWindowModified(document.is_modified)
+        self.status.setText(message)
+        self.commands["undo"].setText(f"&Undo {stack.undoText().lower()}".strip())
+        self.commands["redo"].setText(f"&Redo {stack.redoText().lower()}".strip())
+        self.commands["redo"].setEnabled(stack.canRedo())
+
+    def _show_refusal(self) -> None:
+        if self.document.refusal:
+            self.status.setText(self.document.refusal.message)
+
+    def _use_theme(self, name: str) -> None:
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        prefers_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        apply_theme(application, name if name in THEMES else "dark" if prefers_dark else "light")
+
+    def _choose_theme(self, name: str) -> None:
+        self._settings.setValue("theme", name)
+        self._use_theme(name)
+        self.design.refresh()
+
+    def _reset_layout(self) -> None:
+        for title, workspace in self._workspaces.items():
+            workspace.restoreState(self._first_layouts[title])
+
+    def _restore_layout(self) -> None:
+        self.resize(roomy := QSize(1500, 900))
+        if (room := self.screen().availableSize()).boundedTo(roomy) != roomy:
+            self.resize(room * 0.9)
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        if isinstance(geometry := self._settings.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        for title, workspace in self._workspaces.items():
+            if isinstance(state := self._settings.value(f"layout/{title}"), QByteArray):
+                workspace.restoreState(state)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_discard():
+            event.ignore()
+            return
+        self._settings.setValue("geometry", self.saveGeometry())
+        for title, workspace in self._workspaces.items():
+            self._settings.setValue(f"layout/{title}", workspace.saveState())
+        self.simulate.player.shut_down()
+        # The stack signals as it is destroyed, when the window is already half gone.
+        self.document.undo_stack.blockSignals(True)
+        event.accept()

@@ -1,0 +1,235 @@
+"""A behavior's considerations as cards, with the chosen one open below them."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QMenu
+
+from model.analysis.phrases import Phrase, phrases_for, with_input_for
+from model.decision.curves import equation
+from model.formula import tree as t
+from model.schema import curves as c
+from model.schema import edits
+from model.schema.base import Path
+from model.schema.behaviors import Consideration, Input
+from model.schema.paths import changed, get, put
+from model.schema.project import Project, find
+from model.schema.specs import specs_of
+from widgets.common import add_action, column, discard, empty_out, holding, label, menu_button, row, tip
+from widgets.design.curve_plot import CurvePlot
+from widgets.document import Document
+from widgets.forms.collections import default_argument, order_buttons
+from widgets.forms.editor import Editor
+from widgets.forms.form import Fields, Fold, ModelForm
+from widgets.forms.formulas import fill_with_phrases
+from widgets.forms.simple import ReferenceEditor
+from widgets.sparkline import curve_icon, draw_sparkline
+from widgets.theme import icon, theme
+
+SHAPES: dict[str, c.Curve] = {
+    "Rises": c.LinearCurve(),
+    "Falls": c.LinearCurve(slope=-1, y_shift=1),
+    "Rises late": c.PolynomialCurve(exponent=4),
+    "Rises early": c.PolynomialCurve(slope=-1, exponent=4, x_shift=1, y_shift=1),
+    "Falls late": c.PolynomialCurve(slope=-1, exponent=4, y_shift=1),
+    "Falls early": c.PolynomialCurve(exponent=4, x_shift=1),
+    "Switches on": c.LogisticCurve(),
+    "Switches off": c.LogisticCurve(slope=-1, y_shift=1),
+    "Sweet spot": c.NormalCurve(),
+    "Avoids the middle": c.NormalCurve(slope=-1, y_shift=1),
+    "Rises at both ends": c.LogitCurve(),
+    "Falls at both ends": c.LogitCurve(slope=-1),
+    "Up, then down": c.SineCurve(),
+    "Down, then up": c.SineCurve(slope=-1),
+    "Cooldown": c.PolynomialCurve(exponent=6),
+    "Time limit": c.PolynomialCurve(slope=-1, exponent=6, y_shift=1),
+    "Constant": c.LinearCurve(slope=0, y_shift=0.5),
+    "All or nothing": c.StepCurve(),
+    "Drawn by hand": c.PointsCurve(smooth=True),
+}
+_CARD = QSize(136, 78)
+
+
+def _reading(project: Project, read: Input) -> dict[str, object]:
+    """The fields that a consideration starts with when it looks at an input."""
+    arguments = {parameter.id: default_argument(project, parameter.formula_type) for parameter in read.parameters}
+    return {"input": read.id, "low": read.low, "high": read.high, "arguments": arguments}
+
+
+class InputChooser(ReferenceEditor):
+    """Choosing another input also takes over its range and its parameters."""
+
+    def commit(self, value: object) -> None:
+        path = self.path[:-1]
+        if value != self.value and (read := find(self.document.project.inputs, str(value))):
+            self.document.edit(
+                "Change input",
+                self.path,
+                lambda project: put(project, path, changed(get(project, path), **_reading(project, read))),
+            )
+
+
+class ConsiderationCard(QAbstractButton):
+    def __init__(self, document: Document, path: Path) -> None:
+        super().__init__()
+        self._document, self.path = document, path
+        self._shown: tuple[Consideration, str, bool, bool] | None = None
+        self.setFixedSize(_CARD)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(lambda: document.select(path))
+
+    def refresh(self, color: str, is_chosen: bool) -> None:
+        part: Consideration = get(self._document.project, self.path)
+        self._shown = (
+            part,
+            color,
+            is_chosen,
+            any(found.path[: len(self.path)] == self.path for found in self._document.problems),
+        )
+        self.setToolTip(tip(part.label()))
+        self.setAccessibleName(part.label())
+        self.update()
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        if self._shown is None:
+            return
+        (part, color, is_chosen, has_problem), look = self._shown, theme()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(
+                QPen(QColor(look.accent if is_chosen or self.hasFocus() else look.line), 2.5 if is_chosen else 1)
+            )
+            painter.setBrush(QColor(look.base))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
+            draw_sparkline(painter, QRectF(9, 27, self.width() - 18, self.height() - 36), part.curve, color)
+            painter.setPen(QColor(look.text))
+            room = self.width() - 18 - 16 * has_problem
+            painter.drawText(
+                9, 20, self.fontMetrics().elidedText(" ".join(part.label().split()), Qt.TextElideMode.ElideRight, room)
+            )
+            if has_problem:
+                icon("alert", look.warning).paint(painter, self.width() - 24, 7, 16, 16)
+
+
+class ConsiderationsEditor(Editor):
+    def __init__(self, document: Document, path: Path) -> None:
+        super().__init__(document, path)
+        self.cards: list[ConsiderationCard] = []
+        self._chosen, self._across = 0, 0
+        self._built_for: tuple[int, int] | None = None
+        self._parts: list[Editor | Fold] = []
+        self._grid, self._settings = QGridLayout(), column(spacing=4)
+        self.plot, self._equation = CurvePlot(document), label(role="muted", wrap=True)
+        self.adder = menu_button("plus", "Add", "Choose what the new consideration looks at", self._fill_with_inputs)
+        self.shapes = menu_button(
+            "chart-bell-curve-cumulative", "Shape", "Start from a ready-made curve", self._fill_with_shapes
+        )
+        self._order = row(spacing=0)
+        self._hint = label(
+            "Add a consideration to make the score depend on something. With none, the score is just the weight.",
+            "muted",
+            True,
+        )
+        detail = row(
+            column(self.plot, row(self.shapes, self._equation, self._order)), column(self._settings, None), spacing=12
+        )
+        detail.setStretch(0, 6)
+        detail.setStretch(1, 5)
+        self._equation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._equation.setSizePolicy(
+            self.plot.sizePolicy().horizontalPolicy(), self._equation.sizePolicy().verticalPolicy()
+        )
+        self._detail = holding(detail)
+        cards = holding(row(self._grid, None))
+        cards.setMinimumWidth(_CARD.width())
+        self.setLayout(
+            column(row(label("Considerations", "heading"), self.adder, None), self._hint, cards, self._detail)
+        )
+
+    def _fill_with_inputs(self, menu: QMenu) -> None:
+        project = self.document.project
+        if project.inputs:
+            own = menu.addMenu("This project's inputs")
+            for read in project.inputs:
+                add_action(own, read.label(), partial(self._add, read))
+            menu.addSeparator()
+        fill_with_phrases(menu, phrases_for(project, t.Scope(t.SCORABLE, in_behavior=True)), self._add)
+
+    def _add(self, source: Input | Phrase) -> None:
+        def add(project: Project) -> Project:
+            project, read = with_input_for(project, source) if isinstance(source, Phrase) else (project, source)
+            return edits.append(
+                project,
+                self.path,
+                edits.new_part(project, self.path, Consideration, name=read.label(), **_reading(project, read)),
+            )
+
+        self.document.edit("Add consideration", self.path, add, select=(*self.path, len(self.value)))
+
+    def _fill_with_shapes(self, menu: QMenu) -> None:
+        for name, curve in SHAPES.items():
+            add_action(
+                menu,
+                name,
+                partial(self.document.set, (*self.path, self._chosen, "curve"), curve),
+                picture=curve_icon(curve),
+            )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def _arrange(self, force: bool = False) -> None:
+        across = max(1, self.width() // (_CARD.width() + 8))
+        if force or across != self._across:
+            self._across = across
+            for place, card in enumerate(self.cards):
+                self._grid.removeWidget(card)
+                self._grid.addWidget(card, place // across, place % across)
+
+    def _open(self, path: Path) -> None:
+        document = self.document
+        empty_out(self._settings)
+        empty_out(self._order)
+        chooser = InputChooser(document, (*path, "input"), specs_of(Consideration)["input"])
+        fields = Fields(document, path, ["name", "input", "arguments", "low", "high"], {"input": chooser})
+        more = Fold("Id, notes and wrapping", lambda: Fields(document, path, ["id", "outside", "notes"]))
+        more.header.addStretch()
+        self._parts = [fields, ModelForm(document, (*path, "curve"), compact=True), more]
+        for part in self._parts:
+            self._settings.addWidget(part)
+        for each in order_buttons(document, path, len(self.cards), sideways=True):
+            self._order.addWidget(each)
+
+    def refresh(self) -> None:
+        count, selection, color = (
+            len(self.value),
+            self.document.selection or (),
+            get(self.document.project, self.path[:-1]).color,
+        )
+        if selection[:3] == self.path and len(selection) > 3:
+            self._chosen = int(selection[3])
+        self._chosen = max(0, min(self._chosen, count - 1))
+        if count != len(self.cards):
+            for card in self.cards:
+                self._grid.removeWidget(card)
+                discard(card)
+            self.cards = [ConsiderationCard(self.document, (*self.path, place)) for place in range(count)]
+            self._arrange(force=True)
+        for place, card in enumerate(self.cards):
+            card.refresh(color, place == self._chosen)
+        self._hint.setVisible(not count)
+        self._detail.setVisible(bool(count))
+        was_built_for, self._built_for = self._built_for, (count, self._chosen)
+        if count:
+            path = (*self.path, self._chosen)
+            if was_built_for != self._built_for:
+                self._open(path)
+            self.plot.show_consideration(path, color)
+            troubles = [found.message for found in self.document.problems if found.path == (*path, "curve")]
+            curve = self.value[self._chosen].curve
+            hint = "Double-click to add or remove a point." if isinstance(curve, c.PointsCurve) else equation(curve)
+            self._equation.setText(troubles[0] if troubles else hint)
+            for part in self._parts:
+                part.refresh()

@@ -1,0 +1,158 @@
+"""The tree of everything in the project."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QToolButton, QTreeWidget, QTreeWidgetItem, QWidget
+
+from model.schema import edits
+from model.schema.base import Path
+from model.schema.project import COLLECTIONS, Project
+from model.schema.specs import specs_of
+from widgets.common import add_action, column, menu_button, row, tip
+from widgets.document import Document
+from widgets.theme import icon, swatch
+
+_ICONS = {
+    "archetypes": "account-outline",
+    "behavior_sets": "format-list-checks",
+    "behaviors": "run",
+    "inputs": "eye-outline",
+    "keys": "key-outline",
+    "properties": "tune-variant",
+    "types": "shape-outline",
+    "factions": "flag-outline",
+    "terrain_types": "terrain",
+    "movement_classes": "walk",
+    "knowledge_types": "brain",
+    "scenarios": "map-outline",
+}
+_ORDER = ("scenarios", *COLLECTIONS[:-1])
+_OPEN_AT_FIRST = ("scenarios", "archetypes", "behavior_sets", "behaviors")
+
+
+def _noun(collection: str) -> str:
+    element = specs_of(Project)[collection].element
+    return element.classes[0].noun if element and len(element.classes) == 1 else "Property"
+
+
+class Outline(QWidget):
+    def __init__(self, document: Document, item_actions: list[QAction]) -> None:
+        super().__init__()
+        self.document, self._item_actions = document, item_actions
+        self.search = QLineEdit(placeholderText="Search…", clearButtonEnabled=True)
+        self.search.setToolTip(tip("Show only the items whose name or id has this text."))
+        self.search.textChanged.connect(self._filter)
+        self.adder = menu_button("plus", "New", "Add a behavior, an archetype or anything else", self._fill_with_kinds)
+        self.tree = QTreeWidget()
+        self.tree.setHeaderHidden(True)
+        self.tree.setFrameShape(QFrame.Shape.NoFrame)
+        self.tree.setUniformRowHeights(True)
+        self.tree.setIndentation(14)
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tree.customContextMenuRequested.connect(self._show_menu)
+        self._root = QTreeWidgetItem(self.tree, ["Project settings"])
+        self._root.setIcon(0, icon("cog-outline"))
+        self.groups: dict[str, QTreeWidgetItem] = {}
+        for name in _ORDER:
+            self.groups[name] = group = QTreeWidgetItem(self.tree)
+            group.setIcon(0, icon(_ICONS[name]))
+            group.setToolTip(0, tip(specs_of(Project)[name].description))
+            group.setExpanded(name in _OPEN_AT_FIRST)
+            group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        self._shown: dict[str, object] = {}
+        self.tree.itemSelectionChanged.connect(self._on_picked)
+        self.tree.itemClicked.connect(lambda item: item.setExpanded(not item.isExpanded()))
+        self.tree.setExpandsOnDoubleClick(False)
+        buttons = [QToolButton(autoRaise=True) for _ in item_actions]
+        for each, action in zip(buttons, item_actions, strict=True):
+            each.setDefaultAction(action)
+        self.setLayout(column(row(self.adder, None, *buttons, spacing=1), self.search, self.tree, margin=4, spacing=4))
+        document.changed.connect(self._refresh)
+        document.selected.connect(self._show_selection)
+        self._refresh()
+
+    def _fill_with_kinds(self, menu: QMenu) -> None:
+        for name in _ORDER:
+            add_action(
+                menu, _noun(name), partial(self.add, name), specs_of(Project)[name].description, icon(_ICONS[name])
+            )
+
+    def add(self, collection: str) -> None:
+        element, pool = specs_of(Project)[collection].element, (collection,)
+        assert element is not None
+        place = len(getattr(self.document.project, collection))
+        self.search.clear()
+        self.document.edit(
+            f"Add {_noun(collection).lower()}",
+            pool,
+            lambda project: edits.append(project, pool, edits.new_part(project, pool, element.classes[0])),
+            select=(collection, place),
+        )
+        self.document.reveal((collection, place, "name"))
+
+    def _path_of(self, item: QTreeWidgetItem) -> Path:
+        for name, group in self.groups.items():
+            if group in (item, item.parent()):
+                return (name,) if item is group else (name, group.indexOfChild(item))
+        return ()
+
+    def _on_picked(self) -> None:
+        for item in self.tree.selectedItems():
+            self.document.select(self._path_of(item))
+
+    def _show_menu(self, where: QPoint) -> None:
+        item, menu = self.tree.itemAt(where), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        path = self._path_of(item) if item else ()
+        if path:
+            add_action(
+                menu, f"New {_noun(str(path[0])).lower()}", partial(self.add, str(path[0])), picture=icon("plus")
+            )
+            menu.addActions(self._item_actions if len(path) > 1 else [])
+        else:
+            self._fill_with_kinds(menu)
+        menu.popup(self.tree.viewport().mapToGlobal(where))
+
+    def _refresh(self) -> None:
+        self.tree.blockSignals(True)
+        for name, group in self.groups.items():
+            items = getattr(self.document.project, name)
+            if items is self._shown.get(name):
+                continue
+            self._shown[name] = items
+            group.setText(0, specs_of(Project)[name].title + (f"  ({len(items)})" if items else ""))
+            while group.childCount() > len(items):
+                group.takeChild(group.childCount() - 1)
+            for place, item in enumerate(items):
+                child = group.child(place) if place < group.childCount() else QTreeWidgetItem(group)
+                shown = f"{item.id}\n{item.label()}\n{getattr(item, 'color', '')}"
+                if child and child.data(0, Qt.ItemDataRole.UserRole) != shown:
+                    child.setData(0, Qt.ItemDataRole.UserRole, shown)
+                    child.setText(0, " ".join(item.label().split()))
+                    child.setToolTip(0, tip(f"{item.label()} ({item.id})"))
+                    child.setIcon(0, swatch(item.color) if getattr(item, "color", None) else icon("circle-small"))
+        self.tree.blockSignals(False)
+        if self.search.text():
+            self._filter()
+
+    def _filter(self) -> None:
+        wanted = self.search.text().strip().casefold()
+        for name, group in self.groups.items():
+            matches = [wanted in f"{item.name} {item.id}".casefold() for item in getattr(self.document.project, name)]
+            for place, is_match in enumerate(matches):
+                if child := group.child(place):
+                    child.setHidden(not is_match)
+            group.setHidden(bool(wanted) and not any(matches))
+            group.setExpanded(group.isExpanded() or bool(wanted))
+
+    def _show_selection(self) -> None:
+        path = self.document.selection
+        item = None if path is None else self.groups[str(path[0])].child(int(path[1])) if len(path) > 1 else self._root
+        self.tree.blockSignals(True)
+        self.tree.clearSelection()
+        if item:
+            self.tree.setCurrentItem(item)
+            self.tree.scrollToItem(item)
+        self.tree.blockSignals(False)

@@ -1,0 +1,171 @@
+"""The open project, with its undo stack, its selection and its problems."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path as FilePath
+
+from pydantic import ValidationError
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from model.analysis.problems import find_problems
+from model.errors import MindbenchError
+from model.formats import project_file
+from model.schema.base import Path
+from model.schema.checks import Problem
+from model.schema.paths import exists, place_text, put
+from model.schema.project import Project
+from widgets.common import literal
+
+_CHECK_DELAY_MS = 120
+
+
+@dataclass(frozen=True)
+class _Moment:
+    project: Project
+    selection: Path | None
+
+
+class _Edit(QUndoCommand):
+    """Projects are immutable, so an edit is just the one before and the one after."""
+
+    def __init__(
+        self, title: str, show: Callable[[_Moment], None], before: _Moment, after: _Moment, gesture: object
+    ) -> None:
+        super().__init__(literal(title))
+        self._show, self._before, self.after, self.gesture = show, before, after, gesture
+
+    def id(self) -> int:
+        return -1 if self.gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Edit) or other.gesture is not self.gesture:
+            return False
+        self.after = other.after
+        return True
+
+    def redo(self) -> None:
+        self._show(self.after)
+
+    def undo(self) -> None:
+        self._show(self._before)
+
+
+class Document(QObject):
+    changed = Signal()
+    replaced = Signal()
+    """Another project was opened."""
+    selected = Signal()
+    revealed = Signal()
+    """The user asked to be taken to the selection."""
+    problems_changed = Signal()
+    flushing = Signal()
+    """Editors commit what has been typed into them."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = Project()
+        self.file: FilePath | None = None
+        self.selection: Path | None = None
+        self.problems: list[Problem] = []
+        self.refusal: Problem | None = None
+        """Why the last edit was not made."""
+        self.undo_stack = QUndoStack(self)
+        self._is_flushing = False
+        self._check_timer = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MS)
+        self._check_timer.timeout.connect(self.check)
+
+    @property
+    def is_modified(self) -> bool:
+        return not self.undo_stack.isClean()
+
+    def replace(self, project: Project, file: FilePath | None, selection: Path | None, unsaved: bool = False) -> None:
+        self.flush()
+        self.project, self.file, self.selection, self.refusal = project, file, selection, None
+        self.undo_stack.clear()
+        if unsaved:
+            self.undo_stack.resetClean()
+        self.problems = find_problems(project)
+        self.replaced.emit()
+        self.changed.emit()
+        self.selected.emit()
+        self.problems_changed.emit()
+
+    def save(self, file: FilePath) -> None:
+        self.flush()
+        project_file.save(self.project, file)
+        self.file = file
+        self.undo_stack.setClean()
+
+    def flush(self) -> None:
+        if not self._is_flushing:
+            self._is_flushing = True
+            try:
+                self.flushing.emit()
+            finally:
+                self._is_flushing = False
+
+    def edit(
+        self,
+        title: str,
+        path: Path,
+        change: Callable[[Project], Project],
+        select: Path | None = None,
+        gesture: object = None,
+    ) -> bool:
+        """Makes one undoable edit, or notes at a path why it cannot be made. Edits of one gesture undo as one."""
+        self.flush()
+        try:
+            project = change(self.project)
+        except ValidationError as error:
+            self.refuse(path, project_file.explain_invalid(error.errors()[0]))
+            return False
+        except MindbenchError as error:
+            self.refuse(path, str(error))
+            return False
+        if project != self.project:
+            after = _Moment(project, self.selection if select is None else select)
+            self.undo_stack.push(_Edit(title, self._show, _Moment(self.project, self.selection), after, gesture))
+        return True
+
+    def set(self, path: Path, value: object, gesture: object = None) -> bool:
+        named = path if exists(self.project, path) else path[:-1]
+        title = f"Change {place_text(self.project, named).rpartition(' › ')[2].lower()}"
+        return self.edit(title, path, lambda project: put(project, path, value), gesture=gesture)
+
+    def refuse(self, path: Path, message: str) -> None:
+        self.refusal = Problem("error", path, f"Not changed. {message}")
+        self.problems_changed.emit()
+
+    def undo(self) -> None:
+        self.flush()
+        self.undo_stack.undo()
+
+    def redo(self) -> None:
+        self.flush()
+        self.undo_stack.redo()
+
+    def select(self, path: Path | None) -> None:
+        self.flush()
+        if path != self.selection:
+            self.selection = path
+            self.selected.emit()
+
+    def reveal(self, path: Path) -> None:
+        self.select(path)
+        self.revealed.emit()
+
+    def check(self) -> None:
+        self._check_timer.stop()
+        self.problems = find_problems(self.project)
+        self.problems_changed.emit()
+
+    def _show(self, moment: _Moment) -> None:
+        moved = moment.selection != self.selection
+        self.project, self.selection, self.refusal = moment.project, moment.selection, None
+        # Until they are found again, keep only the problems whose place still exists.
+        self.problems = [problem for problem in self.problems if exists(self.project, problem.path)]
+        self.changed.emit()
+        if moved:
+            self.selected.emit()
+        self._check_timer.start()

@@ -1,0 +1,1 @@
+"""Editors that are built from the schema's field metadata."""

@@ -1,0 +1,226 @@
+"""Editors for lists and maps of plain values."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from model.formula import tree as t
+from model.schema import edits
+from model.schema.base import Hint, Path, Value
+from model.schema.language import NAMED_TYPES
+from model.schema.paths import get, put
+from model.schema.project import Project, find
+from model.schema.references import choices_in, pool_of_field, pool_of_type, value_types
+from model.schema.specs import Spec
+from model.world.looks import starting_values
+from widgets.common import add_action, button, column, empty_out, holding, label, menu_button, row
+from widgets.document import Document
+from widgets.forms.editor import FieldEditor
+from widgets.forms.simple import ChoiceEditor, FlagEditor, NumberEditor, PointEditor, ReferenceEditor, TextEditor
+
+_BY_SHAPE = {"number": NumberEditor, "choice": ChoiceEditor, "point": PointEditor, "text": TextEditor}
+
+
+def order_buttons(document: Document, path: Path, count: int, sideways: bool = False) -> list[QWidget]:
+    """Earlier, later and remove, for the member of a list at a path."""
+    pool, place = path[:-1], int(path[-1])
+
+    def move(by: int) -> None:
+        follow = (*pool, place + by) if sideways else None
+        document.edit("Reorder", path, lambda project: edits.move(project, pool, place, place + by), select=follow)
+
+    earlier = button("arrow-left" if sideways else "arrow-up", "", "Move earlier", partial(move, -1))
+    later = button("arrow-right" if sideways else "arrow-down", "", "Move later", partial(move, 1))
+    earlier.setEnabled(place > 0)
+    later.setEnabled(place < count - 1)
+    return [
+        earlier,
+        later,
+        button(
+            "close", "", "Remove", lambda: document.edit("Remove", pool, lambda project: edits.remove(project, path))
+        ),
+    ]
+
+
+def default_argument(project: Project, formula_type: str) -> Value:
+    """What a new value of a formula type starts as."""
+    plain: dict[str, Value] = {t.NUMBER: 0.0, t.BOOLEAN: False}
+    if formula_type in plain:
+        return plain[formula_type]
+    pool = pool_of_type(project, formula_type, ("inputs",))
+    return next(iter(choices_in(project, pool)), None) if pool else None
+
+
+class _Members(FieldEditor):
+    """A row for each member, and a button that adds one. The rows are built again when the members change."""
+
+    def build(self) -> None:
+        self._rows = column(spacing=2)
+        self._editors: list[FieldEditor] = []
+        self._built_for: object = None
+        self.adder = self.make_adder()
+        self.setLayout(column(self._rows, row(self.adder, None), spacing=2))
+
+    def make_adder(self) -> QWidget:
+        return menu_button("plus", "Add", self.spec.description, self._fill)
+
+    def _fill(self, menu: QMenu) -> None:
+        additions = self.additions()
+        for text, add in additions:
+            add_action(menu, text, add)
+        if not additions:
+            menu.addAction("Nothing left to add. Make more in the Project panel.").setEnabled(False)
+
+    def additions(self) -> list[tuple[str, Callable[[], object]]]:
+        raise NotImplementedError
+
+    def structure(self) -> object:
+        return len(self.value)
+
+    def make_rows(self) -> list[tuple[list[QWidget], FieldEditor | None]]:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        if self.structure() != self._built_for:
+            self._built_for, self._editors = self.structure(), []
+            empty_out(self._rows)
+            for widgets, editor in self.make_rows():
+                layout = row(*widgets, spacing=3)
+                if editor:
+                    layout.setStretchFactor(editor, 1)
+                    self._editors.append(editor)
+                self._rows.addWidget(holding(layout))
+        for editor in self._editors:
+            editor.refresh()
+
+
+class PlainListEditor(_Members):
+    """References, options or points, in order."""
+
+    def make_adder(self) -> QWidget:
+        return (
+            super().make_adder()
+            if self.spec.hint.refers_to
+            else button("plus", "Add", self.spec.description, self._add_next)
+        )
+
+    def _append(self, member: object) -> None:
+        self.document.edit(
+            f"Add to {self.spec.title.lower()}", self.path, lambda project: edits.append(project, self.path, member)
+        )
+
+    def _add_next(self) -> None:
+        if self.spec.hint.editor == "options":
+            self._append(edits.unique_id("option", self.value))
+        else:
+            x, y = self.value[-1] if self.value else (-2.0, 0.0)
+            self._append((x + 2, y))
+
+    def _pool(self) -> Path:
+        return pool_of_field(self.spec.hint.refers_to, self.path[:-1])
+
+    def additions(self) -> list[tuple[str, Callable[[], object]]]:
+        choices = choices_in(self.document.project, self._pool())
+        return [(text, partial(self._append, name)) for name, text in choices.items() if name not in self.value]
+
+    def make_rows(self) -> list[tuple[list[QWidget], FieldEditor | None]]:
+        assert self.spec.element is not None
+        kind = ReferenceEditor if self.spec.hint.refers_to else _BY_SHAPE[self.spec.element.shape]
+        editors = [kind(self.document, (*self.path, place), self.spec.element) for place in range(len(self.value))]
+        return [([editor, *order_buttons(self.document, editor.path, len(editors))], editor) for editor in editors]
+
+
+class MapEditor(_Members):
+    """Property values, an input's arguments, or a setting for each member of a collection."""
+
+    @property
+    def _holds_arguments(self) -> bool:
+        return self.spec.hint.editor == "arguments"
+
+    def _types(self) -> dict[str, str]:
+        return {} if self.spec.hint.keyed_by else value_types(self.document.project, self.holder, self.spec)
+
+    def _titles(self) -> dict[str, str]:
+        if self._holds_arguments:
+            return {key: key for key in self._types()}
+        titles = choices_in(self.document.project, (self.spec.hint.keyed_by or "properties",))
+        return {key: title for key, title in titles.items() if self.spec.hint.keyed_by or self._can_be_set(key)}
+
+    def _can_be_set(self, key: str) -> bool:
+        kind = self._types().get(key)
+        return kind is not None and (kind not in (t.ENTITY, t.ROUTE) or self.path[0] == "scenarios")
+
+    def structure(self) -> object:
+        return [(key, type(value), self._types().get(key)) for key, value in self.value.items()], self._titles()
+
+    def _first_value(self, key: str) -> object:
+        project, element = self.document.project, self.spec.element
+        if self.spec.hint.keyed_by and element:
+            return element.choices[0] if element.choices else 1.0
+        if self._holds_arguments:
+            return default_argument(project, self._types()[key])
+        usual = starting_values(project, self.spec.hint.owner, getattr(self.holder, "type", None))[key]
+        declared = find(project.properties, key)
+        return (
+            default_argument(project, self._types()[key])
+            if usual is None and declared and declared.kind == "enumeration"
+            else usual
+        )
+
+    def additions(self) -> list[tuple[str, Callable[[], object]]]:
+        def add(key: str) -> None:
+            self.document.edit(
+                "Add a value", self.path, lambda project: put(project, (*self.path, key), self._first_value(key))
+            )
+
+        return [(title, partial(add, key)) for key, title in self._titles().items() if key not in self.value]
+
+    def _remove(self, key: str) -> None:
+        self.document.edit(
+            "Remove a value",
+            self.path,
+            lambda project: put(
+                project, self.path, {name: value for name, value in get(project, self.path).items() if name != key}
+            ),
+        )
+
+    def _editor(self, key: str) -> FieldEditor | None:
+        """None for a value that does not fit its key, which can only be removed."""
+        element, path, value = self.spec.element, (*self.path, key), self.value[key]
+        assert element is not None
+        if self.spec.hint.keyed_by:
+            return _BY_SHAPE[element.shape](self.document, path, element)
+        kind = self._types().get(key, "")
+        spec: Spec = replace(element, hint=Hint(), optional=kind in (t.POINT, t.ENTITY, t.ROUTE, *NAMED_TYPES))
+        for formula_type, python_type, editor in (
+            (t.NUMBER, float, NumberEditor),
+            (t.BOOLEAN, bool, FlagEditor),
+            (t.POINT, tuple | None, PointEditor),
+        ):
+            if kind == formula_type:
+                return editor(self.document, path, spec) if isinstance(value, python_type) else None
+        if (pool := pool_of_type(self.document.project, kind, self.path)) is None:
+            return None
+        chooser = ReferenceEditor(self.document, path, spec)
+        chooser.pool = pool
+        return chooser
+
+    def make_rows(self) -> list[tuple[list[QWidget], FieldEditor | None]]:
+        titles, rows = self._titles(), list[tuple[list[QWidget], FieldEditor | None]]()
+        width = min(
+            120, max((self.fontMetrics().horizontalAdvance(titles.get(key, key)) for key in self.value), default=0) + 4
+        )
+        for key, value in self.value.items():
+            editor, title = self._editor(key), label(titles.get(key, key), wrap=True)
+            title.setFixedWidth(width)
+            remover = (
+                [] if self._holds_arguments and editor else [button("close", "", "Remove", partial(self._remove, key))]
+            )
+            rows.append(([title, editor or label(str(value), "error"), *remover], editor))
+        return rows
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.adder.setVisible(not self._holds_arguments or bool(self.additions()))

@@ -1,0 +1,371 @@
+"""Forms for whole models, and cards for lists of them. No kind of model needs code here."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QLabel, QMenu, QVBoxLayout, QWidget
+
+from model.formula.tree import BOOLEAN
+from model.schema import edits
+from model.schema.base import Model, Path
+from model.schema.paths import get, put
+from model.schema.specs import Spec, specs_of
+from widgets.common import (
+    Choice,
+    ElidedLabel,
+    add_action,
+    button,
+    column,
+    discard,
+    empty_out,
+    holding,
+    label,
+    menu_button,
+    row,
+    set_role,
+    tip,
+)
+from widgets.document import Document
+from widgets.forms import simple
+from widgets.forms.collections import MapEditor, PlainListEditor, order_buttons
+from widgets.forms.conditions import ConditionEditor
+from widgets.forms.editor import Editor, FieldEditor
+from widgets.forms.formulas import FormulaEditor
+from widgets.theme import icon, severity_icon
+
+_MORE = "More"
+_RARE = frozenset({"id", "notes", "recipients", "pace"})
+"""Fields that a compact form folds away."""
+_FIRST = ("name", "id", "when", "property", "key", "place", "text")
+_LAST = ("condition", "effects", "notes")
+
+
+def editor_class(spec: Spec) -> type[FieldEditor] | None:
+    """None for a field that is drawn on the map."""
+    if spec.hint.editor == "map":
+        return None
+    if spec.hint.formula:
+        return ConditionEditor if spec.hint.formula == BOOLEAN else FormulaEditor
+    if spec.shape == "list":
+        return CardListEditor if spec.element and spec.element.classes else PlainListEditor
+    if spec.shape == "text":
+        return (
+            simple.ReferenceEditor
+            if spec.hint.refers_to
+            else simple.ColorEditor
+            if spec.hint.editor == "color"
+            else simple.TextEditor
+        )
+    by_shape: dict[str, type[FieldEditor]] = {
+        "number": simple.NumberEditor,
+        "whole": simple.NumberEditor,
+        "flag": simple.FlagEditor,
+        "choice": simple.ChoiceEditor,
+        "point": simple.PointEditor,
+        "map": MapEditor,
+        "model": NestedEditor,
+    }
+    return by_shape[spec.shape]
+
+
+def spec_at(document: Document, path: Path) -> Spec | None:
+    """The description of whatever holds the value at a path."""
+    if path and isinstance(path[-1], int):
+        return spec.element if (spec := spec_at(document, path[:-1])) else None
+    return specs_of(type(get(document.project, path[:-1])))[str(path[-1])] if path else None
+
+
+class Fold(QWidget):
+    """A heading that shows or hides a body, which is built only when first shown."""
+
+    def __init__(self, title: str, make: Callable[[], Editor], tooltip: str = "") -> None:
+        super().__init__()
+        self._make = make
+        self.body: Editor | None = None
+        self.is_open = False
+        self.toggle = button("chevron-right", title, tooltip or "Show or hide", lambda: self.set_open(not self.is_open))
+        self.toggle.setProperty("role", "fold")
+        self.header = row(self.toggle, spacing=2)
+        self._column = column(self.header, spacing=2)
+        self.setLayout(self._column)
+
+    def set_open(self, is_open: bool) -> None:
+        self.is_open = is_open
+        self.toggle.setIcon(icon("chevron-down" if is_open else "chevron-right"))
+        if is_open and self.body is None:
+            self.body = self._make()
+            self._column.addWidget(self.body)
+        if self.body:
+            self.refresh()
+            self.body.setVisible(is_open)
+
+    def refresh(self) -> None:
+        if self.body and self.is_open:
+            self.body.refresh()
+
+
+@dataclass(frozen=True)
+class _Row:
+    editor: FieldEditor
+    cell: QWidget
+    problem: QLabel
+
+
+def _title(text: str, narrow: bool = False) -> QLabel:
+    """Titles share a least width, so that forms stacked on each other line up."""
+    title = label(text)
+    title.setMinimumWidth(0 if narrow else title.fontMetrics().horizontalAdvance("Movement class"))
+    return title
+
+
+class Fields(Editor):
+    """A label and an editor for some fields of one model, with each problem under its field."""
+
+    def __init__(
+        self,
+        document: Document,
+        path: Path,
+        names: Sequence[str],
+        special: Mapping[str, FieldEditor] | None = None,
+        narrow: bool = False,
+    ) -> None:
+        super().__init__(document, path)
+        self._form, self._rows = QFormLayout(self), list[_Row]()
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setVerticalSpacing(4)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        specs = specs_of(type(self.value))
+        for spec in (specs[name] for name in names):
+            if (kind := editor_class(spec)) is None:
+                continue
+            editor = (special or {}).get(spec.name) or kind(document, (*path, spec.name), spec)
+            problem, title = label(role="error", wrap=True), _title(spec.title, narrow)
+            cell = holding(column(editor, problem, spacing=1))
+            if editor.spans_form:
+                title.deleteLater()
+                self._form.addRow(cell)
+            else:
+                for widget in (editor, title):
+                    widget.setToolTip(tip(spec.description + (f" ({spec.hint.unit})" if spec.hint.unit else "")))
+                self._form.addRow(title, cell)
+            self._rows.append(_Row(editor, cell, problem))
+
+    def refresh(self) -> None:
+        document, model = self.document, self.value
+        problems = [*([document.refusal] if document.refusal else []), *document.problems]
+        for each in self._rows:
+            editor = each.editor
+            applies = editor.spec.applies_to(model) and not (
+                editor.spec.hint.editor == "arguments" and not _has_arguments(editor)
+            )
+            if self._form.isRowVisible(each.cell) != applies:
+                self._form.setRowVisible(each.cell, applies)
+            editor.refresh()
+            here = [
+                found
+                for found in problems
+                if (found.path if editor.shows_inner_problems else found.path[: len(editor.path)]) == editor.path
+            ]
+            each.problem.setText("\n".join(found.message for found in here))
+            each.problem.setVisible(bool(here))
+            if here:
+                set_role(each.problem, here[0].severity)
+
+
+def _has_arguments(editor: FieldEditor) -> bool:
+    return bool(editor.value) or (isinstance(editor, MapEditor) and bool(editor.additions()))
+
+
+class ModelForm(Editor):
+    """Every field of the model at a path, under the schema's headings, and a choice of kind if it has any."""
+
+    def __init__(self, document: Document, path: Path, omit: Sequence[str] = (), compact: bool = False) -> None:
+        super().__init__(document, path)
+        self._omit, self._compact = omit, compact
+        self._built_for: type | None = None
+        self._parts: list[tuple[Editor | Fold, list[str]]] = []
+        self._column: QVBoxLayout = column(spacing=4)
+        spec = spec_at(document, path)
+        self._classes = spec.classes if spec else ()
+        self.kind = Choice(14)
+        self.kind.setToolTip(tip("What kind it is. Settings that both kinds have are kept."))
+        self.kind.on_pick(self._convert)
+        chooser = holding(row(_title("Curve" if path[-1:] == ("curve",) else "Kind"), self.kind, None))
+        self.setLayout(column(chooser, self._column, spacing=4))
+        chooser.setVisible(len(self._classes) > 1 and "kind" not in omit)
+
+    def _convert(self, part_class: type[Model]) -> None:
+        self.document.edit(
+            "Change kind",
+            self.path,
+            lambda project: put(project, self.path, edits.converted(get(project, self.path), part_class)),
+        )
+
+    def _section_of(self, spec: Spec) -> str:
+        is_rare = spec.name in _RARE and self._compact
+        return _MORE if is_rare else spec.hint.section
+
+    def _rebuild(self) -> None:
+        empty_out(self._column)
+        specs = [spec for spec in specs_of(type(self.value)).values() if spec.name not in self._omit]
+        specs.sort(
+            key=lambda spec: _FIRST.index(spec.name) if spec.name in _FIRST else len(_FIRST) + (spec.name in _LAST)
+        )
+        sections: dict[str, list[str]] = {"": []}
+        for spec in specs:
+            section = self._section_of(spec)
+            sections.setdefault(_MORE if section and self._compact else section, []).append(spec.name)
+        self._parts = []
+        for title, names in sections.items():
+            make = partial(Fields, self.document, self.path, names)
+            part = Fold(title, make) if title else make()
+            self._column.addWidget(part)
+            self._parts.append((part, names))
+            if isinstance(part, Fold):
+                part.header.addStretch()
+                part.set_open(not self._compact)
+
+    def refresh(self) -> None:
+        if type(self.value) is not self._built_for:
+            self._built_for = type(self.value)
+            self._rebuild()
+        self.kind.show_options(((option, option.noun) for option in self._classes), self._built_for)
+        for part, names in self._parts:
+            if (
+                isinstance(part, Fold)
+                and not part.is_open
+                and any(is_pointed_at(self.document, (*self.path, name)) for name in names)
+            ):
+                part.set_open(True)
+            part.refresh()
+
+
+def is_pointed_at(document: Document, path: Path) -> bool:
+    """Whether the selection lies at or within a path, so that it must not stay folded away."""
+    return document.selection is not None and document.selection[: len(path)] == path
+
+
+class NestedEditor(FieldEditor):
+    """A model inside another. One that is optional has a tick box."""
+
+    spans_form = shows_inner_problems = True
+
+    def build(self) -> None:
+        self._form: ModelForm | None = None
+        self._column = column(spacing=2)
+        self.box = QCheckBox(self.spec.title)
+        self.box.setToolTip(tip(self.spec.description))
+        self.box.clicked.connect(lambda wanted: self.commit(self.spec.classes[0]() if wanted else None))
+        self._column.setContentsMargins(22 if self.spec.optional else 0, 0, 0, 0)
+        self.setLayout(column(self.box, self._column, spacing=2))
+        self.box.setVisible(self.spec.optional)
+
+    def refresh(self) -> None:
+        self.box.setChecked(self.value is not None)
+        if self.value is None and self._form:
+            discard(self._form)
+            self._form = None
+        elif self.value is not None:
+            if self._form is None:
+                self._form = ModelForm(self.document, self.path)
+                self._column.addWidget(self._form)
+            self._form.refresh()
+
+
+class Card(QFrame):
+    def __init__(self, document: Document, path: Path, count: int) -> None:
+        super().__init__()
+        self.document, self.path = document, path
+        self.setProperty("role", "card")
+        self.fold = Fold("", lambda: ModelForm(document, path, omit=("kind",), compact=True))
+        self.summary, self._alert = ElidedLabel(), QLabel()
+        self.summary.mousePressEvent = lambda _event: self.fold.toggle.click()  # type: ignore[method-assign]
+        self.fold.header.addWidget(self.summary, 1)
+        for widget in (self._alert, *order_buttons(document, path, count)):
+            self.fold.header.addWidget(widget)
+        self.setLayout(column(self.fold, margin=5))
+
+    def refresh(self) -> None:
+        part = get(self.document.project, self.path)
+        self.summary.setText(_summary(part, self.path))
+        inside = [found for found in self.document.problems if found.path[: len(self.path)] == self.path]
+        self._alert.setVisible(bool(inside))
+        if inside:
+            self._alert.setPixmap(severity_icon(inside[0].severity).pixmap(16))
+            self._alert.setToolTip(tip(inside[0].message))
+        self.fold.refresh()
+
+
+def _summary(part: Model, path: Path) -> str:
+    text, fields = part.label(), vars(part)
+    if "when" in fields and path[0] == "behaviors":
+        text = (
+            f"{'Each second' if fields['when'] == 'each_second' else 'On ' + fields['when']}: "
+            f"{text[0].lower()}{text[1:]}"
+        )
+    if path[-2] in ("steps", "layers"):
+        text = f"{int(path[-1]) + 1}. {text}"
+    if fields.get("condition"):
+        text += f"  —  {'if' if 'when' in fields else 'when'} {fields['condition']}"
+    return text + (
+        f"  (+{len(fields['effects'])} effect{'s' * (len(fields['effects']) > 1)})" if fields.get("effects") else ""
+    )
+
+
+class CardListEditor(FieldEditor):
+    """An ordered list of models, each on a card that unfolds to its form."""
+
+    spans_form = shows_inner_problems = True
+
+    def build(self) -> None:
+        assert self.spec.element is not None
+        self._classes = self.spec.element.classes
+        self._members: tuple[Model, ...] = ()
+        self._pointed: Path | None = None
+        self.cards: list[Card] = []
+        self._column = column(spacing=3)
+        if len(self._classes) > 1:
+            self.adder = menu_button("plus", "Add", self.spec.description, self._fill)
+        else:
+            self.adder = button("plus", "Add", self.spec.description, partial(self._add, self._classes[0]))
+        self._hint = ElidedLabel("muted")
+        self._hint.setText(self.spec.description)
+        header = row(label(self.spec.title, "heading"), self.adder, self._hint)
+        header.setStretch(2, 1)
+        header.setContentsMargins(0, 6, 0, 0)
+        self.setLayout(column(header, self._column, spacing=3))
+
+    def _fill(self, menu: QMenu) -> None:
+        for part_class in self._classes:
+            add_action(menu, part_class.noun, partial(self._add, part_class))
+
+    def _add(self, part_class: type[Model]) -> None:
+        self.document.edit(
+            f"Add {part_class.noun.lower()}",
+            self.path,
+            lambda project: edits.append(project, self.path, edits.new_part(project, self.path, part_class)),
+        )
+        self.cards[-1].fold.set_open(True)
+
+    def refresh(self) -> None:
+        members = self.value
+        is_reordered = any(
+            new is not old and any(new is other for other in self._members)
+            for new, old in zip(members, self._members, strict=False)
+        )
+        if len(members) != len(self.cards) or is_reordered:
+            unfolded = [member for member, card in zip(self._members, self.cards, strict=True) if card.fold.is_open]
+            empty_out(self._column)
+            self.cards = [Card(self.document, (*self.path, place), len(members)) for place in range(len(members))]
+            for member, card in zip(members, self.cards, strict=True):
+                self._column.addWidget(card, alignment=Qt.AlignmentFlag.AlignTop)
+                card.fold.set_open(any(member is other for other in unfolded))
+        self._members = members
+        for card in self.cards:
+            if self._pointed != self.document.selection and is_pointed_at(self.document, card.path):
+                card.fold.set_open(True)
+            card.refresh()
+        self._pointed = self.document.selection

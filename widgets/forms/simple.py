@@ -1,0 +1,158 @@
+"""Editors for single values."""
+
+from functools import partial
+
+from PySide6.QtGui import QColor, QIcon
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QMenu
+
+from model.schema import edits
+from model.schema.base import Item, Path
+from model.schema.references import choices_in, pool_of_field
+from widgets.common import Choice, add_action, button, label, menu_button, row
+from widgets.forms.editor import FieldEditor
+from widgets.forms.lines import Line, NumberLine, Paragraph
+from widgets.theme import swatch
+
+_COLOR_NAMES = ("Blue", "Red", "Green", "Yellow", "Cyan", "Purple", "Orange", "Teal", "Violet", "Grey")
+
+
+def words_for(choice: str) -> str:
+    return choice.replace("_", " ").capitalize()
+
+
+class TextEditor(FieldEditor):
+    def build(self) -> None:
+        self.box = (
+            Paragraph(self.document, self.commit)
+            if self.spec.hint.editor == "notes"
+            else Line(self.document, self._typed)
+        )
+        self.setLayout(row(self.box))
+
+    def _typed(self, text: str) -> None:
+        name, owner = self.path[-1], self.path[:-1]
+        if name == "id":
+            self.document.edit("Change id", self.path, lambda project: edits.rename(project, owner, text.strip()))
+        elif name == "name" and isinstance(self.holder, Item):
+            self.document.edit("Rename", self.path, lambda project: edits.retitle(project, owner, text))
+        elif self.spec.hint.editor == "options":
+            self.document.edit("Rename option", self.path, lambda project: edits.rename(project, self.path, text))
+        else:
+            self.commit(text)
+
+    def refresh(self) -> None:
+        self.box.show_text(self.value)
+
+
+class NumberEditor(FieldEditor):
+    def build(self) -> None:
+        self.box = NumberLine(self.document, self.path, self.commit, self.spec.hint.unset if self.spec.optional else "")
+        self.setLayout(row(self.box, *([label(self.spec.hint.unit, "muted")] if self.spec.hint.unit else []), None))
+
+    def refresh(self) -> None:
+        self.box.show_number(self.value)
+
+
+class FlagEditor(FieldEditor):
+    def build(self) -> None:
+        self.box = QCheckBox()
+        self.box.setMinimumHeight(self.fontMetrics().height() + 8)
+        self.box.clicked.connect(self.commit)
+        self.setLayout(row(self.box, None))
+
+    def refresh(self) -> None:
+        self.box.setChecked(self.value is True)
+
+
+class ChoiceEditor(FieldEditor):
+    def build(self) -> None:
+        self.box = Choice()
+        self.box.setMaximumWidth(280)
+        self.box.on_pick(self.commit)
+        self._row = row(self.box, None, spacing=0)
+        self._row.setStretch(0, 100)
+        self.setLayout(self._row)
+
+    def options(self) -> dict[str, str]:
+        return {choice: words_for(choice) for choice in self.spec.choices}
+
+    def refresh(self) -> None:
+        options: dict[object, str] = {None: self.spec.hint.unset or "None"} if self.spec.optional else {}
+        options.update(self.options().items())
+        if self.value not in options:
+            options[self.value] = f"{self.value} (missing)" if self.value else "Choose…"
+        self.box.show_options(options.items(), self.value)
+
+
+class ReferenceEditor(ChoiceEditor):
+    pool: Path | None = None
+    """Set where the pool follows from something other than the field."""
+
+    def _pool(self) -> Path:
+        return self.pool or pool_of_field(self.spec.hint.refers_to, self.path[:-1])
+
+    def build(self) -> None:
+        super().build()
+        self._jump = button("arrow-right-thin", "", "Go to it", self._go)
+        self._row.insertWidget(1, self._jump)
+
+    def options(self) -> dict[str, str]:
+        return choices_in(self.document.project, self._pool())
+
+    def _place(self) -> int | None:
+        pool = self._pool()
+        ids = [item.id for item in getattr(self.document.project, str(pool[0]))] if len(pool) == 1 else []
+        return ids.index(self.value) if self.value in ids else None
+
+    def _go(self) -> None:
+        if (place := self._place()) is not None:
+            self.document.reveal((*self._pool(), place))
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._jump.setVisible(self._place() is not None)
+
+
+class ColorEditor(FieldEditor):
+    def build(self) -> None:
+        self.box = menu_button("palette", "Colour", self.spec.description, self._fill)
+        self.setLayout(row(self.box, None))
+
+    def _fill(self, menu: QMenu) -> None:
+        if self.spec.optional:
+            add_action(menu, self.spec.hint.unset, lambda: self.commit(None))
+        for name, color in zip(_COLOR_NAMES, edits.PALETTE, strict=True):
+            add_action(menu, name, partial(self.commit, color), picture=swatch(color))
+        add_action(menu, "Other…", self._ask)
+
+    def _ask(self) -> None:
+        color = QColorDialog.getColor(QColor(self.value or "#999999"), self)
+        if color.isValid():
+            self.commit(color.name())
+
+    def refresh(self) -> None:
+        self.box.setIcon(swatch(self.value) if self.value else QIcon())
+        self.box.setText(
+            dict(zip(edits.PALETTE, _COLOR_NAMES, strict=True)).get(self.value, self.value or self.spec.hint.unset)
+        )
+
+
+class PointEditor(FieldEditor):
+    def build(self) -> None:
+        empty = "none" if self.spec.optional else ""
+        self.boxes = (
+            NumberLine(self.document, self.path, lambda x: self._set(0, x), empty),
+            NumberLine(self.document, self.path, lambda y: self._set(1, y), empty),
+        )
+        self._note = label(role="muted")
+        self.setLayout(row(*self.boxes, self._note, None))
+
+    def _set(self, axis: int, number: float | None) -> None:
+        point: list[float | None] = list(self.value or (0.0, 0.0))
+        point[axis] = number
+        self.commit(None if number is None else tuple(point))
+
+    def refresh(self) -> None:
+        for box, number in zip(self.boxes, self.value or (None, None), strict=True):
+            box.show_number(number)
+        self._note.setText(self.spec.hint.unit if self.value else self.spec.hint.unset)

@@ -1,0 +1,1 @@
+"""Drawing maps, for both workspaces."""

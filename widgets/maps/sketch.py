@@ -1,0 +1,239 @@
+"""The marks that maps are made of. Places are in metres; line widths and text stay the same size at any zoom."""
+
+import cmath
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF
+
+from model.arrays import Array
+from model.schema.things import TerrainType
+from model.world.ground import Ground
+from model.world.looks import Look
+from widgets.theme import theme, tint
+
+_OUTLINES = {
+    "square": [0.85 * corner for corner in (1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j)],
+    "diamond": [1.2 * corner for corner in (1, 1j, -1, -1j)],
+    "triangle": [1.35, cmath.rect(1.15, 2.3), -0.35, cmath.rect(1.15, -2.3)],
+    "star": [cmath.rect(0.55 if step % 2 else 1.3, (step - 2.5) * math.pi / 5) for step in range(10)],
+}
+_SMALLEST_RADIUS = 4.5
+_MOST_LABELS = 60
+_WIDEST_LABEL = 190
+
+
+@dataclass(frozen=True)
+class _Caption:
+    text: str
+    at: QPointF
+    clearance: float
+    color: str
+    importance: int
+    border: str | None
+
+
+class Sketch:
+    def __init__(self, painter: QPainter, origin: QPointF, scale: float, area: QRect) -> None:
+        self.painter, self.scale, self.area, self.theme = painter, scale, QRectF(area), theme()
+        self._origin = origin
+        self._captions: list[_Caption] = []
+        self._taken: list[QRectF] = []
+
+    def pixel(self, point: complex) -> QPointF:
+        return QPointF(self._origin.x() + point.real * self.scale, self._origin.y() + point.imag * self.scale)
+
+    def polygon(self, points: Iterable[complex]) -> QPolygonF:
+        return QPolygonF([self.pixel(point) for point in points])
+
+    def _style(
+        self, line: QColor | None, width: float = 1, fill: QColor | QBrush | None = None, dashed: bool = False
+    ) -> None:
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        self.painter.setPen(QPen(line, width, style) if line else QPen(Qt.PenStyle.NoPen))
+        self.painter.setBrush(fill or Qt.BrushStyle.NoBrush)
+
+    def _bounds(self, ground: Ground | None) -> QRectF:
+        return QRectF(self.pixel(0j), self.pixel(ground.extent)) if ground else self.area
+
+    def tiles(self, ground: Ground, colors: Array) -> None:
+        """Paints an RGBA colour on each tile."""
+        pixels = np.ascontiguousarray(colors, np.uint8)
+        rows, columns = ground.kinds.shape
+        self.painter.drawImage(
+            self._bounds(ground), QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888)
+        )
+
+    def ground(self, ground: Ground | None, terrain_types: Sequence[TerrainType]) -> None:
+        self.painter.fillRect(self._bounds(ground), QColor(self.theme.floor))
+        if ground:
+            fills = [*(QColor(item.color) for item in terrain_types), tint(self.theme.fog, 0.9), QColor(0, 0, 0, 0)]
+            self.tiles(ground, np.array([fill.getRgb() for fill in fills])[ground.kinds])
+            if not ground.is_flat:
+                shade = np.full((*ground.kinds.shape, 4), (150, 100, 40, 0))
+                shade[..., 3] = np.minimum(np.nan_to_num(ground.heights) * 40, 200)
+                self.tiles(ground, shade)
+        self._grid(ground)
+
+    def _grid(self, ground: Ground | None) -> None:
+        spacing = (ground.tile_size if ground else 1.0) * self.scale
+        while spacing < 12:
+            spacing *= 5
+        area = self._bounds(ground).intersected(self.area)
+        self._style(tint(self.theme.muted, 0.13))
+        for x in np.arange(
+            area.left() + (self._origin.x() - area.left()) % spacing, area.right() + 0.5, spacing
+        ).tolist():
+            self.painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
+        for y in np.arange(
+            area.top() + (self._origin.y() - area.top()) % spacing, area.bottom() + 0.5, spacing
+        ).tolist():
+            self.painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y))
+
+    def hatch(self, ground: Ground, where: Array, color: QColor, pattern: Qt.BrushStyle) -> None:
+        # One rectangle for each run of tiles in a row.
+        edges = np.diff(np.pad(where, ((0, 0), (1, 1))).astype(np.int8), axis=1)
+        brush = QBrush(color, pattern)
+        for (y, first), (_, end) in zip(
+            np.argwhere(edges == 1).tolist(), np.argwhere(edges == -1).tolist(), strict=True
+        ):
+            corners = (
+                self.pixel(complex(first, y) * ground.tile_size),
+                self.pixel(complex(end, y + 1) * ground.tile_size),
+            )
+            self.painter.fillRect(QRectF(*corners), brush)
+
+    def fog(self, ground: Ground | None, clearing: Array | None) -> None:
+        path = QPainterPath()
+        path.addRect(self.area.adjusted(-1, -1, 1, 1))
+        if clearing is not None:
+            path.addPolygon(self.polygon(clearing.tolist()))
+        self.painter.save()
+        self.painter.setClipRect(self._bounds(ground))
+        self.painter.fillPath(path, tint(self.theme.fog, 0.24 if QColor(self.theme.floor).lightness() > 128 else 0.5))
+        self.painter.restore()
+
+    def region(self, outline: Iterable[complex], color: str, opacity: float, dashed: bool = False) -> None:
+        self._style(tint(color, min(1, opacity * 3)), 1, tint(color, opacity), dashed)
+        self.painter.drawPolygon(self.polygon(outline))
+
+    def radius_of(self, look: Look) -> float:
+        return max(look.radius * self.scale, _SMALLEST_RADIUS)
+
+    def body(
+        self, at: complex, look: Look, heading: float | None, opacity: float = 1, outline: str | None = None
+    ) -> None:
+        """With an outline colour it is drawn hollow."""
+        centre, radius = self.pixel(at), self.radius_of(look)
+        box = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
+        if not self.area.intersects(box):
+            return
+        if radius < 15 and len(self._taken) < _MOST_LABELS:
+            self._taken.append(box)
+        if outline:
+            self._style(QColor(outline), 1.8, tint(self.theme.base, 0.6))
+        else:
+            self._style(tint(self.theme.text, 0.75 * opacity), 1, tint(look.color, opacity))
+        facing = cmath.rect(1, math.radians(heading or 0))
+        if look.shape == "circle":
+            self.painter.drawEllipse(centre, radius, radius)
+        else:
+            turn = (facing if look.shape == "triangle" else 1) * radius / self.scale
+            self.painter.drawPolygon(self.polygon(at + corner * turn for corner in _OUTLINES[look.shape]))
+        if heading is not None and look.shape != "triangle":
+            self.painter.drawLine(centre, self.pixel(at + facing * radius / self.scale))
+
+    def ring(self, at: complex, radius: float, color: QColor, width: float = 2, dashed: bool = False) -> None:
+        """The radius is in pixels."""
+        self._style(color, width, dashed=dashed and radius < 5000)
+        self.painter.drawEllipse(self.pixel(at), radius, radius)
+
+    def line(self, points: Iterable[complex], color: QColor, width: float = 1.5, dashed: bool = False) -> None:
+        outline = self.polygon(points)
+        # Dashing a line that runs far off screen takes Qt minutes.
+        self._style(
+            color,
+            width,
+            dashed=dashed and max(outline.boundingRect().width(), outline.boundingRect().height()) < 20_000,
+        )
+        self.painter.drawPolyline(outline)
+
+    def arrow(self, start: complex, end: complex, color: QColor, width: float, gap: float) -> None:
+        """It stops a number of pixels short of its end."""
+        if abs(end - start) * self.scale > gap + 8:
+            way = (end - start) / abs(end - start) / self.scale
+            point = end - way * gap
+            self.line([start, point - way * 5], color, width)
+            self._style(None, fill=color)
+            self.painter.drawPolygon(self.polygon([point, point - way * (9 + 4j), point - way * (9 - 4j)]))
+
+    def caption(
+        self,
+        text: str,
+        at: complex,
+        clearance: float,
+        color: str | None = None,
+        importance: int = 0,
+        border: str | None = None,
+    ) -> None:
+        """Text beside a point. With too little room, the least important captions are left out."""
+        if self.area.contains(pixel := self.pixel(at)):
+            self._captions.append(
+                _Caption(" ".join(text.split()), pixel, clearance, color or self.theme.text, importance, border)
+            )
+
+    def notice(self, text: str, at_top: bool = False) -> None:
+        flags = (
+            Qt.AlignmentFlag.AlignHCenter
+            | Qt.TextFlag.TextWordWrap
+            | (Qt.AlignmentFlag.AlignTop if at_top else Qt.AlignmentFlag.AlignVCenter)
+        )
+        box = self.painter.boundingRect(self.area.adjusted(16, 8, -16, -8), flags, text)
+        self._style(None, fill=tint(self.theme.window, 0.9))
+        self.painter.drawRoundedRect(box.adjusted(-8, -4, 8, 4), 4, 4)
+        self._style(QColor(self.theme.muted))
+        self.painter.drawText(box, flags, text)
+
+    def finish(self) -> None:
+        font = self.painter.font()
+        font.setPointSizeF(max(7.5, font.pointSizeF() - 1))
+        self.painter.setFont(font)
+        metrics = QFontMetricsF(font)
+        is_crowd = len(self._captions) > _MOST_LABELS
+        shown = [caption for caption in self._captions if caption.importance > 0 or not is_crowd]
+        for caption in sorted(shown, key=lambda caption: -caption.importance)[: 12 if is_crowd else None]:
+            text = metrics.elidedText(caption.text, Qt.TextElideMode.ElideRight, _WIDEST_LABEL)
+            box = self._room_for(
+                caption,
+                metrics.horizontalAdvance(text) + (10 if caption.border else 4),
+                metrics.height() + (3 if caption.border else 0),
+            )
+            if box:
+                self._taken.append(box)
+                self._style(
+                    QColor(caption.border) if caption.border else None,
+                    1.2,
+                    tint(self.theme.base, 0.95 if caption.border else 0.7),
+                )
+                self.painter.drawRoundedRect(box, 4, 4)
+                self._style(QColor(caption.color))
+                self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _room_for(self, caption: _Caption, width: float, height: float) -> QRectF | None:
+        x, y, gap = caption.at.x(), caption.at.y(), caption.clearance + 4
+        middle = min(max(x - width / 2, 1), self.area.width() - width - 1)
+        below, above = (middle, y + gap), (middle, y - gap - height)
+        corners = [
+            *((above, below) if caption.border else (below, above)),
+            (x + gap, y - height / 2),
+            (x - gap - width, y - height / 2),
+        ]
+        corners += (
+            [(middle, y - gap - 2 * height - 2), (middle, y + gap + height + 2)] if caption.importance > 0 else []
+        )
+        boxes = [box for corner in corners if self.area.contains(box := QRectF(*corner, width, height))]
+        free = (box for box in boxes if not any(box.intersects(other) for other in self._taken))
+        return next(free, boxes[0] if boxes and caption.importance > 1 else None)

@@ -1,0 +1,331 @@
+"""The panels around the maps. Each shows one side of a snapshot."""
+
+from collections.abc import Iterable
+
+from PySide6.QtGui import QIcon, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+
+from model.analysis.activity import Progress
+from model.analysis.beliefs import STATUSES, Belief
+from model.analysis.explain import hindsight_text
+from model.analysis.snapshot import Snapshot
+from model.analysis.wording import Names
+from model.schema.project import find
+from model.world.events import Event
+from widgets.common import column, label, row, tip
+from widgets.simulate.scores import ScoreTree, title_of
+from widgets.tables import Column, Table, paint_hint
+from widgets.theme import icon, swatch
+
+_STATUS_ICONS = {
+    "accurate": ("check", "#2f9e5b"),
+    "stale": ("clock-outline", "#d9922b"),
+    "wrong": ("close", "#e0564c"),
+    "ghost": ("ghost-outline", "#a56de2"),
+    "unknown": ("help", "#7a8699"),
+}
+_STANDING_ICONS = {
+    "done": "check",
+    "running": "play",
+    "waiting": "timer-sand",
+    "to come": "circle-small",
+    "failed": "close",
+}
+_MERGES_SHOWN = 30
+_NO_AGENT = "Click an agent on the map, or pick one above the belief map."
+
+
+class Panel(QWidget):
+    snapshot: Snapshot | None = None
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.fill(snapshot)
+
+    def fill(self, snapshot: Snapshot) -> None:
+        raise NotImplementedError
+
+    @property
+    def names(self) -> Names:
+        assert self.snapshot is not None
+        return self.snapshot.names
+
+    def refill(self) -> None:
+        if self.snapshot:
+            self.fill(self.snapshot)
+
+    def search_box(self, tooltip: str) -> QLineEdit:
+        box = QLineEdit(placeholderText="Filter…", clearButtonEnabled=True)
+        box.setToolTip(tip(tooltip))
+        return box
+
+    def option(self, text: str, tooltip: str) -> QCheckBox:
+        box = QCheckBox(text)
+        box.setToolTip(tip(tooltip))
+        box.toggled.connect(self.refill)
+        return box
+
+
+class ScorePanel(Panel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tree, self.summary = ScoreTree(), label(role="muted", wrap=True)
+        self.hindsight = label(role="banner", wrap=True)
+        self.search = self.search_box("Show only contexts whose behavior or target has this text.")
+        self.search.textChanged.connect(self.refill)
+        # Below the tree, so that rows do not jump about as these come and go.
+        self.setLayout(column(self.search, self.tree, self.hindsight, self.summary, margin=4, spacing=4))
+
+    def fill(self, snapshot: Snapshot) -> None:
+        thoughts, wanted = snapshot.thoughts.both() if snapshot.thoughts else [], self.search.text().strip().casefold()
+        contexts = [context for thought in thoughts for context in thought.contexts]
+        self.tree.hint = (
+            _NO_AGENT
+            if not thoughts
+            else "Nothing matches."
+            if contexts
+            else "There is nothing to score. Give its archetype a set with behaviors that have targets."
+        )
+        self.tree.show_contexts(
+            [context for context in contexts if wanted in title_of(context).casefold()] if wanted else contexts
+        )
+        notes = []
+        if update := snapshot.thoughts.update if snapshot.thoughts else None:
+            notes.append(f"Decided at {snapshot.setup.time_of(update.tick):.1f} s (tick {update.tick}).")
+            notes += [] if update.winner else ["Stalled: nothing is eligible."]
+        if untargeted := [behavior.part.label() for thought in thoughts for behavior in thought.untargeted]:
+            notes.append(f"It knows of no target for: {', '.join(untargeted)}.")
+        self.summary.setText(" ".join(notes))
+        regrets = [hindsight_text(thought.hindsight, snapshot.names) for thought in thoughts if thought.hindsight]
+        self.hindsight.setText("\n".join(regrets))
+        self.hindsight.setVisible(bool(regrets))
+
+
+class KnowledgePanel(Panel):
+    def __init__(self) -> None:
+        super().__init__()
+        columns: list[Column[Belief]] = [
+            Column("Subject", 11, lambda belief: self.names.subject(belief.subject)),
+            Column("Field", 9, lambda belief: self.names.field(belief.field)),
+            Column("Believed", 11, self._believed, "What the knower thinks."),
+            Column("True", 11, self._true, "What is so."),
+            Column(
+                "Status",
+                11,
+                lambda belief: belief.status + ", missing" * belief.missing,
+                "Stale: true when observed. Wrong: misperceived. Ghost: no longer exists.",
+                lambda belief: STATUSES.index(belief.status),
+                lambda belief: icon(*_STATUS_ICONS[belief.status]),
+            ),
+            Column(
+                "Age",
+                6,
+                lambda belief: "" if belief.age is None else f"{belief.age:.1f} s",
+                "Since it was observed.",
+                lambda belief: belief.age or 0,
+            ),
+            Column(
+                "Conf.",
+                5,
+                lambda belief: "" if belief.confidence is None else f"{belief.confidence:.2f}",
+                "Confidence, 0 to 1.",
+            ),
+            Column("Source", 20, self._origin, "Who observed it, and how it got here."),
+        ]
+        self.table = Table(columns, sortable=True)
+        self.search = self.search_box("Show only rows with these words, such as a name or a status.")
+        self.search.textChanged.connect(self.table.source.filter)
+        self.mistakes = self.option("Only mistakes", "Hide what is accurate and what is unknown.")
+        self.everything = self.option(
+            "Routine facts", "Also list types and factions that are rightly known, and empty fields."
+        )
+        self.setLayout(column(row(self.search, self.mistakes, self.everything), self.table, margin=4, spacing=4))
+
+    def _believed(self, belief: Belief) -> str:
+        return "?" if belief.status == "unknown" else self.names.value(belief.believed, belief.formula_type)
+
+    def _true(self, belief: Belief) -> str:
+        return "gone" if belief.status == "ghost" else self.names.value(belief.true, belief.formula_type)
+
+    def _origin(self, belief: Belief) -> str:
+        return belief.origin(self.names, self.snapshot.setup.tick_length) if self.snapshot else ""
+
+    def fill(self, snapshot: Snapshot) -> None:
+        outlook = snapshot.outlook
+        beliefs = (
+            [belief for belief in outlook.beliefs if self.everything.isChecked() or not belief.is_routine]
+            if outlook
+            else []
+        )
+        if self.mistakes.isChecked():
+            beliefs = [belief for belief in beliefs if belief.status not in ("accurate", "unknown")]
+        target = outlook.own.target if outlook and outlook.own else None
+        self.table.hint = (
+            _NO_AGENT
+            if not outlook
+            else f"{outlook.name} is omniscient: it believes the truth."
+            if outlook.omniscient
+            else "Nothing to list."
+        )
+        self.table.source.show(
+            sorted(
+                beliefs,
+                key=lambda belief: (
+                    belief.subject != target,
+                    belief.status == "unknown" and belief.field == "position",
+                ),
+            )
+        )
+
+
+class EventPanel(Panel):
+    def __init__(self) -> None:
+        super().__init__()
+        columns: list[Column[Event]] = [
+            Column(
+                "Time", 7, lambda event: f"{self.snapshot.setup.time_of(event.tick):.1f} s" if self.snapshot else ""
+            ),
+            Column("Who", 16, lambda event: self.names.knower(event.entity) if event.entity else ""),
+            Column(
+                "What happened",
+                40,
+                lambda event: self.names.event(event),
+                "Newest first. Double-click to go to that moment.",
+                icon=self._icon,
+            ),
+        ]
+        self.table = Table(columns, "Nothing has happened yet.")
+        self.search = self.search_box("Show only events with these words.")
+        self.search.textChanged.connect(self.table.source.filter)
+        self.own = self.option("Only the selected agent", "Hide what others did.")
+        self.tandems = self.option("Tandems", "Also list each time that a tandem fires.")
+        self.setLayout(column(row(self.search, self.own, self.tandems), self.table, margin=4, spacing=4))
+
+    def _icon(self, event: Event) -> QIcon | None:
+        behavior = find(self.snapshot.setup.project.behaviors, event.details.get("behavior")) if self.snapshot else None
+        return swatch(behavior.color) if behavior else None
+
+    def fill(self, snapshot: Snapshot) -> None:
+        only, hidden = (
+            snapshot.outlook.id if snapshot.outlook and self.own.isChecked() else None,
+            "" if self.tandems.isChecked() else "fired",
+        )
+        self.table.source.show(
+            [
+                event
+                for event in reversed(snapshot.events)
+                if event.kind != hidden and (only is None or event.entity == only)
+            ]
+        )
+
+
+class _Tree(QTreeWidget):
+    def __init__(self, headers: Iterable[str] = ()) -> None:
+        super().__init__()
+        self.hint = ""
+        self.setHeaderLabels(titles := list(headers))
+        self.setHeaderHidden(not titles)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.setIndentation(14)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        paint_hint(self, self.hint)
+
+
+class ActivityPanel(Panel):
+    """Progress through steps and goal layers, the keys held, and the tandems that fired."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tree = _Tree()
+        self.tree.setRootIsDecorated(False)
+        self.keys, self.waves = label(wrap=True), label(wrap=True)
+        self._shown: object = None
+        self.setLayout(column(self.keys, self.waves, self.tree, margin=4, spacing=2))
+
+    def fill(self, snapshot: Snapshot) -> None:
+        fired: dict[tuple[str, int], list[str]] = {}
+        for thought in snapshot.thoughts.both() if snapshot.thoughts else ():
+            for context in thought.contexts:
+                if context.wave:
+                    fired.setdefault((context.cycle, context.wave), []).append(context.behavior.part.label())
+        waves = [
+            f"{'Fixed wave' if cycle == 'fixed' else 'Wave'} {wave}: {', '.join(names)}."
+            for (cycle, wave), names in sorted(fired.items())
+        ]
+        project = snapshot.setup.project
+        self.waves.setText(" ".join(waves) or "No tandem fired.")
+        self.waves.setVisible(
+            bool(snapshot.thoughts) and any(behavior.mode == "tandem" for behavior in project.behaviors)
+        )
+        self.keys.setText("Keys: " + (", ".join(f"{key.name} ({key.lasts})" for key in snapshot.keys) or "none"))
+        self.keys.setVisible(bool(snapshot.thoughts and project.keys))
+        self.tree.hint = "It is doing nothing." if snapshot.thoughts else _NO_AGENT
+        self.tree.viewport().update()
+        if snapshot.progress != self._shown:
+            self._shown = snapshot.progress
+            self.tree.clear()
+            for progress in snapshot.progress:
+                self._add(self.tree.invisibleRootItem(), progress, snapshot)
+
+    def _add(self, parent: QTreeWidgetItem, progress: Progress, snapshot: Snapshot) -> None:
+        behavior, is_running = find(snapshot.setup.project.behaviors, progress.behavior), progress.standing == "running"
+        item = QTreeWidgetItem(parent, [progress.label + ("" if is_running else f"  ({progress.standing})")])
+        item.setIcon(0, swatch(behavior.color) if behavior and is_running else icon(_STANDING_ICONS[progress.standing]))
+        item.setToolTip(0, tip(progress.label))
+        item.setDisabled(not is_running)
+        for part in progress.parts:
+            self._add(item, part, snapshot)
+        item.setExpanded(is_running)
+
+
+class MergePanel(Panel):
+    """What each briefing, debriefing and radio message did to the watched memory."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tree = _Tree(["Fact", "Had", "Received", "Outcome"])
+        self.tree.hint = "Briefings, debriefings and radio messages that reach the selected knower appear here."
+        for place, width in enumerate((260, 120, 120)):
+            self.tree.setColumnWidth(place, width)
+        self._shown: list[Event] = []
+        self.setLayout(column(self.tree, margin=4))
+
+    def fill(self, snapshot: Snapshot) -> None:
+        watched, names = snapshot.outlook.id if snapshot.outlook else None, snapshot.names
+        merges = [
+            event
+            for event in snapshot.events
+            if "facts" in event.details and watched in (event.entity, event.details.get("listener"))
+        ]
+        if merges[-_MERGES_SHOWN:] == self._shown:
+            return
+        self._shown, codebook = merges[-_MERGES_SHOWN:], snapshot.setup.codebook
+        outcomes = {
+            "gained": "gained",
+            "replaced": "gained; the old value is discarded",
+            "kept": "kept; the report is discarded",
+            "expired": "discarded as too old",
+        }
+        self.tree.clear()
+        for event in reversed(self._shown):
+            item = QTreeWidgetItem(
+                self.tree,
+                [f"{snapshot.setup.time_of(event.tick):.1f} s  {names.knower(event.entity)} {names.event(event)}"],
+            )
+            item.setFirstColumnSpanned(True)
+            for fact in event.details["facts"]:
+                kind = codebook.field_types[codebook.field_index[fact["field"]]]
+                had = "?" if fact["outcome"] == "gained" else names.value(fact["had"], kind)
+                QTreeWidgetItem(
+                    item,
+                    [
+                        f"{names.subject(fact['subject'])}: {names.field(fact['field'])}",
+                        had,
+                        names.value(fact["received"], kind),
+                        outcomes[fact["outcome"]],
+                    ],
+                )
+            item.setExpanded(event is self._shown[-1])

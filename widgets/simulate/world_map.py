@@ -1,0 +1,198 @@
+"""A map of the true world, or of the world as one knower has it."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent
+
+from model.analysis.snapshot import Contact, Marker, Outlook, Snapshot
+from model.world.ground import UNEXPLORED, Ground
+from widgets.maps.canvas import Camera, Canvas
+from widgets.maps.sketch import Sketch
+from widgets.theme import tint
+
+GUESS_BELOW = 0.6
+"""A tile known with less confidence than this is drawn as a guess."""
+_NOTICEABLE = 0.6
+_ARROWS_FOR_ALL_UP_TO = 40
+
+
+class WorldMap(Canvas):
+    picked = Signal(str)
+
+    def __init__(self, camera: Camera) -> None:
+        super().__init__(camera)
+        self.snapshot: Snapshot | None = None
+        self.outlook: Outlook | None = None
+
+    def show_snapshot(self, snapshot: Snapshot | None, outlook: Outlook | None) -> None:
+        """With no outlook it shows the truth."""
+        self.snapshot, self.outlook = snapshot, outlook
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.snapshot and event.button() == Qt.MouseButton.LeftButton:
+            knowers = dict(self.snapshot.knowers)
+            shown = [
+                (marker, marker.position)
+                for marker in (*self.snapshot.headquarters, *self.snapshot.markers)
+                if not marker.stationed
+            ]
+            if self.outlook and not self.outlook.omniscient:
+                shown = [(contact.marker, complex(*contact.belief.believed)) for contact in self.outlook.contacts]
+            shown = [(marker, at) for marker, at in shown if marker.id in knowers]
+            if (hit := self.nearest(event.position(), [(at, marker.look.radius) for marker, at in shown])) is not None:
+                self.picked.emit(shown[hit][0].id)
+        super().mousePressEvent(event)
+
+    def draw(self, sketch: Sketch) -> None:
+        if self.snapshot is None:
+            return
+        if self.outlook is None or self.outlook.omniscient:
+            _draw_truth(sketch, self.snapshot)
+            if self.outlook:
+                sketch.notice(f"{self.outlook.name} is omniscient, so it believes the truth.", at_top=True)
+        else:
+            _draw_outlook(sketch, self.snapshot, self.outlook)
+
+
+def _true_ground(snapshot: Snapshot) -> Ground | None:
+    return snapshot.setup.landscape.truth if snapshot.setup.landscape else None
+
+
+def _draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
+    watched = snapshot.outlook.id if snapshot.outlook else None
+    sketch.ground(_true_ground(snapshot), snapshot.setup.project.terrain_types)
+    present = [marker for marker in snapshot.markers if not marker.stationed]
+    for marker in present:
+        if marker.sight is not None:
+            sketch.region(marker.sight.tolist(), marker.look.color, 0.15 if marker.id == watched else 0.04)
+    _draw_headquarters(sketch, snapshot, snapshot.headquarters)
+    by_id = {marker.id: marker for marker in present}
+    for marker in present:
+        if marker.id == watched or len(present) <= _ARROWS_FOR_ALL_UP_TO:
+            _draw_intent(sketch, marker, marker.id == watched)
+        target = by_id.get(marker.target or "")
+        if (
+            marker.id == watched
+            and target
+            and marker.intent is not None
+            and abs(marker.intent - target.position) > _NOTICEABLE
+        ):
+            sketch.body(marker.intent, target.look, None, outline=target.look.color)
+            sketch.caption(
+                f"thinks {target.name} is here", marker.intent, sketch.radius_of(target.look), sketch.theme.error, 3
+            )
+    for marker in sorted(present, key=lambda marker: marker.heading is not None):
+        _draw_entity(sketch, marker, marker.id == watched)
+
+
+def _draw_headquarters(sketch: Sketch, snapshot: Snapshot, bases: list[Marker]) -> None:
+    for base in bases:
+        sketch.body(base.position, base.look, None, outline=base.look.color)
+        is_watched = snapshot.outlook is not None and snapshot.outlook.id == base.id
+        if is_watched:
+            sketch.ring(base.position, sketch.radius_of(base.look) + 6, QColor(sketch.theme.text), 1.5)
+        sketch.caption(base.name, base.position, sketch.radius_of(base.look), sketch.theme.muted, int(is_watched))
+
+
+def _draw_intent(sketch: Sketch, marker: Marker, is_watched: bool) -> None:
+    if marker.behavior and marker.intent is not None:
+        sketch.arrow(
+            marker.position,
+            marker.intent,
+            tint(marker.behavior.color, 1 if is_watched else 0.55),
+            2.2 if is_watched else 1.2,
+            8,
+        )
+
+
+def _draw_entity(sketch: Sketch, marker: Marker, is_watched: bool) -> None:
+    at, radius = marker.position, sketch.radius_of(marker.look)
+    if marker.carries:
+        for share in (0.15, 0.4, 1.0):
+            sketch.ring(
+                at, marker.carries * share * sketch.scale, tint(marker.look.color, 0.6 - 0.35 * share), 1.2, dashed=True
+            )
+    sketch.body(at, marker.look, marker.heading)
+    if marker.behavior:
+        sketch.ring(at, radius + 3, QColor(marker.behavior.color), 2)
+    if is_watched:
+        sketch.ring(at, radius + 6, QColor(sketch.theme.text), 1.2)
+    is_agent, clearance = marker.heading is not None, radius + (5 if is_watched else 2)
+    name = f"{marker.name}: {marker.behavior.label()}" if is_watched and marker.behavior else marker.name
+    sketch.caption(
+        name, at, clearance, None if is_agent else sketch.theme.muted, 2 if is_watched else 0 if is_agent else -1
+    )
+    if marker.speech or marker.stalled:
+        border = (
+            sketch.theme.warning if marker.stalled else marker.behavior.color if marker.behavior else sketch.theme.line
+        )
+        sketch.caption(
+            " ".join(filter(None, ["?" * marker.stalled, marker.speech])),
+            at,
+            clearance,
+            importance=1 + is_watched,
+            border=border,
+        )
+
+
+def _draw_outlook(sketch: Sketch, snapshot: Snapshot, outlook: Outlook) -> None:
+    ground, truth, own = outlook.ground, _true_ground(snapshot), outlook.own
+    sketch.ground(ground, snapshot.setup.project.terrain_types)
+    if ground and truth and outlook.tile_confidence is not None and ground is not truth:
+        explored = ground.kinds != UNEXPLORED
+        sketch.hatch(
+            ground,
+            explored & (outlook.tile_confidence < GUESS_BELOW),
+            tint(sketch.theme.text, 0.3),
+            Qt.BrushStyle.Dense7Pattern,
+        )
+        sketch.hatch(
+            ground, explored & (ground.kinds != truth.kinds), QColor(sketch.theme.error), Qt.BrushStyle.DiagCrossPattern
+        )
+    sketch.fog(ground, own.sight if own else None)
+    _draw_headquarters(sketch, snapshot, [base for base in snapshot.headquarters if base.id == outlook.id])
+    for contact in outlook.contacts:
+        _draw_contact(
+            sketch,
+            contact,
+            own is not None and own.target == contact.marker.id,
+            len(outlook.contacts) <= _ARROWS_FOR_ALL_UP_TO,
+        )
+    if own and not own.stationed:
+        _draw_intent(sketch, own, True)
+        _draw_entity(sketch, own, True)
+    elif own:
+        sketch.notice(f"{own.name} is stationed, and thinks with headquarters' memory.", at_top=True)
+
+
+def _draw_contact(sketch: Sketch, contact: Contact, is_target: bool, has_room: bool) -> None:
+    belief, marker, error = contact.belief, contact.marker, sketch.theme.error
+    believed, age, radius = complex(*belief.believed), belief.age or 0.0, sketch.radius_of(marker.look)
+    is_elsewhere = belief.true is not None and abs(believed - marker.position) > _NOTICEABLE
+    if is_elsewhere and (has_room or is_target):
+        sketch.line(
+            [believed, marker.position], tint(error, 1 if is_target else 0.5), 2 if is_target else 1.2, dashed=True
+        )
+        sketch.body(marker.position, marker.look, marker.heading, outline=error)
+        sketch.caption(
+            f"{marker.name} is really here" if is_target else "really here",
+            marker.position,
+            radius,
+            error,
+            3 if is_target else -2,
+        )
+    sketch.body(believed, marker.look, marker.heading if age == 0 else None, max(0.35, 1 / (1 + age / 8)))
+    remarks = [
+        *(["does not exist"] if belief.status == "ghost" else ["missing"] if belief.missing else []),
+        *([f"{age:.1f} s ago"] if age >= 0.5 and (is_elsewhere or marker.heading is not None) else []),
+    ]
+    color = (
+        error if belief.status == "ghost" else None if marker.heading is not None or is_target else sketch.theme.muted
+    )
+    sketch.caption(
+        ", ".join([marker.name, *remarks]),
+        believed,
+        radius + 1,
+        color,
+        3 if is_target else 0 if marker.heading is not None else -1,
+    )

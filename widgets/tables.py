@@ -1,0 +1,138 @@
+"""A table over a plain list, which formats only the cells that are on screen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
+
+from widgets.common import tip
+from widgets.theme import theme
+
+RowT = TypeVar("RowT")
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+
+@dataclass(frozen=True)
+class Column(Generic[RowT]):
+    title: str
+    characters: int
+    """Its starting width."""
+    text: Callable[[RowT], str]
+    tooltip: str = ""
+    order: Callable[[RowT], Any] | None = None
+    icon: Callable[[RowT], QIcon | None] | None = None
+
+
+class RowsModel(QAbstractTableModel, Generic[RowT]):
+    def __init__(self, columns: Sequence[Column[RowT]], parent: QTableView) -> None:
+        super().__init__(parent)
+        self.columns = columns
+        self.rows: list[RowT] = []
+        self._all: Sequence[RowT] = ()
+        self._words: list[str] = []
+        self._sorting = (-1, False)
+
+    def show(self, rows: Sequence[RowT]) -> None:
+        self._all = rows
+        shown = [each for each in rows if self._matches(each)] if self._words else list(rows)
+        if self._sorting[0] >= 0:
+            by = self.columns[self._sorting[0]]
+            shown.sort(key=by.order or (lambda each: by.text(each).casefold()), reverse=self._sorting[1])
+        # Rows come and go at the end and the rest change in place, which keeps the scroll position while a run plays.
+        if len(shown) > len(self.rows):
+            self.beginInsertRows(ROOT, len(self.rows), len(shown) - 1)
+            self.rows = shown
+            self.endInsertRows()
+        elif len(shown) < len(self.rows):
+            self.beginRemoveRows(ROOT, len(shown), len(self.rows) - 1)
+            self.rows = shown
+            self.endRemoveRows()
+        self.rows = shown
+        if shown:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(shown) - 1, len(self.columns) - 1))
+
+    def filter(self, text: str) -> None:
+        self._words = text.casefold().split()
+        self.show(self._all)
+
+    def _matches(self, each: RowT) -> bool:
+        text = " ".join(by.text(each) for by in self.columns).casefold()
+        return all(word in text for word in self._words)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = (column, order == Qt.SortOrder.DescendingOrder)
+        self.show(self._all)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        by = self.columns[section]
+        return (
+            by.title
+            if role == Qt.ItemDataRole.DisplayRole
+            else tip(by.tooltip)
+            if role == Qt.ItemDataRole.ToolTipRole
+            else None
+        )
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        each, by = self.rows[index.row()], self.columns[index.column()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return by.text(each)
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tip(by.text(each))
+        return by.icon(each) if role == Qt.ItemDataRole.DecorationRole and by.icon else None
+
+
+def paint_hint(view: QAbstractItemView, hint: str) -> None:
+    """What an empty view says in place of rows."""
+    if view.model().rowCount() == 0:
+        with QPainter(view.viewport()) as painter:
+            painter.setPen(QColor(theme().muted))
+            painter.drawText(
+                view.viewport().rect().adjusted(12, 2, -12, -2),
+                Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
+                hint,
+            )
+
+
+class Table(QTableView, Generic[RowT]):
+    def __init__(self, columns: Sequence[Column[RowT]], hint: str = "", sortable: bool = False) -> None:
+        super().__init__()
+        self.hint = hint
+        self.source: RowsModel[RowT] = RowsModel(columns, self)
+        self.setModel(self.source)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setAlternatingRowColors(True)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        header = self.horizontalHeader()
+        header.setStretchLastSection(True)
+        header.setHighlightSections(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        self.setSortingEnabled(sortable)
+        for place, by in enumerate(columns):
+            self.setColumnWidth(place, self.fontMetrics().horizontalAdvance("n" * by.characters) + 10)
+
+    def on_double_click(self, act: Callable[[RowT], object]) -> None:
+        self.doubleClicked.connect(lambda index: act(self.source.rows[index.row()]))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        paint_hint(self, self.hint)

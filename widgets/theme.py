@@ -1,0 +1,121 @@
+"""The light and dark looks.
+
+Palettes are explicit, because asking Qt for a colour scheme does nothing on some systems.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import qtawesome
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    base: str
+    stripe: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    error: str
+    warning: str
+    good: str
+    floor: str
+    fog: str
+
+
+THEMES = {
+    "light": Theme(
+        "#f2f4f7",
+        "#ffffff",
+        "#f7f8fa",
+        "#d0d5dd",
+        "#1d2433",
+        "#5d6879",
+        "#2b6cb0",
+        "#c0362c",
+        "#a15c07",
+        "#1b7a43",
+        "#fbfaf5",
+        "#39435a",
+    ),
+    "dark": Theme(
+        "#23272f",
+        "#1a1d23",
+        "#20242b",
+        "#3d4451",
+        "#e4e7ec",
+        "#9aa4b5",
+        "#5b9ce6",
+        "#ff8078",
+        "#f0b04f",
+        "#5fcf8d",
+        "#333945",
+        "#07090d",
+    ),
+}
+_ICON_COLOR = "#7a8699"
+"""Readable on both themes, so that icons outlive a change of theme."""
+
+
+def theme() -> Theme:
+    return THEMES["dark" if QApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128 else "light"]
+
+
+def tint(color: str, opacity: float) -> QColor:
+    faded = QColor(color)
+    faded.setAlphaF(opacity)
+    return faded
+
+
+@cache
+def icon(name: str, color: str = _ICON_COLOR) -> QIcon:
+    return QIcon(qtawesome.icon(f"mdi6.{name}", color=color, color_disabled=tint(color, 0.35)))
+
+
+def swatch(color: str) -> QIcon:
+    return icon("square-rounded", color)
+
+
+def severity_icon(severity: str) -> QIcon:
+    return icon("alert-circle", "#e0564c") if severity == "error" else icon("alert", "#d9922b")
+
+
+def apply_theme(application: QApplication, name: str) -> None:
+    look, palette, role = THEMES[name], QPalette(QColor(THEMES[name].window)), QPalette.ColorRole
+    colors = {
+        look.window: (role.Window, role.Button),
+        look.base: (role.Base, role.ToolTipBase, role.HighlightedText),
+        look.stripe: (role.AlternateBase,),
+        look.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        look.muted: (role.PlaceholderText,),
+        look.accent: (role.Highlight, role.Link, role.Accent),
+    }
+    for color, roles in colors.items():
+        for each in roles:
+            palette.setColor(each, QColor(color))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, tint(look.muted, 0.6))
+    if application.style().name() not in ("fusion", ""):
+        application.setStyle("Fusion")
+    application.setPalette(palette)
+    application.setStyleSheet(
+        f"""
+        QLabel[role="title"] {{ font-size: 15pt; font-weight: 600; }}
+        QLabel[role="heading"] {{ font-weight: 600; }}
+        QLabel[role="muted"] {{ color: {look.muted}; }}
+        QLabel[role="error"] {{ color: {look.error}; }}
+        QLabel[role="warning"] {{ color: {look.warning}; }}
+        QLabel[role="banner"] {{ border-left: 3px solid {look.warning}; background: {look.base}; padding: 5px; }}
+        QFrame[role="card"] {{ background: {look.base}; border: 1px solid {look.line}; border-radius: 6px; }}
+        QToolButton[role="fold"] {{ border: none; font-weight: 600; padding: 3px 0; }}
+        QToolButton::menu-indicator {{ image: none; }}
+        QToolBar {{ border: none; spacing: 3px; padding: 2px; }}
+        QTabBar[role="workspaces"]::tab {{ padding: 6px 18px; border: none; font-weight: 600;
+            border-bottom: 3px solid transparent; color: {look.muted}; }}
+        QTabBar[role="workspaces"]::tab:selected {{ border-bottom-color: {look.accent}; color: {look.text}; }}
+        """
+    )
