@@ -74,6 +74,11 @@ def equation(curve: Curve) -> str:
     return ""
 
 
+@np.errstate(all="ignore")
+def reaches_infinity(curve: Curve) -> bool:
+    return bool((unbounded(curve, np.linspace(0, 1, 201)) == np.inf).any())
+
+
 def undefined_span(curve: Curve) -> tuple[float, float] | None:
     """The first and last x in [0, 1] at which the curve has no value, if there are any."""
     if not isinstance(curve, ShapedCurve):

@@ -1,9 +1,8 @@
 """Opening and saving NAME.mindbench.json."""
 
 from collections.abc import Mapping
-from operator import getitem
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ValidationError
 
@@ -104,7 +103,7 @@ def _first_fault(error: ValidationError, data: Any) -> tuple[list[str | int], st
             isinstance(holder, list) and isinstance(step, int) and step < len(holder)
         ):
             where.append(step)
-            holder, parent_classes = getitem(holder, step), classes
+            holder, parent_classes = cast(Any, holder)[step], classes
             spec = specs_of(classes[0]).get(step) if classes and isinstance(step, str) else None
             classes = (spec.element or spec).classes if spec else classes
         elif fault["type"] == "missing":

@@ -59,7 +59,7 @@ class Policy:
     def kinds_of(self, fields: Array | int, types: Array) -> Array:
         """The knowledge type of each field of subjects of some entity types. The two broadcast together."""
         own = self._own_kind[fields]
-        return np.asarray(np.where(own == NONE, self.kind_of_type[types], own))
+        return np.where(own == NONE, self.kind_of_type[types], own)
 
     def surest(self, fields: Array | int, types: Array) -> Array:
         """Where facts compare by confidence first, and age from their subject's latest sighting."""
@@ -86,4 +86,5 @@ class Policy:
     def aged_from(self, facts: Facts, field: int, rows: Array, surest: Array) -> Array:
         """The tick from which each fact's age counts."""
         observed = facts.tick[field][rows]
-        return np.where(surest & (observed != NEVER), np.maximum(observed, facts.tick[c.SEEN][rows]), observed)
+        since: Array = np.where(surest & (observed != NEVER), np.maximum(observed, facts.tick[c.SEEN][rows]), observed)
+        return since

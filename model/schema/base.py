@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, Strict, StrictBool
+from pydantic_core import core_schema
 
 Path: TypeAlias = tuple[str | int, ...]
 """The way from a project to a part of it, by field names, list positions and map keys."""
@@ -27,6 +28,10 @@ class FrozenMap(dict[str, _V]):
 
     def __reduce__(self) -> tuple[type[Self], tuple[dict[str, _V]]]:
         return type(self), (dict(self),)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _source: object, _handler: object) -> core_schema.CoreSchema:
+        return core_schema.dict_schema()
 
     def _refuse(self, *_args: object, **_kwargs: object) -> NoReturn:
         raise TypeError("A project cannot be changed in place; use model.schema.edits.")

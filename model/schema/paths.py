@@ -1,8 +1,7 @@
 """Reading and replacing the part of a project that a path leads to, and naming that place for people."""
 
 from collections.abc import Mapping
-from operator import getitem
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from model.schema.base import Item, Model, Path
 from model.schema.specs import specs_of
@@ -17,7 +16,7 @@ def get(root: object, path: Path) -> Any:
         if isinstance(found, Model) and step in type(found).model_fields:
             found = getattr(found, str(step))
         elif isinstance(found, Mapping if isinstance(step, str) else tuple):
-            found = getitem(found, step)
+            found = cast(Any, found)[step]
         else:
             raise LookupError(path)
     return found

@@ -49,13 +49,16 @@ def _move_to(stride: Stride, step: s.MoveTo) -> None:
     stride.fail(np.isnan(believed), "unknown_place")
     within = within + world.radius[stride.agents] + np.nan_to_num(view.read("radius", sought))
     arrived = _go(stride, believed, within, step.pace)
+    # What is in view and a stride away is caught now. Otherwise anything that kept moving could never be reached.
+    in_view, length = view.in_view(sought), stride.length(step.pace)
+    is_caught = stride.going & in_view & (np.abs(believed - stride.here) <= within + length) & ~arrived
+    arrived, within = arrived | is_caught, within + length * is_caught
     if not arrived.any():
         return
     is_there = world.on_map[sought.index] & (np.abs(world.position[sought.index] - stride.here) <= within + _FORGIVEN)
     stride.finish(arrived)
     mistaken, knowing = arrived & ~is_there, stride.tick.knowing
     stride.fail(mistaken, "not_there")
-    in_view = view.in_view(sought)
     unseen = mistaken & ~in_view
     mark_missing(knowing, knowing.beliefs.contacts.find(stride.agents[unseen], sought.index[unseen]))
     find_out(knowing, stride.agents[mistaken & in_view], sought.index[mistaken & in_view], [c.POSITION])

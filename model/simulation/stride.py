@@ -45,6 +45,12 @@ class Stride:
     def reach(self) -> Array:
         return np.asarray(self.tick.setup.reaches[self.tick.world.archetype[self.agents]])
 
+    def length(self, pace: float) -> Array:
+        """How far each agent can walk in this tick, at most a tile and with no regard to terrain costs."""
+        setup = self.tick.setup
+        lengths = setup.speeds[self.tick.world.archetype[self.agents]] * pace * setup.tick_length
+        return np.asarray(np.minimum(lengths, setup.landscape.truth.tile_size if setup.landscape else np.inf))
+
     def value(self, name: str) -> Array:
         """An operand as the agents believe it; unknown if the formula is empty."""
         return self.formulas[name].over(self.frame) if name in self.formulas else np.full(len(self.agents), np.nan)

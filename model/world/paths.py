@@ -79,7 +79,9 @@ class Planner:
             weight += self.climb_cost * np.fmax(shifted(heights, dx, dy) - shifted(heights, 0, 0), 0)
             usable = np.isfinite(weight) & shifted(inside, dx, dy)
             if dx and dy:
-                usable &= np.isfinite(shifted(costs, dx, 0) + shifted(costs, 0, dy))
+                # A body is wider than a point, so it cuts no corner that is dearer than the two tiles themselves.
+                corners = np.maximum(shifted(costs, dx, 0), shifted(costs, 0, dy))
+                usable &= np.isfinite(corners) & (corners <= np.maximum(self.costs, there))
             arrivals.append(tiles[usable] + dy * columns + dx)
             departures.append(tiles[usable])
             weights.append(weight[usable])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from model.decision.curves import undefined_span
+from model.decision.curves import reaches_infinity, undefined_span
 from model.formats.curvature.graph import Element
 from model.formats.curvature.knowledge import KnowledgeBase, is_enumeration
 from model.formats.curvature.report import Report
@@ -26,7 +26,7 @@ _PREFABS = {"NoPrefab": "0", "Distance": "distance(target)", "SimulationTime": "
 def curve_from(kind: str, slope: float, exponent: float, x_shift: float, y_shift: float) -> curves.Curve:
     shape = _CURVES[kind]
     extra = {"exponent": exponent} if "exponent" in shape.model_fields else {}
-    can_be_infinite = kind == "Logit" or (kind in ("Polynomial", "Normal") and exponent < 0)
+    can_be_infinite = kind in ("Polynomial", "Logit", "Normal")
     curve: curves.Curve = shape(
         slope=slope, x_shift=x_shift, y_shift=y_shift, zero_at_infinity=can_be_infinite, **extra
     )
@@ -187,7 +187,7 @@ class Inputs:
         curve = curve_from(
             element.choice("Type", tuple(_CURVES)), *map(element.number, ("Slope", "Exponent", "XShift", "YShift"))
         )
-        if getattr(curve, "zero_at_infinity", False):
+        if reaches_infinity(curve):
             self._report.note(place, "Its curve gives 0 where it is infinitely high, and not 1.")
         if undefined_span(curve):
             self._report.note(place, "Its curve is undefined over part of its range, and gives 0 there.")

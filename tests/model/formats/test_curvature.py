@@ -1,0 +1,135 @@
+import gzip
+import json
+import re
+import unicodedata
+
+import numpy as np
+import pytest
+
+from model.analysis.explain import explain
+from model.decision.curves import respond
+from model.formats.curvature.considerations import curve_from
+from model.formats.curvature.importer import import_curvature
+from model.formats.files import FileError
+from model.formats.project_file import dumps, loads
+from tests.building import DATA, Play
+
+FOLDER = DATA / "curvature"
+TEAHOUSE = (FOLDER / "projects/teahouse.xml").read_text(encoding="utf-8-sig")
+
+
+def imported(text, tmp_path, encoding="utf-8"):
+    (tmp_path / "p.xml").write_bytes(text.encode(encoding))
+    return import_curvature(tmp_path / "p.xml")
+
+
+def numbers(context):
+    return [context["score"], *(part[key] for part in context["considerations"] for key in ("response", "compensated"))]
+
+
+@pytest.mark.parametrize("source", sorted((FOLDER / "projects").glob("*.xml")), ids=lambda path: path.stem)
+def test_an_imported_project_scores_and_chooses_as_in_curvature(source):
+    project = loads(dumps(import_curvature(source)[0]))
+    expected = json.loads(source.with_suffix(".expected.json").read_text(encoding="utf-8"))
+    for scenario, wanted in zip(project.scenarios, expected["scenarios"], strict=True):
+        play = Play(project, scenario=scenario.id)
+        ours = [agent for agent in explain(play.history)["agents"] if agent["contexts"]]
+        for mine, theirs in zip(ours, [agent for agent in wanted["agents"] if agent["contexts"]], strict=True):
+            # Curvature lists a behavior once for each set that holds it.
+            matches = [
+                [
+                    (a["behavior_name"], a["target_name"]) == (b["behavior"], b["target"])
+                    and numbers(a) == pytest.approx(numbers(b), abs=1e-3)
+                    for b in theirs["contexts"]
+                ]
+                for a in mine["contexts"]
+            ]
+            assert np.any(matches, axis=0).all() and np.any(matches, axis=1).all()
+            assert (
+                mine["winner"] and {key: mine["winner"][f"{key}_name"] for key in ("behavior", "target")}
+            ) == theirs["winner"]
+        assert np.isfinite(play.to(20).world.position[play.world.is_entity]).all()
+
+
+@pytest.mark.parametrize("curve", json.loads((FOLDER / "curves.json").read_text(encoding="utf-8")))
+def test_curves_match_curvatures(curve):
+    x, y = np.array(curve["points"]).T
+    assert respond(
+        curve_from(*(curve[key] for key in ("type", "slope", "exponent", "x_shift", "y_shift"))), x
+    ) == pytest.approx(y, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("deleted_record", "My health"),
+        ("empty_enumeration", "Breed"),
+        ("number_in_enumeration", "Rank"),
+        ("text_in_number", "lots"),
+    ],
+)
+def test_a_file_that_breaks_curvature_imports_with_its_problem_named_and_runs(name, words):
+    project, remarks = import_curvature(FOLDER / f"broken/{name}.xml")
+    assert remarks[0].severity == "problem" and words in remarks[0].place + remarks[0].message
+    assert Play(project).to(3).history.tick == 3
+
+
+def test_colours_payloads_and_oddities_come_along(tmp_path):
+    project, remarks = import_curvature(FOLDER / "projects/lighthouse.xml")
+    assert 'Fog! Fog! <ding> & "dong"' in [behavior.payload for behavior in project.behaviors]
+    assert {"Reversed range", "Empty range", "Negative ceiling", "Bearing wraps"} <= {
+        remark.place.rpartition(" › ")[2] for remark in remarks
+    }
+    projects = [import_curvature(source)[0] for source in (FOLDER / "projects").glob("*.xml")]
+    colors = {entity.color for each in projects for scenario in each.scenarios for entity in scenario.entities}
+    assert colors == {None, "#b0c4de", "#ff0000", "#0000ff", "#c01010", "#ff8040"}
+
+
+def test_a_randomised_start_is_scattered_by_the_radius_around_the_start_location():
+    project = import_curvature(FOLDER / "scattered_start.xml")[0]
+    offsets = [Play(project, seed).place("shaun") - (6 + 5j) for seed in range(12)]
+    assert len(set(offsets)) == 12 and 0.5 < max(max(abs(each.real), abs(each.imag)) for each in offsets) <= 1
+
+
+def test_a_crowd_scored_in_blocks_chooses_as_each_agent_does_alone(tmp_path):
+    text = gzip.decompress((FOLDER / "crowd_200.xml.gz").read_bytes()).decode("utf-8-sig")
+    play = Play(imported(text, tmp_path)[0])
+    chosen = play.events("chose")
+    assert len(chosen) == 200
+    assert all(play.winner(event["entity"]) == (event["behavior"], event["target"]) for event in chosen[::37])
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (TEAHOUSE.replace("\n", "\r\n"), "utf-8-sig"),
+        (TEAHOUSE, "utf-16"),
+        (
+            re.sub(r' i:type="[^"]*"(?= z:Ref)', "", TEAHOUSE).replace("z:", "ser:").replace("xmlns:z=", "xmlns:ser="),
+            "utf-8",
+        ),
+        (TEAHOUSE.replace(">Théière<", unicodedata.normalize("NFD", ">Théière<")), "utf-8"),
+    ],
+    ids=["crlf", "utf-16", "prefixes", "decomposed"],
+)
+def test_other_builds_of_curvature_import_the_same(text, encoding, tmp_path):
+    assert imported(text, tmp_path, encoding) == imported(TEAHOUSE, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (TEAHOUSE[:9000], "cut off"),
+        ("<html></html>", "not a Curvature project"),
+        ('{"format": 1}', "open it instead"),
+        ('<!DOCTYPE x [<!ENTITY a "aaaa">]><Project>&a;</Project>', "entities"),
+        (TEAHOUSE.replace('z:Ref="26"', 'z:Ref="99999"'), "does not define"),
+        (re.sub("<Weight>[^<]*", "<Weight>0,5", TEAHOUSE), "<Weight> is '0,5'"),
+        (TEAHOUSE.replace("<Type>Linear", "<Type>Wiggly"), "Wiggly"),
+        ("<Project>" + "<a>" * 5000, "nests"),
+    ],
+    ids=lambda value: value if len(value) < 25 else "",
+)
+def test_a_bad_file_is_refused_with_the_cause_and_the_line(text, words, tmp_path):
+    with pytest.raises(FileError, match=rf"p\.xml, line \d+.*{words}"):
+        imported(text, tmp_path)

@@ -1,0 +1,36 @@
+import pytest
+
+from model.analysis.explain import explain
+from model.simulation.history import History
+from model.simulation.runner import state_digest
+from projects import EXAMPLES
+from tests.building import Play, agent, behavior, do, project
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_going_back_gives_the_same_state_scores_and_events_as_running_straight_there(name):
+    straight = Play.example(name).to(133).history
+    rewound = History(straight.setup, budget=200_000)
+    for tick in (190, 7, 133):
+        rewound.seek(tick)
+        explain(rewound)
+    assert state_digest(rewound.now.state) == state_digest(straight.now.state)
+    assert (explain(rewound), rewound.events()) == (explain(straight), straight.events())
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_breakdown_names_the_winner_that_really_ran(name):
+    play, compared = Play.example(name), 0
+    for tick in range(0, 130, 5):
+        chosen = {event["entity"]: event for event in play.to(tick).events("chose", tick=tick, cycle="update")}
+        for entity, event in chosen.items():
+            assert play.winner(entity) == (event["behavior"], event["target"])
+            compared += 1
+    assert compared >= 2
+
+
+def test_adding_an_agent_or_a_behavior_does_not_change_the_luck_of_others():
+    roam = behavior("roam", "0.5 + random() / 2", steps=[do("wander")])
+    alone = project([roam], [agent("me", scatter=2)])
+    crowded = project([behavior("never", "random() * 0"), roam], [agent("other", 500), agent("me", scatter=2)])
+    assert Play(alone).to(60).place() == Play(crowded).to(60).place()

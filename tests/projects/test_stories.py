@@ -1,0 +1,101 @@
+"""Each example tells the story that its notes promise."""
+
+from collections import Counter
+
+import pytest
+
+from model.analysis.problems import find_problems
+from projects import EXAMPLES, example_path, open_project
+from tests.building import Play
+
+
+def test_every_bundled_file_is_listed_and_has_no_problems():
+    assert {example_path(name) for name in EXAMPLES} == set(example_path("heist").parent.glob("*.json"))
+    assert [find_problems(open_project(f"example:{name}")[0]) for name in EXAMPLES] == [[]] * len(EXAMPLES)
+
+
+def test_first_steps_the_runner_flees_and_the_chaser_tags_it_and_rests():
+    play = Play.example("first-steps")
+    assert (play.winner("chaser"), play.to(10).winner("runner")) == (("chase", "runner"), ("run_away", "chaser"))
+    play.to(600)
+    assert play.events("said", "chaser", text="Tag!") and play.events("chose", "chaser", behavior="rest")
+
+
+def test_heist_a_guard_chases_goes_to_the_wrong_place_searches_and_gives_up():
+    play = Play.example("heist")
+    play.until("missed", "guard_1", subject="thief")
+    belief = play.belief("guard_1", "thief")
+    assert (
+        abs(complex(*belief["believed"]) - play.place("guard_1"))
+        < 1.6
+        < 3
+        < abs(complex(*belief["believed"]) - play.place("thief"))
+    )
+    assert play.belief("guard_2", "thief")["source"] == "radio"
+    assert play.of("guard_2")["had_it_known"]["winner"]["behavior"] == "chase"
+    play.until("forgot", "guard_1", subject="thief")
+    assert [event["behavior"] for event in play.events("chose", "guard_1")] == [
+        "patrol",
+        "chase",
+        "check_last_sighting",
+        "search",
+        "patrol",
+    ]
+
+
+def test_heist_guards_hear_a_bottle_and_the_thief_gets_away_with_the_gem():
+    play = Play.example("heist")
+    play.until("noise", "thief")
+    heard = play.until("chose", behavior="investigate_noise")
+    assert play.belief(heard["entity"], heard["target"])["source"] == "hearing"
+    play.until("destroyed", "thief")
+    assert play.value("thief", "loot") == 1
+
+
+def test_village_food_runs_out_and_there_are_more_sleepers_than_beds():
+    play = Play.example("village").to(990)
+    assert len(play.world.agents) == 12
+    assert (play.value("bakery", "food"), play.value("orchard", "food")) == (0, 0)
+    assert len({event["entity"] for event in play.events("chose", behavior="sleep")}) > 4
+    assert play.events("failed", behavior="sleep", reason="reserved") and play.events("chose", behavior="grumble")
+    assert play.to(1000).value("bakery", "food") == 6
+
+
+def test_zombies_sense_patrol_hunt_hide_search_and_flinch():
+    play = Play.example("zombies").to(900)
+    spotted = {(event["entity"], event["tick"]) for event in play.events("fired", behavior="spot_a_human")}
+    patrolled = {(event["entity"], event["tick"]) for event in play.events("fired", behavior="pick_a_patrol_spot")}
+    assert spotted and patrolled and not spotted & patrolled
+    assert {"hunt", "hide", "search", "shamble"} <= {
+        event["behavior"] for event in play.events("chose", cycle="update")
+    }
+    assert play.events("chose", behavior="flinch_from_fire", cycle="fixed")
+    attack = play.events("began", behavior="attack")[0]
+    before = [event["behavior"] for event in play.events("began", attack["entity"]) if event["tick"] <= attack["tick"]]
+    assert before[-3:] == ["groan", "close_in", "attack"]
+    assert play.events("spawned")
+
+
+def test_recon_the_scout_is_briefed_radios_returns_and_is_debriefed():
+    play, base = Play.example("recon"), "faction:blue"
+    play.until("briefed", "scout")
+    known_at_first = play.tiles_known(base)
+    play.until("received", "convoy")
+    assert play.belief("convoy", "red_company")["origin"].count("radioed by") == 2
+    assert play.events("forgot", base, subject="red_patrol") and play.tiles_known(base) == known_at_first
+    play.until("debriefed", "scout")
+    assert len(play.tiles_known(base)) > 2 * len(known_at_first)
+
+
+def test_recon_the_convoy_drives_to_a_bridge_that_is_not_there_and_must_go_round():
+    play = Play.example("recon")
+    track = [play.to(tick).place("convoy") for tick in range(0, 800, 5)]
+    assert any(point.real > 17 and point.imag > 12 for point in track if point.real < 22)
+    assert {int(point.imag) for point in track if 22 <= point.real < 24} == {4}
+    assert Counter(event["text"] for event in play.events("said", "convoy")) == {"Supplies delivered.": 1}
+
+
+def test_recon_a_blank_map_is_explored_and_brought_home():
+    play = Play.example("recon", scenario="blank_map")
+    play.until("debriefed")
+    assert len(play.tiles_known("faction:blue")) == pytest.approx(34 * 20 * 0.95, rel=0.06)

@@ -1,0 +1,175 @@
+"""Drives the window with clicks and keys, as a person would."""
+
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox, QScrollArea
+
+from widgets.forms.editor import FieldEditor
+from widgets.forms.form import Card
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Designer:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+        self.document, self.design, self.simulate = window.document, window.design, window.simulate
+
+    @property
+    def project(self):
+        return self.document.project
+
+    @property
+    def page(self):
+        return self.design.page
+
+    def settle(self):
+        for _ in range(3):
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def open(self, name, *selection):
+        self.window.commands[name].trigger()
+        if selection:
+            self.document.select(selection)
+        self.settle()
+
+    def click(self, widget, at=None):
+        assert widget.isVisible() and widget.isEnabled()
+        for area in self.window.findChildren(QScrollArea):
+            if area.isAncestorOf(widget):
+                area.ensureWidgetVisible(widget)
+        QTest.mouseClick(widget, LEFT, pos=QPointF(at or widget.rect().center()).toPoint())
+        self.settle()
+
+    def drag(self, widget, start, end):
+        QTest.mousePress(widget, LEFT, pos=start.toPoint())
+        for step in range(1, 6):
+            QTest.mouseMove(widget, (start + (end - start) * step / 5).toPoint())
+        QTest.mouseRelease(widget, LEFT, pos=end.toPoint())
+        self.settle()
+
+    def press(self, keys):
+        self.window.activateWindow()
+        self.settle()
+        QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
+        self.settle()
+
+    def button(self, within, name):
+        return next(
+            each for each in within.findChildren(QAbstractButton) if each.isVisible() and each.accessibleName() == name
+        )
+
+    def choose(self, button, *titles):
+        """Opens a button's menu and follows the titles through it."""
+        self.click(button)
+        menu = QApplication.activePopupWidget()
+        for title in titles:
+            action = next((each for each in menu.actions() if each.text() == title), None)
+            assert action, f"no {title!r} in {[each.text() for each in menu.actions()]}"
+            menu.setActiveAction(action)
+            QTest.keyClick(menu, Qt.Key.Key_Return)
+            menu = action.menu() if title != titles[-1] else None
+        self.settle()
+
+    def pick(self, combo, text):
+        self.click(combo)
+        row = combo.findText(text)
+        assert row >= 0, [combo.itemText(place) for place in range(combo.count())]
+        combo.view().setCurrentIndex(combo.model().index(row, 0))
+        QTest.keyClick(combo.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def type(self, line, text, enter=True):
+        self.window.activateWindow()
+        self.click(line)
+        line.selectAll()
+        QTest.keyClick(line, Qt.Key.Key_Delete)
+        QTest.keyClicks(line, text)
+        if enter:
+            QTest.keyClick(line, Qt.Key.Key_Return)
+        self.settle()
+
+    def field(self, *ending):
+        """The visible editor whose path ends so."""
+        found = [
+            each
+            for each in self.page.findChildren(FieldEditor)
+            if each.path[-len(ending) :] == ending and each.isVisible()
+        ]
+        assert found, f"no editor for {ending}"
+        return found[0]
+
+    def card(self, *ending):
+        return next(
+            each for each in self.page.findChildren(Card) if each.path[-len(ending) :] == ending and each.isVisible()
+        )
+
+    def tick(self, box):
+        self.click(box, QPointF(7, box.height() / 2))
+
+    def new(self, kind, name):
+        self.choose(self.design.outline.adder, kind)
+        self.type(self.field(*self.document.selection[:2], "name").box, name)
+
+    def tab(self, bar, title):
+        self.click(bar, bar.tabRect([bar.tabText(place) for place in range(bar.count())].index(title)).center())
+
+    def click_map(self, canvas, x, y):
+        self.click(canvas, canvas.to_screen(complex(x, y)))
+
+    def run(self):
+        self.tab(self.window.tabs, "Simulate")
+        return self.shown()
+
+    def shown(self):
+        self.qtbot.waitUntil(lambda: not self.simulate.player.is_busy, timeout=30_000)
+        self.settle()
+        return self.simulate.player.snapshot
+
+    def seek(self, tick):
+        self.simulate.transport.playhead.setValue(tick)
+        return self.shown()
+
+    def watch(self, name):
+        self.pick(self.simulate.right_choice, f"What {name} believes")
+        return self.shown()
+
+    def message(self):
+        """Reads the open message, and dismisses it."""
+        (box,) = [each for each in self.window.findChildren(QMessageBox) if each.isVisible()]
+        text = box.text()
+        self.click(box.button(QMessageBox.StandardButton.Ok))
+        return text
+
+    @contextmanager
+    def answering(self, *answers):
+        """Fills in the modal dialogs that open meanwhile: a path for a file dialog, a standard button for a question."""
+        left, timer = list(answers), QTimer(interval=10)
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if left and isinstance(dialog, QFileDialog):
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(left.pop(0)))
+                dialog.accept()
+            elif left and isinstance(dialog, QMessageBox):
+                QTest.mouseClick(dialog.button(left.pop(0)) or dialog.buttons()[-1], LEFT)
+
+        timer.timeout.connect(answer)
+        timer.start()
+        yield
+        timer.stop()
+        self.settle()
+        assert left == []
+
+
+def cells(model, parent=None):
+    """The text of every row of an item model, or of those under one row."""
+    under = [parent] if parent is not None else []
+    return [
+        [model.index(row, column, *under).data() for column in range(model.columnCount())]
+        for row in range(model.rowCount(*under))
+    ]

@@ -1,0 +1,119 @@
+import json
+
+import jsonschema
+import pytest
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+from model.formats.export import config_schema
+from model.schema.project import Project
+from tests.widgets.designer import cells
+
+
+def test_author_step_read_the_scores_save_reopen_and_export(designer, tmp_path):
+    d = designer
+    d.press("Ctrl+N")
+    d.new("Behavior", "Approach")
+    d.choose(d.page.considerations.adder, "Distance", "Distance to target")
+    d.choose(d.page.considerations.shapes, "Falls")
+    d.type(d.field("high").box, "8")
+    d.choose(d.page.considerations.adder, "Beliefs", "Target is in view")
+    d.type(d.field("slope").box, "0.5")
+    d.choose(d.field("steps").adder, "Move to")
+    d.new("Behavior set", "Social")
+    d.choose(d.field("behaviors").adder, "Approach")
+    d.new("Archetype", "Walker")
+    d.choose(d.field("sets").adder, "Social")
+    d.new("Scenario", "Yard")
+    d.choose(d.page.tools["place"], "Walker")
+    d.click_map(d.page.map, -2, 0)
+    d.click_map(d.page.map, 2, 0)
+    assert [entity.position for entity in d.project.scenarios[0].entities] == [(-2, 0), (2, 0)]
+
+    d.run()
+    d.watch("Walker 1")
+    scores = d.simulate.scores.tree.model()
+    assert cells(scores) == [["Approach → Walker 2", "", None, None, None, "0.391"]]
+    assert cells(scores, scores.index(0, 0))[:2] == [
+        ["Distance to target", "4", "0.50", None, "0.50", "0.62"],
+        ["Target is in view", "1", "1.00", None, "0.50", "0.62"],
+    ]
+    d.click(d.simulate.transport.widgetForAction(d.simulate.transport.step))
+    assert d.shown().tick == 1
+    assert [row[:2] + row[-1:] for row in cells(scores, scores.index(0, 0))][::3] == [
+        ["Distance to target", "3.6", "0.67"],
+        ["Momentum", None, "×1.25"],
+    ]
+
+    authored = d.project
+    with d.answering(tmp_path / "yard"):
+        d.press("Ctrl+S")
+    assert not d.window.isWindowModified()
+    d.press("Ctrl+N")
+    assert d.project == Project()
+    with d.answering(tmp_path / "yard.mindbench.json"):
+        d.press("Ctrl+O")
+    assert d.project == authored
+    with d.answering(tmp_path / "game.json"):
+        d.press("Ctrl+E")
+    config = json.loads((tmp_path / "game.json").read_text(encoding="utf-8"))
+    jsonschema.validate(config, config_schema())
+    assert (config["archetypes"][0]["behaviors"], config["behaviors"][0]["considerations"][0]["high"]) == (
+        ["approach"],
+        8,
+    )
+
+
+def test_a_sensor_a_key_a_lock_and_a_patrol_with_no_formula_typed(designer):
+    d = designer
+    d.new("Key", "Alarm")
+    d.new("Property", "Beat")
+    d.pick(d.page.findChild(QComboBox), "Route")
+    d.new("Behavior", "Notice")
+    d.pick(d.field("mode").box, "Tandem")
+    d.choose(d.page.considerations.adder, "Beliefs", "Target is in view")
+    d.choose(d.field("effects").adder, "Give a key")
+    d.pick(d.field("key").box, "Alarm")
+    d.choose(d.page.set_chooser, "New behavior set")
+    d.new("Behavior", "Patrol")
+    d.tick(d.field("targets_self").box)
+    d.tick(d.field("targets_others").box)
+    d.choose(d.field("steps").adder, "Patrol a route")
+    d.choose(d.field("route").picker, "My beat")
+    d.click(d.field("locks").adder)
+    d.pick(d.field("needed_to").box, "Start and go on")
+    lock = d.field("locks", 0, "condition")
+    d.choose(d.button(lock, "Condition"), "Keys", "Holds the key Alarm")
+    d.pick(lock.findChildren(QComboBox)[1], "is false")
+    d.choose(d.button(lock, "Condition"), "Timers", "Time since the start")
+    d.type(next(line for line in lock.findChildren(QLineEdit) if line.isVisible()), "50")
+    assert lock.value == 'not has_key("alarm") and time < 50'
+    d.choose(d.page.set_chooser, "New behavior set")
+    d.new("Archetype", "Guard")
+    d.choose(d.field("sets").adder, "New behavior set")
+    d.type(d.field("sight", "range").box, "3")
+
+    d.new("Scenario", "Hall")
+    canvas = d.page.map
+    d.choose(d.page.tools["paint"], "Wall")
+    d.drag(canvas, canvas.to_screen(8.5 + 0.5j), canvas.to_screen(8.5 + 7.5j))
+    d.click(d.page.tools["route"])
+    d.click_map(canvas, 3, 3)
+    d.click_map(canvas, 14, 3)
+    d.choose(d.page.tools["place"], "Thing")
+    d.click_map(canvas, 15, 3)
+    d.choose(d.page.tools["place"], "Guard")
+    d.click_map(canvas, 3, 4)
+    d.choose(d.field("entities", 1, "values").adder, "Beat")
+    d.pick(d.field("values", "beat").box, "Route 1")
+    d.document.check()
+    assert d.document.problems == []
+
+    d.run()
+    assert d.seek(30).outlook.own.position.imag > 6
+    assert d.simulate.activity.keys.text() == "Keys: none"
+    assert d.seek(100).outlook.own.position == pytest.approx(13 + 5j, abs=2)
+    assert (d.simulate.activity.keys.text(), d.simulate.activity.waves.text()) == (
+        "Keys: Alarm (one cycle)",
+        "Wave 1: Notice.",
+    )
+    assert ["Patrol → Guard 1", "locked by “New lock”"] in [row[:2] for row in cells(d.simulate.scores.tree.model())]
