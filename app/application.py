@@ -35,7 +35,10 @@ def run_application(source: str | None) -> int:
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         logging.error("Unexpected fault", exc_info=(kind, error, trace))
         if not window.findChildren(QMessageBox):
-            detail = f"{error!r}\n\nYour project is still open and can be saved. The details are in {log}."
+            detail = (
+                f"{kind.__name__}: {str(error)[-200:]}\n\nYour project is still open and can be saved. "
+                f"The details are in {log}."
+            )
             message_box(window, QMessageBox.Icon.Critical, "Mindbench met a fault of its own.", detail).open()
 
     sys.excepthook = report

@@ -13,6 +13,7 @@ import typer
 
 from app.terminal import complain, progress, say, say_json, say_table, use_utf8
 from model.errors import MindbenchError, suggestion
+from model.formats.files import FileError, is_there, read_bytes, write_text
 
 if TYPE_CHECKING:
     from model.simulation.setup import Setup
@@ -51,7 +52,6 @@ def examples(
     as_json: JsonOption = False,
 ) -> None:
     """List the bundled examples, or copy them."""
-    from model.formats.files import FileError, read_bytes, write_text
     from model.formats.project_file import load
     from projects import EXAMPLES, example_path
 
@@ -59,7 +59,7 @@ def examples(
     if copy:
         texts = {copy / source.name: source.read_text(encoding="utf-8") for source in sources.values()}
         for destination, text in texts.items():
-            if destination.exists() and read_bytes(destination) != text.encode("utf-8"):
+            if is_there(destination) and read_bytes(destination) != text.encode("utf-8"):
                 raise FileError(
                     destination,
                     "A different file is already there, so nothing was copied. Move it, or pick another folder.",
@@ -132,8 +132,6 @@ def _refuse_to_overwrite(source: str | Path, output: Path) -> None:
 
 @contextlib.contextmanager
 def _tracing(path: Path | None) -> Iterator[Callable[[list["Event"]], None]]:
-    from model.formats.files import FileError
-
     if path is None:
         yield lambda _events: None
         return
@@ -267,7 +265,7 @@ def _with_command(arguments: list[str]) -> list[str]:
     commands = [command.name or getattr(command.callback, "__name__", "") for command in cli.registered_commands]
     if not arguments or arguments[0] in commands or arguments[0].startswith("-"):
         return arguments or ["open"]
-    if arguments[0].isalpha() and not Path(arguments[0]).exists():
+    if arguments[0].isalpha() and not is_there(Path(arguments[0])):
         raise MindbenchError(
             f"There is no command or file '{arguments[0]}'.{suggestion(arguments[0], commands)} See mindbench --help."
         )

@@ -11,7 +11,6 @@ from app.reports import count_text
 from model.errors import MindbenchError
 from model.formats.curvature.importer import import_curvature
 from model.formats.export import export
-from model.formats.files import FileError
 from model.formats.project_file import SUFFIX
 from model.schema.checks import require_no_errors
 from model.schema.edits import slug
@@ -71,9 +70,7 @@ class FileCommands(QObject):
         self._document.flush()
         if not self._document.is_modified:
             return True
-        box = message_box(
-            self._window, QMessageBox.Icon.Question, f"Save the changes to “{self._document.project.name}”?"
-        )
+        box = message_box(self._window, QMessageBox.Icon.Question, f"Save the changes to “{self._document.title}”?")
         box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
         answer = box.exec()
         return self.save() if answer == Button.Save else answer == Button.Discard
@@ -143,9 +140,5 @@ class FileCommands(QObject):
             if path := self._ask_for_file(
                 "Export the game config", "Game config (*.json)", f"{self._stem()}.config", ".json"
             ):
-                if path.name.endswith(SUFFIX) or path == self._document.file:
-                    raise FileError(
-                        path, "That is a project's name, and a config would replace the project. Choose another."
-                    )
                 export(self._document.project, path)
                 self.done.emit(f"Exported {path}")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QMenu, QStackedWidget, QTabBar
 
 from app.file_commands import FileCommands
@@ -13,7 +13,7 @@ from widgets.common import ElidedLabel, column, holding, row
 from widgets.design.workspace import DesignWorkspace
 from widgets.document import Document
 from widgets.simulate.workspace import SimulateWorkspace
-from widgets.theme import THEMES, apply_theme, icon
+from widgets.theme import THEMES, apply_theme, icon, theme
 
 Keys = QKeySequence.StandardKey
 DESIGN, SIMULATE = range(2)
@@ -97,6 +97,10 @@ class MainWindow(QMainWindow):
                 [QKeySequence(shortcut)] if isinstance(shortcut, str) else QKeySequence.keyBindings(shortcut)
             )
             action.triggered.connect(lambda _checked=False, run=run: run())
+        themes = QActionGroup(self)
+        for name in THEMES:
+            self.commands[name].setCheckable(True)
+            themes.addAction(self.commands[name]).setChecked(THEMES[name] is theme())
         menus["&Edit"].addActions(self.design.item_actions)
         panels = menus["&View"].addMenu("&Panels")
         self._panel_toggles = [
@@ -136,12 +140,12 @@ class MainWindow(QMainWindow):
 
     def _show_state(self, message: str = "") -> None:
         document, stack = self.document, self.document.undo_stack
-        name = document.file.name if document.file else document.project.name
-        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – Mindbench")
+        self.setWindowTitle(f"{document.title.replace('[*]', '')}[*] – Mindbench")
         self.setWindowModified(document.is_modified)
         self.status.setText(message)
         self.commands["undo"].setText(f"&Undo {stack.undoText().lower()}".strip())
         self.commands["redo"].setText(f"&Redo {stack.redoText().lower()}".strip())
+        self.commands["undo"].setEnabled(stack.canUndo())
         self.commands["redo"].setEnabled(stack.canRedo())
 
     def _show_refusal(self) -> None:

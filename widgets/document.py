@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from model.analysis.phrases import PlainWords
 from model.analysis.problems import find_problems
 from model.errors import MindbenchError
 from model.formats import project_file
@@ -71,6 +72,7 @@ class Document(QObject):
         self.refusal: Problem | None = None
         """Why the last edit was not made."""
         self.undo_stack = QUndoStack(self)
+        self._words = self.project, PlainWords(self.project)
         self._is_flushing = False
         self._check_timer = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MS)
         self._check_timer.timeout.connect(self.check)
@@ -79,12 +81,21 @@ class Document(QObject):
     def is_modified(self) -> bool:
         return not self.undo_stack.isClean()
 
+    @property
+    def words(self) -> PlainWords:
+        if self._words[0] is not self.project:
+            self._words = self.project, PlainWords(self.project)
+        return self._words[1]
+
+    @property
+    def title(self) -> str:
+        return self.file.name if self.file else self.project.name
+
     def replace(self, project: Project, file: FilePath | None, selection: Path | None, unsaved: bool = False) -> None:
         self.flush()
         self.project, self.file, self.selection, self.refusal = project, file, selection, None
         self.undo_stack.clear()
-        if unsaved:
-            self.undo_stack.resetClean()
+        (self.undo_stack.resetClean if unsaved else self.undo_stack.setClean)()
         self.problems = find_problems(project)
         self.replaced.emit()
         self.changed.emit()
@@ -148,7 +159,7 @@ class Document(QObject):
     def select(self, path: Path | None) -> None:
         self.flush()
         if path != self.selection:
-            self.selection = path
+            self.selection, self.refusal = path, None
             self.selected.emit()
 
     def reveal(self, path: Path) -> None:

@@ -32,7 +32,7 @@ THEMES = {
         "#f2f4f7",
         "#ffffff",
         "#f7f8fa",
-        "#d0d5dd",
+        "#c4cad4",
         "#1d2433",
         "#5d6879",
         "#2b6cb0",
@@ -46,14 +46,14 @@ THEMES = {
         "#23272f",
         "#1a1d23",
         "#20242b",
-        "#3d4451",
+        "#4c5566",
         "#e4e7ec",
         "#9aa4b5",
         "#5b9ce6",
         "#ff8078",
         "#f0b04f",
         "#5fcf8d",
-        "#333945",
+        "#454c5a",
         "#07090d",
     ),
 }
@@ -76,8 +76,10 @@ def icon(name: str, color: str = _ICON_COLOR) -> QIcon:
     return QIcon(qtawesome.icon(f"mdi6.{name}", color=color, color_disabled=tint(color, 0.35)))
 
 
+@cache
 def swatch(color: str) -> QIcon:
-    return icon("square-rounded", color)
+    outline = [{"color": color}, {"color": tint("#ffffff", 0.55)}]
+    return QIcon(qtawesome.icon("mdi6.square-rounded", "mdi6.square-rounded-outline", options=outline))
 
 
 def severity_icon(severity: str) -> QIcon:
@@ -112,6 +114,11 @@ def apply_theme(application: QApplication, name: str) -> None:
         QLabel[role="banner"] {{ border-left: 3px solid {look.warning}; background: {look.base}; padding: 5px; }}
         QFrame[role="card"] {{ background: {look.base}; border: 1px solid {look.line}; border-radius: 6px; }}
         QToolButton[role="fold"] {{ border: none; font-weight: 600; padding: 3px 0; }}
+        QLineEdit, QPlainTextEdit {{ border: 1px solid {look.line}; border-radius: 3px; padding: 2px;
+            background: {look.base}; }}
+        QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {look.accent}; }}
+        QCheckBox::indicator:unchecked {{ border: 1px solid {look.muted}; border-radius: 2px;
+            background: {look.base}; width: 12px; height: 12px; }}
         QToolButton::menu-indicator {{ image: none; }}
         QToolBar {{ border: none; spacing: 3px; padding: 2px; }}
         QTabBar[role="workspaces"]::tab {{ padding: 6px 18px; border: none; font-weight: 600;

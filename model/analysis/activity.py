@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from model.analysis.phrases import PlainWords
 from model.arrays import FOREVER, NONE
 from model.decision.mind import COMPLETED, FAILED, INTERRUPTED
 from model.decision.playbook import CYCLES, CompiledBehavior
@@ -53,13 +54,16 @@ def progress_of(simulation: Simulation, agent: int) -> list[Progress]:
 
 
 def _running(simulation: Simulation, behavior: CompiledBehavior, agent: int, remark: str = "") -> Progress:
-    mind, part = simulation.state.mind, behavior.part
+    mind, part, words = simulation.state.mind, behavior.part, PlainWords(simulation.setup.project)
     current, target = int(mind.step[behavior.index, agent]), int(mind.target[behavior.index, agent])
 
     def standing(place: int) -> Standing:
         return "done" if place < current else "running" if place == current else "to come"
 
-    parts = [Progress(step.prepared.part.label(), standing(place)) for place, step in enumerate(behavior.steps)]
+    parts = [
+        Progress(words.part(step.prepared.part, ("behaviors",)), standing(place))
+        for place, step in enumerate(behavior.steps)
+    ]
     for place, children in enumerate(behavior.layers):
         label = f"Layer {place + 1}: {part.layers[place].finish} must finish"
         parts.append(

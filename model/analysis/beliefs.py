@@ -34,6 +34,8 @@ class Belief:
     observer: str | None = None
     path: tuple[Hop, ...] = ()
     missing: bool = False
+    is_idle: bool = False
+    """Whether this is a property that a thing has only because every entity does: still at its default."""
 
     @property
     def source(self) -> str | None:
@@ -43,8 +45,8 @@ class Belief:
     def is_routine(self) -> bool:
         """A built-in field that holds no surprise, or an unknown one that holds nothing."""
         if self.status == "unknown":
-            return self.true is None
-        return self.status == "accurate" and self.field in ("type", "faction")
+            return self.true is None or self.is_idle
+        return self.status == "accurate" and (self.field in ("type", "faction") or self.is_idle)
 
     def origin(self, names: Names, tick_length: float) -> str:
         if self.sense is None or self.observed_tick is None:
@@ -95,13 +97,17 @@ def beliefs_of(simulation: Simulation, knower: int) -> list[Belief]:
         statuses = np.select(
             [~known[field], ~world.exists[subjects], is_right, facts.misperceived[field]], [4, 3, 0, 2], 1
         )
+        is_idle = (owners == "entity") & (world.archetype[subjects] == NONE) & (field in codebook.properties)
+        is_idle &= same_value(
+            truth, np.array(codebook.encode(field, getattr(codebook.properties.get(field), "default", None), {}))
+        )
         ages, confidences = view.age(name, located), view.confidence(name, located)
         for place in np.flatnonzero(shown).tolist():
             subject = int(subjects[place])
             true = codebook.decode(field, truth[place], world.ids) if world.exists[subject] else None
-            provenance: dict[str, Any] = {}
+            provenance: dict[str, Any] = {"is_idle": bool(is_idle[place])}
             if known[field, place]:
-                provenance = {
+                provenance |= {
                     "observed_tick": int(facts.tick[field, place]),
                     "age": float(ages[place]),
                     "confidence": float(confidences[place]),

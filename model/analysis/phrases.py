@@ -5,13 +5,17 @@ from dataclasses import dataclass
 
 from model.formula import tree as t
 from model.formula.check import check
-from model.formula.syntax import quoted
+from model.formula.rows import IS_FALSE, Group, Row, to_rows
+from model.formula.syntax import FormulaError, quoted
 from model.formula.tree import Scope
+from model.schema.base import Model, Path
 from model.schema.behaviors import Input
 from model.schema.edits import append, new_part
 from model.schema.language import vocabulary_of
 from model.schema.project import Project
 from model.schema.properties import EnumerationProperty, NumberProperty
+from model.schema.references import choices_in, pool_of_field
+from model.schema.specs import specs_of
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ _GENERAL = (
     Phrase("Who", "The nearest ally", "best(-distance(e) for e in known where is_ally(e))"),
     Phrase("Where", "The target's position", "target.position"),
     Phrase("Where", "My position", "self.position"),
+    Phrase("Where", "A fixed point (then change x and y)", "point(5, 5)"),
     Phrase("Where", "My home", "self.home"),
     Phrase("Where", "The middle of my enemies", "centroid(e for e in known where is_enemy(e))"),
     Phrase("Where", "The middle of my allies", "centroid(e for e in known where is_ally(e))"),
@@ -82,7 +87,10 @@ def _of_project(project: Project) -> Iterator[Phrase]:
             for option in item.options if isinstance(item, EnumerationProperty) else ():
                 yield Phrase(group, f"{label} is {option}", f"{formula} == {quoted(option)}")
         if item.owner == "entity":
-            yield Phrase("Beliefs", f"Target's {item.label().lower()} is known", f"is_known(target.{item.id})")
+            whose, field = f"target's {item.label().lower()}", f"target.{item.id}"
+            yield Phrase("Beliefs", f"The {whose} is known", f"is_known({field})")
+            yield Phrase("Beliefs", f"Age of the {whose}", f"age({field})", "s", 0, 10)
+            yield Phrase("Beliefs", f"Confidence in the {whose}", f"confidence({field})")
     for kind in project.all_types():
         of_type = f"for e in known where is_a(e, {quoted(kind.id)})"
         yield Phrase("Target", f"Target is of type {kind.label()}", f"is_a(target, {quoted(kind.id)})")
@@ -100,6 +108,47 @@ def phrases_for(project: Project, scope: Scope) -> list[Phrase]:
         constants = [Phrase("", "Yes", "true"), Phrase("", "No", "false")]
     found = [*constants, Phrase("", "None", "none"), *_GENERAL, *_of_project(project)]
     return [phrase for phrase in found if not check(phrase.formula, vocabulary, scope).errors]
+
+
+OPERATOR_WORDS = {"<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least", "==": "is", "!=": "is not"}
+
+
+class PlainWords:
+    """Parts of a project described with phrases and names in place of formulas and ids, where there are any."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        phrases = (phrase for phrase in (*_GENERAL, *_of_project(project)) if not phrase.formula.startswith("point("))
+        self._labels = {phrase.formula: phrase.label[0].lower() + phrase.label[1:] for phrase in phrases}
+        self._labels |= {"self": "self", "target": "the target", "self.stationed": "I am stationed"}
+
+    def formula(self, text: str) -> str:
+        try:
+            return self._labels.get(text) or self._rows(to_rows(text), True)
+        except FormulaError:
+            return text
+
+    def _rows(self, member: Row | Group, is_outermost: bool = False) -> str:
+        if isinstance(member, Group):
+            joined = (" and " if member.mode == "all" else " or ").join(map(self._rows, member.members))
+            return f"not ({joined})" if member.mode == "not" else joined if is_outermost else f"({joined})"
+        field, value = (self._labels.get(text, text) for text in (member.field, member.value))
+        if member.operator in OPERATOR_WORDS:
+            return f"{field} {OPERATOR_WORDS[member.operator]} {value}"
+        return f"not ({field})" if member.operator == IS_FALSE else field
+
+    def part(self, part: Model, path: Path) -> str:
+        worded: dict[str, object] = {}
+        for name, spec in specs_of(type(part)).items():
+            value = getattr(part, name)
+            if spec.hint.formula:
+                worded[name] = self.formula(value)
+            elif spec.hint.refers_to and value and spec.shape != "map":
+                names = choices_in(self._project, pool_of_field(spec.hint.refers_to, path))
+                worded[name] = (
+                    names.get(value, value) if isinstance(value, str) else [names.get(each, each) for each in value]
+                )
+        return part.model_copy(update=worded).label()
 
 
 def with_input_for(project: Project, phrase: Phrase) -> tuple[Project, Input]:

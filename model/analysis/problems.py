@@ -7,9 +7,10 @@ import numpy as np
 from model.decision.curves import respond, undefined_span
 from model.decision.ordering import behaviors_of, keys_tested, order_tandems
 from model.schema.checks import Problem, structural_problems
-from model.schema.effects import GiveKey
+from model.schema.effects import GiveKey, SetProperty
 from model.schema.project import Project, find
 from model.schema.specs import parts
+from model.schema.steps import Patrol
 from model.world.terrain import Landscape
 
 
@@ -19,7 +20,8 @@ def find_problems(project: Project) -> list[Problem]:
         *_curves(project),
         *_keys(project),
         *_tandem_circles(project),
-        *_walled_in(project),
+        *_off_the_map(project),
+        *_without_routes(project),
     ]
     return sorted(dict.fromkeys(found), key=lambda problem: problem.severity != "error")
 
@@ -70,17 +72,43 @@ def _tandem_circles(project: Project) -> Iterator[Problem]:
                 )
 
 
-def _walled_in(project: Project) -> Iterator[Problem]:
+def _off_the_map(project: Project) -> Iterator[Problem]:
     for index, scenario in enumerate(project.scenarios):
-        landscape = Landscape(project, scenario.terrain) if scenario.terrain else None
+        if scenario.terrain is None:
+            continue
+        landscape = Landscape(project, scenario.terrain)
         for place, entity in enumerate(scenario.entities):
-            if (
-                landscape
-                and entity.archetype
-                and not landscape.is_free(np.array([complex(*entity.position)]), entity.archetype)[0]
-            ):
+            path, point = ("scenarios", index, "entities", place, "position"), np.array([complex(*entity.position)])
+            if not landscape.truth.contains(point)[0]:
+                yield Problem("warning", path, "It starts outside the terrain.")
+            elif entity.archetype and not landscape.is_free(point, entity.archetype)[0]:
+                yield Problem("warning", path, "It starts on a tile that it cannot cross.")
+        for place, route in enumerate(scenario.routes):
+            if not landscape.truth.contains(np.array([complex(*point) for point in route.points], complex)).all():
                 yield Problem(
-                    "warning",
-                    ("scenarios", index, "entities", place, "position"),
-                    "It starts off the map, or on a tile that it cannot cross.",
+                    "warning", ("scenarios", index, "routes", place, "points"), "The route leaves the terrain."
                 )
+
+
+def _without_routes(project: Project) -> Iterator[Problem]:
+    """Agents that patrol a property of their own which nothing ever sets."""
+    unset = {f"self.{item.id}": item for item in project.properties if item.kind == "route"}
+    for _path, part in parts(project) if unset else ():
+        unset.pop(f"self.{part.property}" if isinstance(part, SetProperty) else "", None)
+    for archetype in project.archetypes if unset else ():
+        behaviors = (find(project.behaviors, name) for name in behaviors_of(project, archetype))
+        patrolled = [
+            unset[step.route]
+            for each in behaviors
+            if each
+            for step in each.steps
+            if isinstance(step, Patrol) and step.route in unset
+        ]
+        for index, scenario in enumerate(project.scenarios):
+            for place, entity in enumerate(scenario.entities):
+                for route in patrolled if entity.archetype == archetype.id else ():
+                    if not entity.values.get(route.id):
+                        message = (
+                            f"It has no route to patrol. Draw one, and add '{route.label()}' to its property values."
+                        )
+                        yield Problem("warning", ("scenarios", index, "entities", place, "values"), message)

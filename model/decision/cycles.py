@@ -106,8 +106,9 @@ def _commit(block: Block, cycle: int, choice: Choice) -> None:
             journal.add("stalled", agent)
         mind.stalled[agents] = stalls
         stall = block.archetype.stall_behavior
-        if stall != NONE and thinking.playbook.behaviors[stall].part.enabled:
-            behaviors, targets = np.where(stalls, stall, behaviors), np.where(stalls, agents, targets)
+        if stall and stalls.any():
+            runs = stalls & score(block, stall).eligible()[:, 0]
+            behaviors, targets = np.where(runs, stall.index, behaviors), np.where(runs, agents, targets)
     if not len(mind.target):
         return
     current = mind.solo[cycle, agents]

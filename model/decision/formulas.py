@@ -97,6 +97,8 @@ class Use:
     actors: Array
     recipients: Array
     operands: Mapping[str, Array]
+    skipped: int = 0
+    """How many applications were left out for an unknown operand."""
 
     def only(self, kept: Array) -> "Use":
         operands = {name: values[kept] for name, values in self.operands.items()}
@@ -117,9 +119,12 @@ def evaluate(prepared: Prepared[Effect], frame: Frame, behavior: int) -> Use:
         applies = applies & (recipients.index != each.agents)
     if "condition" in formulas:
         applies = applies & formulas["condition"].holds(each)
+    wanted = int(applies.sum())
     operands = {name: formula.over(each) for name, formula in formulas.items() if name not in ("who", "condition")}
     for name, values in operands.items():
-        is_nowhere = name == "value" and formulas[name].node.op == "constant"
-        applies = applies & (~np.isnan(values) | is_nowhere)
+        # A point property may be set to nowhere.
+        if not (name == "value" and formulas[name].node.type == t.POINT):
+            applies = applies & ~np.isnan(values)
     actors, chosen = (np.broadcast_to(index, each.shape)[applies] for index in (each.agents, recipients.index))
-    return Use(effect, behavior, actors, chosen, {name: values[applies] for name, values in operands.items()})
+    operands = {name: values[applies] for name, values in operands.items()}
+    return Use(effect, behavior, actors, chosen, operands, skipped=wanted - len(actors))

@@ -57,6 +57,20 @@ def run_children(block: Block, cycle: int, managed: dict[int, Scores]) -> None:
             for child in children if here.any() else ():
                 mind.outcome[child, agents[here & is_opening]] = PENDING
                 _start_child(block, cycle, goal, managed[child], here)
+                _give_up_on_child(
+                    thinking, goal, goal.part.layers[layer].patience, managed[child].behavior, agents[here]
+                )
+
+
+def _give_up_on_child(
+    thinking: Thinking, goal: CompiledBehavior, patience: float | None, child: CompiledBehavior, agents: Array
+) -> None:
+    mind = thinking.mind
+    if patience is not None:
+        is_late = thinking.tick - mind.step_started[goal.index, agents] >= thinking.playbook.ticks(patience)
+        agents = agents[is_late & ~mind.running[child.index, agents] & (mind.outcome[child.index, agents] == PENDING)]
+        mind.outcome[child.index, agents] = FAILED
+        thinking.fail(child, agents, mind.target[goal.index, agents], "cannot_start")
 
 
 def _start_child(block: Block, cycle: int, goal: CompiledBehavior, scores: Scores, wanted: Array) -> None:

@@ -37,7 +37,8 @@ class Mind(Columns):
         self.step_started = column("step_started", each_behavior, NEVER)
         self.aim = column("aim", each_behavior, np.nan, complex)
         self.waypoint = column("waypoint", each_behavior, 0)
-        self.waypoints_reached = column("waypoints_reached", each_behavior, 0)
+        self.tally = column("tally", each_behavior, 0)
+        """What the current step counts: points of a route reached, or spots found unreachable."""
         self.last_ran = column("last_ran", each_behavior, NEVER)
         self.ready = column("ready", each_behavior, NEVER)
         self.failure = column("failure", each_behavior, 0, np.int8)

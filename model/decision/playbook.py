@@ -1,6 +1,6 @@
 """A project's behaviors and archetypes, compiled once for a run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from model.arrays import NONE, to_ticks
 from model.decision.formulas import Formula, Library, Prepared, bound_node
@@ -11,6 +11,7 @@ from model.schema.archetypes import Archetype
 from model.schema.base import Path
 from model.schema.behaviors import Behavior, Consideration, Input, Lock
 from model.schema.effects import Effect
+from model.schema.paths import changed
 from model.schema.steps import Step
 from model.world.codebook import Codebook
 
@@ -73,7 +74,8 @@ class CompiledArchetype:
     part: Archetype
     lineups: tuple[Lineup, ...]
     think_ticks: int
-    stall_behavior: int
+    stall_behavior: CompiledBehavior | None
+    """Aimed at the agent itself, whatever it usually targets."""
 
 
 class Playbook:
@@ -151,4 +153,7 @@ class Playbook:
             goals = {item.index: item for item in roots + managed if item.part.mode == "goal"}
             stages = order_tandems(self.project, [item.part for item in tandems]).stages
             lineups.append(Lineup(tuple(solos), tuple(tandems), stages, tuple(managed), tuple(goals.values())))
-        return CompiledArchetype(archetype, tuple(lineups), max(1, self.ticks(archetype.think_interval)), stall)
+        on_self = [replace(item, part=changed(item.part, targets_self=True, targets_others=False)) for item in fallback]
+        return CompiledArchetype(
+            archetype, tuple(lineups), max(1, self.ticks(archetype.think_interval)), next(iter(on_self), None)
+        )

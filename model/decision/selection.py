@@ -21,7 +21,7 @@ def select(block: Block, cycle: int, contenders: list[Scores]) -> Choice:
     count, policy = len(block.agents), block.archetype.part.selection
     if not contenders:
         return Choice(np.full(count, NONE), np.full(count, NONE))
-    _bar_by_threshold_and_commitment(contenders, policy.threshold)
+    _bar_by_threshold_and_commitment(block, cycle, contenders)
     eligible = _bar_by_rank(contenders)
 
     values = np.concatenate(
@@ -46,9 +46,18 @@ def select(block: Block, cycle: int, contenders: list[Scores]) -> Choice:
     return Choice(behaviors, targets)
 
 
-def _bar_by_threshold_and_commitment(contenders: list[Scores], threshold: float) -> None:
-    """An uninterruptible behavior goes on whatever it scores, until an execution lock closes."""
-    committed = [None if item.behavior.part.interruptible else item.is_running & item.eligible() for item in contenders]
+def _bar_by_threshold_and_commitment(block: Block, cycle: int, contenders: list[Scores]) -> None:
+    """An uninterruptible behavior goes on whatever it scores, until an execution lock closes. So does its goal."""
+    threshold, running = block.archetype.part.selection.threshold, block.thinking.mind.running
+    steadfast = [child.index for child in block.archetype.lineups[cycle].managed if not child.part.interruptible]
+    committed: list[Array | None] = []
+    for item in contenders:
+        if not item.behavior.part.interruptible:
+            committed.append(item.is_running & item.eligible())
+        elif item.behavior.layers and steadfast:
+            committed.append(item.is_running & item.eligible() & running[steadfast][:, block.agents, None].any(axis=0))
+        else:
+            committed.append(None)
     busy = [holding.any(axis=1, keepdims=True) for holding in committed if holding is not None]
     for item, holding in zip(contenders, committed, strict=True):
         too_low = item.score <= threshold

@@ -47,7 +47,8 @@ def run_tandems(block: Block, cycle: int, seconds: Array) -> list[Attempt]:
                     wave.append(Attempt(scores, targets, able & waiting[place] & ~stopped, waves + 1))
                     waiting[place] &= ~wave[-1].fired
             attempts += wave
-            fired = [attempt for attempt in wave if attempt.fired.any()]
+            # By id, so that even effects which overwrite each other do not depend on the order of a list.
+            fired = sorted((each for each in wave if each.fired.any()), key=lambda each: each.scores.behavior.part.id)
             if not fired:
                 break
             waves = waves + np.logical_or.reduce([attempt.fired for attempt in fired])

@@ -24,6 +24,7 @@ FAILURE_TEXTS = {
     "timed_out": "It took too long.",
     "target_gone": "Its target is gone or forgotten.",
     "child_failed": "A part of the goal failed.",
+    "cannot_start": "Its goal waited, but it had no eligible target.",
     "no_headquarters": "It has no faction, and so no headquarters.",
 }
 

@@ -7,7 +7,7 @@ from typing import Any
 from model.decision.formulas import bound_node
 from model.decision.ordering import behaviors_of
 from model.formats import json_text
-from model.formats.files import write_text
+from model.formats.files import FileError, decode, read_bytes, write_text
 from model.formula.tree import Node
 from model.schema.archetypes import Archetype
 from model.schema.base import HINT_KEY, Model, Path
@@ -30,7 +30,18 @@ def build_config(project: Project) -> dict[str, Any]:
 
 
 def export(project: Project, path: FilePath) -> None:
-    write_text(path, json_text.dump(build_config(project)))
+    config = build_config(project)
+    if _holds_a_project(path):
+        raise FileError(path, "This file is a project, and the config would replace it. Choose another name.")
+    write_text(path, json_text.dump(config))
+
+
+def _holds_a_project(path: FilePath) -> bool:
+    try:
+        data = json_text.parse(decode(read_bytes(path), path), path) if path.is_file() else None
+    except (FileError, OSError):
+        return False
+    return isinstance(data, dict) and "format" in data and data.get("kind") != CONFIG_KIND
 
 
 def _tree(node: Node | None) -> dict[str, Any] | None:

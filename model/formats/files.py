@@ -24,6 +24,14 @@ class FileError(MindbenchError):
         super().__init__(f"{path}{place}: {message}")
 
 
+def is_there(path: Path) -> bool:
+    """False, too, for a name that the system refuses."""
+    try:
+        return path.exists()
+    except OSError:
+        return False
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         if path.is_dir():
@@ -55,11 +63,11 @@ def decode(data: bytes, path: Path | str) -> str:
 
 def write_text(path: Path, text: str) -> None:
     """Replaces a file in one step, so that it is at all times either the old one or the new one."""
-    if path.is_dir():
-        raise FileError(path, "This is a folder, so it cannot be written as a file.")
     destination = Path(os.path.realpath(path))
-    draft = destination.with_name(f".mindbench-{uuid.uuid4().hex[:12]}.tmp")
+    draft = destination.parent / f".mindbench-{uuid.uuid4().hex[:12]}.tmp"
     try:
+        if destination.is_dir():
+            raise FileError(path, "This is a folder, so it cannot be written as a file.")
         if destination.exists() and not destination.is_file():
             destination.write_text(text, encoding="utf-8", newline="\n")
             return

@@ -240,11 +240,11 @@ class _Checker:
             return Node(name, t.BOOLEAN, (self.expect(given[0], t.ENTITY),))
         about = self.expect(given[0], t.ANYTHING)
         if name == "is_known":
-            return Node("knows_of" if about.type == t.ENTITY else name, t.BOOLEAN, (about,))
-        if about.type == t.ENTITY:
-            return Node(name, t.NUMBER, (about,), "seen")
+            return Node("knows_of" if about.type == t.ENTITY and about.op != "field" else name, t.BOOLEAN, (about,))
         if about.op == "field":
             return replace(about, op=name, type=t.NUMBER)
+        if about.type == t.ENTITY:
+            return Node(name, t.NUMBER, (about,), "seen")
         if about.type == "broken":
             return about
         return self.fail(given[0], f"'{name}' needs an entity or one of its fields, as in {name}(target.position).")

@@ -12,7 +12,7 @@ from model.arrays import NONE, Array, as_index
 from model.formula import tree as t
 from model.formula.aggregates import AGGREGATES
 from model.formula.frame import Compiled, Frame, Subjects
-from model.formula.functions import CAN_FAULT, FUNCTIONS, OPERATORS
+from model.formula.functions import CAN_FAULT, FUNCTIONS, OPERATORS, finite
 from model.formula.tree import Node
 
 WORLD_INDEX = 0
@@ -120,7 +120,7 @@ class Compiler:
                 value, passed = np.broadcast_arrays(body(within), passed)
                 values.append(value)
                 kept.append(passed)
-            return np.asarray(reduce(np.concatenate(values, axis=-1), np.concatenate(kept, axis=-1), members.index))
+            return finite(reduce(np.concatenate(values, axis=-1), np.concatenate(kept, axis=-1), members.index))
 
         return aggregate
 

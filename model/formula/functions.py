@@ -43,6 +43,11 @@ def finite(values: Array) -> Array:
     return np.asarray(values + values * 0)
 
 
+def _on_the_plane(points: Array) -> Array:
+    """A point too far away to measure to is unknown."""
+    return np.where(np.abs(points) <= 1e12, points, np.nan)
+
+
 def _unless_unknown(answer: Array, *operands: Array) -> Array:
     return np.asarray(reduce(lambda result, operand: result + np.real(operand * 0), operands, answer))
 
@@ -52,7 +57,11 @@ def _pure(operation: Implementation) -> Implementation:
 
 
 def _arithmetic(operation: Implementation) -> Implementation:
-    return lambda _frame, *values: finite(operation(*values))
+    def run(_frame: Frame, *values: Array) -> Array:
+        result = operation(*values)
+        return _on_the_plane(result) if np.iscomplexobj(result) else finite(result)
+
+    return run
 
 
 def _comparison(operation: Implementation) -> Implementation:
@@ -83,6 +92,10 @@ OPERATORS: dict[str, Implementation] = {
 
 CAN_FAULT = frozenset({"divide", "power", "mod", "remainder", "sqrt", "log", "exp"})
 """Operations that can turn known operands into an unknown result."""
+
+
+def _point(_frame: Frame, x: Array, y: Array) -> Array:
+    return _on_the_plane(x + 1j * y)
 
 
 def _angle(frame: Frame, point: Array) -> Array:
@@ -132,7 +145,7 @@ _TABLE = [
     _math("sqrt(a)", "The square root.", np.sqrt),
     _math("log(a)", "The natural logarithm.", np.log),
     _math("exp(a)", "e to a power.", np.exp),
-    Function("point(x, y)", "A point on the map.", (NUMBER, NUMBER), POINT, lambda _frame, x, y: x + 1j * y),
+    Function("point(x, y)", "A point on the map.", (NUMBER, NUMBER), POINT, _point),
     Function(
         "distance(target)",
         "From centre to centre, in a straight line.",

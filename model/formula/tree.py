@@ -39,6 +39,7 @@ FAILURES = (
     "timed_out",
     "target_gone",
     "child_failed",
+    "cannot_start",
     "no_headquarters",
 )
 

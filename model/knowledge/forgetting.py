@@ -7,6 +7,7 @@ import numpy as np
 from model.arrays import FOREVER, NONE, Array
 from model.knowledge.policy import TILE_SEEN
 from model.knowledge.store import Knowing
+from model.world.codebook import SEEN
 
 ShouldForget = Callable[[Array, Array], Array]
 """Given knowers and subjects, whether each pair is to be forgotten."""
@@ -21,7 +22,7 @@ def forget_expired(knowing: Knowing, formulas: Mapping[int, ShouldForget]) -> No
         expired = policy.expired(memory.facts, types, knowing.tick)
         unwanted = world.expires[subjects] <= knowing.tick
         for kind, should_forget in formulas.items():
-            is_contact = (subjects >= world.codebook.first_entity) & (knowers != subjects)
+            is_contact = (subjects >= world.codebook.first_entity) & (memory.facts.tick[SEEN, :-1] < knowing.tick)
             rows = np.flatnonzero((policy.kind_of_type[types[:-1]] == kind) & is_contact)
             if len(rows):
                 unwanted[rows] |= should_forget(knowers[rows], subjects[rows])

@@ -13,7 +13,7 @@ from model.world import codebook as c
 from model.world.ground import Ground
 
 
-def _certain(knowing: Knowing, values: Array, observers: Array, sense: int) -> Facts:
+def certain_facts(knowing: Knowing, values: Array, observers: Array, sense: int) -> Facts:
     return Facts.of(values.shape, value=values, tick=knowing.tick, confidence=1.0, observer=observers, sense=sense)
 
 
@@ -21,7 +21,7 @@ def know_selves(knowing: Knowing) -> None:
     agents = knowing.world.agents
     agents, fields = agents[knowing.has_memory(agents)], knowing.policy.own_fields
     if len(agents):
-        facts = _certain(knowing, knowing.world.values[fields[:, None], agents], agents, SELF)
+        facts = certain_facts(knowing, knowing.world.values[fields[:, None], agents], agents, SELF)
         knowing.beliefs.contacts.overwrite(agents, agents, fields, facts)
 
 
@@ -31,8 +31,11 @@ def find_out(knowing: Knowing, agents: Array, subjects: Array, fields: Iterable[
     for field in sorted(set(fields) - knowing.policy.public - {c.SEEN, c.MISSING, c.GONE}):
         owners = world.owners(field, subjects)
         learning = knowing.has_memory(agents) & (owners != NONE) & (owners != agents)
+        if world.codebook.field_owners[field] == "entity":
+            # One fact about a stranger would make it a target of which nothing else is known.
+            learning &= knowing.beliefs.contacts.find(knowing.memory_owners()[agents], owners) != NONE
         learners, owners = agents[learning], owners[learning]
-        facts = _certain(knowing, world.values[field, owners][None], learners, EXPERIENCE)
+        facts = certain_facts(knowing, world.values[field, owners][None], learners, EXPERIENCE)
         knowing.beliefs.contacts.overwrite(knowing.memory_owners()[learners], owners, np.array([field]), facts)
 
 
@@ -42,7 +45,7 @@ def mark_missing(knowing: Knowing, rows: Array) -> None:
     rows = rows[rows != NONE]
     rows = rows[~is_missing(memory.facts, rows)]
     knowers, subjects = memory.knowers[rows], memory.subjects_at(rows)
-    facts = _certain(knowing, memory.facts.tick[c.SEEN, rows][None], knowers, EXPERIENCE)
+    facts = certain_facts(knowing, memory.facts.tick[c.SEEN, rows][None], knowers, EXPERIENCE)
     memory.overwrite(knowers, subjects, np.array([c.MISSING]), facts)
     for knower, subject in zip(knowers.tolist(), subjects.tolist(), strict=True):
         knowing.journal.add("missed", knower, subject=knowing.journal.id_of(subject))
@@ -51,7 +54,7 @@ def mark_missing(knowing: Knowing, rows: Array) -> None:
 def mark_gone(knowing: Knowing, rows: Array) -> None:
     memory = knowing.beliefs.contacts
     knowers = memory.knowers[rows]
-    facts = _certain(knowing, np.ones((1, len(rows))), knowers, EXPERIENCE)
+    facts = certain_facts(knowing, np.ones((1, len(rows))), knowers, EXPERIENCE)
     memory.overwrite(knowers, memory.subjects_at(rows), np.array([c.GONE]), facts)
 
 
@@ -70,5 +73,5 @@ def feel_tiles(knowing: Knowing, agents: Array, tiles: Array) -> None:
     if landscape.is_known:
         learning &= memory.find(agents, tiles) != NONE
     agents, tiles = agents[learning], tiles[learning]
-    facts = _certain(knowing, true_tile_values(landscape.truth, tiles), agents, EXPERIENCE)
+    facts = certain_facts(knowing, true_tile_values(landscape.truth, tiles), agents, EXPERIENCE)
     memory.overwrite(agents, tiles, np.array(TILE_FIELDS), facts)

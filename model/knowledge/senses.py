@@ -29,7 +29,7 @@ def sense(knowing: Knowing, visibility: float) -> None:
     things, signals = np.flatnonzero(on_map & ~world.is_signal), np.flatnonzero(on_map & world.is_signal)
     for index, members in groups(world.archetype[agents]):
         archetype, observers = world.codebook.project.archetypes[index], agents[members]
-        if archetype.sight:
+        if archetype.sight and visibility:
             _see_things(knowing, observers, things, archetype.sight, visibility)
             _see_tiles(knowing, observers, archetype.sight, visibility)
             _notice_absence(knowing, observers, archetype.sight)
@@ -57,7 +57,7 @@ def _see_things(knowing: Knowing, observers: Array, things: Array, sight: Sight,
     knowers, subjects = observers[left], things[right]
     eyes, places = world.position[knowers], world.position[subjects]
     confidence = _sight_confidence(sight, places - eyes, world.values[c.HEADING].real[knowers])
-    seen = np.flatnonzero((confidence >= 0) & (knowers != subjects) & (visibility > 0))
+    seen = np.flatnonzero((confidence >= 0) & (knowers != subjects))
     confidence = confidence[seen] * visibility
     if knowing.landscape and not sight.sees_over_terrain:
         clearness = knowing.landscape.truth.clearness(eyes[seen], places[seen])
@@ -155,7 +155,7 @@ def _tiles_around(ground: Ground, tile: int, reach: float, over_terrain: bool) -
 
 def _see_tiles(knowing: Knowing, observers: Array, sight: Sight, visibility: float) -> None:
     landscape, memory, world = knowing.landscape, knowing.beliefs.tiles, knowing.world
-    if landscape is None or (landscape.is_known and not len(memory)) or not visibility:
+    if landscape is None or (landscape.is_known and not len(memory)):
         return
     ground = landscape.truth
     standing = ground.tiles_at(world.position[observers]).tolist()

@@ -6,8 +6,8 @@ import numpy as np
 
 from model.arrays import NONE, Array, to_ticks
 from model.formula.tree import STANCES
-from model.knowledge.facts import Facts, Hop, same_value
-from model.knowledge.learning import know_selves
+from model.knowledge.facts import EXPERIENCE, Facts, Hop, same_value
+from model.knowledge.learning import certain_facts, know_selves
 from model.knowledge.policy import TILE_FIELDS, TILE_KIND
 from model.knowledge.store import Knowing, Message, Report
 from model.schema.effects import Radio
@@ -23,10 +23,14 @@ def _report(
     knowing: Knowing, knower: int, hop: Hop, kinds: list[int] | None = None, about: Array | None = None
 ) -> Report:
     contacts, tiles, policy = knowing.beliefs.contacts, knowing.beliefs.tiles, knowing.policy
-    rows = contacts.rows_of(knower)
+    if knowing.omniscient_archetypes[knowing.world.archetype[knower]]:
+        subjects = np.flatnonzero(knowing.world.is_entity)
+        facts = certain_facts(knowing, knowing.world.values[:, subjects], np.array(knower), EXPERIENCE)
+        facts.erase(~np.isin(policy.all_fields, policy.own_fields))
+    else:
+        subjects, facts = contacts.subjects_at(rows := contacts.rows_of(knower)), contacts.facts.rows(rows)
     if about is not None:
-        rows = rows[np.isin(contacts.subjects_at(rows), about)]
-    subjects, facts = contacts.subjects_at(rows), contacts.facts.rows(rows)
+        subjects, facts = subjects[chosen := np.isin(subjects, about)], facts.rows(chosen)
     if kinds is not None:
         facts.erase(~np.isin(policy.kinds_of(policy.all_fields[:, None], knowing.world.type[subjects]), kinds))
     tile_rows = tiles.rows_of(knower) if kinds is None or policy.terrain_kind in kinds else np.zeros(0, np.int64)

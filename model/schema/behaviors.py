@@ -115,6 +115,9 @@ class Layer(Model):
         "all", "Must finish", "How many of the children must finish before the next layer starts."
     )
     children: tuple[str, ...] = field((), "Children", "The behaviors that run side by side.", refers_to="behaviors")
+    patience: Number | None = seconds(
+        2.0, "Wait at most", "A child that still cannot start after this long has failed.", unset="Forever"
+    )
 
     def label(self) -> str:
         need = {"all": "All of", "any": "Any of", "none": "Start"}[self.finish]

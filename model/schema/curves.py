@@ -20,7 +20,10 @@ class ShapedCurve(Model):
     )
     y_shift: Number = field(0.0, "Shift up", "Lifts the whole curve: b in its equation.")
     zero_at_infinity: Flag = field(
-        False, "Zero at infinity", "Where the curve is infinitely high, respond with 0, as Curvature does, and not 1."
+        False,
+        "Zero at infinity",
+        "Where the curve is infinitely high, respond with 0, as Curvature does, and not 1.",
+        shown_when=("kind", ("polynomial", "logit", "normal")),
     )
 
 
@@ -70,7 +73,7 @@ class PointsCurve(Model):
     kind: Literal["points"] = "points"
     points: tuple[Point, ...] = field(
         ((0.0, 0.0), (0.5, 0.25), (1.0, 1.0)),
-        "Points",
+        "Points, 0 to 1",
         "Share of the range and response, from left to right. Double-click the plot to add or remove one.",
         min_length=2,
     )

@@ -10,9 +10,11 @@ from model.formula.syntax import quoted
 from model.schema.base import Item, Model, Path
 from model.schema.paths import changed, get, put
 from model.schema.project import BUILT_IN, Project
-from model.schema.properties import BUILT_IN_FIELDS
+from model.schema.properties import BUILT_IN_FIELDS, RouteProperty
 from model.schema.references import Reference, choices_in, references
+from model.schema.scenarios import Placement
 from model.schema.specs import specs_of
+from model.schema.steps import Patrol
 
 PALETTE = ("#4477aa", "#ee6677", "#228833", "#ccbb44", "#66ccee", "#aa3377", "#ee7733", "#009988", "#8866dd", "#999999")
 """Mostly Paul Tol's schemes, which stay apart for colour-blind eyes."""
@@ -52,6 +54,23 @@ def new_part(project: Project, pool: Path, part_class: type[Model], **fields: An
     return part_class(**fields)
 
 
+def add_new(project: Project, pool: Path, part_class: type[Model]) -> Project:
+    """Adds a part to a list, with whatever it needs in order to work where it is."""
+    fields: dict[str, Any] = {}
+    if part_class is Patrol:
+        if not any(isinstance(item, RouteProperty) and item.owner == "entity" for item in project.properties):
+            project = append(
+                project,
+                ("properties",),
+                new_part(project, ("properties",), RouteProperty, name="Patrol route", visible=False),
+            )
+        route = next(item for item in project.properties if isinstance(item, RouteProperty) and item.owner == "entity")
+        fields["route"] = f"self.{route.id}"
+    if "at" in part_class.model_fields and pool[0] == "scenarios" and get(project, pool[:-1]).actor is None:
+        fields["at"] = "point(5, 5)"
+    return append(project, pool, new_part(project, pool, part_class, **fields))
+
+
 def append(project: Project, pool: Path, part: object) -> Project:
     return put(project, pool, (*get(project, pool), part))
 
@@ -69,6 +88,8 @@ def duplicate(project: Project, path: Path) -> Project:
         part = changed(part, id=unique_id(part.id, taken_ids(project, pool)))
     if isinstance(part, Item):
         part = changed(part, name=f"{part.label()} copy")
+    if isinstance(part, Placement):
+        part = changed(part, position=(part.position[0] + 1, part.position[1]))
     members = get(project, pool)
     return put(project, pool, (*members[: place + 1], part, *members[place + 1 :]))
 

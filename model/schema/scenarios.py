@@ -132,6 +132,13 @@ class TimedEvent(Item):
     )
     effects: tuple[Effect, ...] = field((), "Effects", "What happens. Their formulas read the true world.")
 
+    def warnings(self) -> list[tuple[str, str]]:
+        if self.actor is None and any(
+            getattr(effect, "at", "") == "recipient" and effect.who == "self" for effect in self.effects
+        ):
+            return [("actor", "The world has no position. Choose an entity here, or give the effect a fixed point.")]
+        return []
+
 
 class BaseBelief(Model):
     kind: str

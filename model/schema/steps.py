@@ -84,11 +84,20 @@ class KeepRange(Walk):
 class Patrol(Walk):
     noun = "Patrol a route"
     kind: Literal["patrol"] = "patrol"
-    route: str = field("none", "Route", "The route to walk, usually a route property of the agent.", formula=t.ROUTE)
+    route: str = field(
+        "none",
+        "Route",
+        "A route property. Each agent gets its own route in the scenario, under Property values.",
+        formula=t.ROUTE,
+    )
     repeat: Flag = field(True, "Repeat", "Go round until interrupted. Otherwise end after visiting every point.")
 
     def label(self) -> str:
         return f"Patrol {self.route}"
+
+    def warnings(self) -> list[tuple[str, str]]:
+        advice = "Choose a route property here, then give each agent its route on the scenario's map."
+        return [("route", f"No route is chosen. {advice}")] if self.route.strip() == "none" else []
 
 
 class Wander(Walk):

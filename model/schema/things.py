@@ -80,11 +80,11 @@ class TerrainType(Item):
 
 class KnowledgeType(Item):
     noun = "Knowledge type"
-    max_age: Number | None = seconds(30.0, "Forget after", "Facts older than this are dropped.", unset="Never")
+    max_age: Number | None = seconds(30.0, "Forget after", "Facts are dropped at this age.", unset="Never")
     forget_when: str = field(
         "",
         "Forget when",
-        "An entity is also forgotten when this holds of it, as the target.",
+        "An entity out of view is also forgotten when this holds of it, as the target.",
         formula=t.BOOLEAN,
         may_be_empty=True,
     )

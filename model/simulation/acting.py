@@ -42,10 +42,12 @@ def _running(tick: Tick) -> Iterator[tuple[CompiledBehavior, Array]]:
         yield tick.setup.playbook.behaviors[index], np.flatnonzero(tick.mind.running[index])
 
 
-def _apply(tick: Tick, batch: Batch) -> None:
-    """Applies effects, and fails each behavior whose claim was refused."""
+def _apply(tick: Tick, batch: Batch, fallible: set[int] | None = None) -> None:
+    """Applies effects, and fails each behavior whose claim was refused, or only those among some."""
     thinking = tick.thinking
     for (index, actor), refusal in batch.apply().items():
+        if fallible is not None and index not in fallible:
+            continue
         fired = [
             firing.targets[firing.agents == actor] for firing in thinking.firings if firing.behavior.index == index
         ]
@@ -72,8 +74,9 @@ def _clean_up(tick: Tick) -> None:
                 )
         moment: Moment = "completion" if ending.outcome == COMPLETED else "interruption"
         batch.add(due_at(behavior.effects, moment), agents, targets, behavior.index)
+    completed = {ending.behavior.index for ending in endings if ending.outcome == COMPLETED}
     endings.clear()
-    batch.apply()
+    _apply(tick, batch, completed)
 
 
 def _begin(tick: Tick) -> None:

@@ -1,7 +1,8 @@
-"""The effects that the world can refuse: transfers and reservations."""
+"""The world's say on effects: a recipient may be gone, and what agents contend for goes to one of them."""
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from model.arrays import NONE
 from model.decision.formulas import Use
 from model.knowledge.learning import find_out, mark_missing
-from model.schema.effects import Reserve, Transfer
+from model.schema.effects import AddToProperty, Destroy, GiveKey, Reserve, SetProperty, TakeKey, Transfer
 from model.simulation.tick import Tick
 from model.world import codebook as c
 
@@ -26,22 +27,39 @@ class Refusal:
 def settle_claims(tick: Tick, uses: list[Use]) -> dict[tuple[int, int], Refusal]:
     """Serves each actor in turn, granting all the claims of one behavior or none. Refusals are keyed by both."""
     claims: dict[tuple[int, int], list[tuple[Use, int]]] = defaultdict(list)
+    refusals = {}
     for use in uses:
-        if isinstance(use.effect, Transfer | Reserve):
+        is_aimed = use.behavior != NONE and use.effect.recipients == "one" and use.effect.when != "interruption"
+        if is_aimed and isinstance(use.effect, SetProperty | AddToProperty | Destroy | GiveKey | TakeKey):
+            absent = ~tick.world.exists[use.recipients]
+            for actor, recipient in zip(use.actors[absent].tolist(), use.recipients[absent].tolist(), strict=True):
+                refusals[use.behavior, actor] = Refusal("not_there", recipient, c.POSITION)
+        if isinstance(use.effect, Transfer | Reserve) or (is_aimed and isinstance(use.effect, Destroy)):
             for place, actor in enumerate(use.actors.tolist()):
                 claims[use.behavior, actor].append((use, place))
-    claimants, refusals = list(claims), {}
+    claimants = [claimant for claimant in claims if claimant not in refusals]
     for turn in tick.in_turn(np.array([actor for _behavior, actor in claimants], np.int64)).tolist() if claims else ():
         before: list[tuple[int, int, complex]] = []
         for use, place in claims[claimants[turn]]:
-            refusal = (_transfer if isinstance(use.effect, Transfer) else _reserve)(tick, use, place, before)
+            refusal = _CLAIMS[type(use.effect)](tick, use, place, before)
             if refusal:
                 for field, subject, value in reversed(before):
                     tick.world.values[field, subject] = value
                 refusals[claimants[turn]] = refusal
-                _teach(tick, claimants[turn][1], refusal)
                 break
+        else:
+            _confirm(tick, claims[claimants[turn]])
+    for (_behavior, actor), refusal in refusals.items():
+        _teach(tick, actor, refusal)
     return refusals
+
+
+def _confirm(tick: Tick, granted: list[tuple[Use, int]]) -> None:
+    for use, place in granted:
+        if isinstance(use.effect, Destroy) and tick.world.is_entity[use.recipients[place]]:
+            tick.doomed[int(use.recipients[place])] = int(use.actors[place])
+        elif isinstance(use.effect, Reserve) and use.behavior != NONE:
+            find_out(tick.knowing, use.actors[[place]], use.recipients[[place]], [c.RESERVED_BY])
 
 
 def _teach(tick: Tick, actor: int, refusal: Refusal) -> None:
@@ -94,3 +112,15 @@ def _reserve(tick: Tick, use: Use, place: int, before: list[tuple[int, int, comp
         holder = int(mind.parent[holder, actor])
     world.reserved_for[thing] = holder
     return None
+
+
+def _destroy(tick: Tick, use: Use, place: int, _before: list[tuple[int, int, complex]]) -> Refusal | None:
+    thing = int(use.recipients[place])
+    return (
+        Refusal("not_there", thing, c.POSITION)
+        if tick.doomed.get(thing, use.actors[place]) != use.actors[place]
+        else None
+    )
+
+
+_CLAIMS: dict[type, Callable[..., Refusal | None]] = {Transfer: _transfer, Reserve: _reserve, Destroy: _destroy}

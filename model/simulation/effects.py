@@ -12,7 +12,7 @@ from model.decision.playbook import UPDATE
 from model.formula import tree as t
 from model.knowledge import sharing
 from model.knowledge.forgetting import forget_rows
-from model.knowledge.learning import find_out
+from model.knowledge.learning import find_out, mark_gone
 from model.schema import effects as e
 from model.simulation.claims import Refusal, settle_claims
 from model.simulation.lifecycle import release, spawn
@@ -55,10 +55,22 @@ class Batch:
                     thinking.frame(thinking.truth, actors[members], targets[members]) if on_truth else frame,
                     behavior,
                 )
-                if effect.part.when == "each_second" and "amount" in use.operands:
+                if effect.part.when == "each_second" and behavior != NONE and "amount" in use.operands:
                     use = replace(
                         use, operands={**use.operands, "amount": use.operands["amount"] * elapsed[use.actors]}
                     )
+                elif (
+                    effect.part.when == "each_second"
+                    and behavior != NONE
+                    and isinstance(effect.part, e.Spawn | e.Signal | e.Radio)
+                ):
+                    now = thinking.truth.time + 1e-9
+                    use = use.only(np.floor(now) > np.floor(now - elapsed[use.actors]))
+                if use.skipped and behavior == NONE:
+                    message = (
+                        f"A rule or timed event skipped '{effect.part.label()}', because a value in it is unknown."
+                    )
+                    self._tick.journal.warn_once(message, NONE, message)
                 self.uses.append(use)
 
     def apply(self) -> dict[tuple[int, int], Refusal]:
@@ -76,7 +88,8 @@ class Batch:
             if type(use.effect) in _APPLIERS and len(use.actors):
                 _APPLIERS[type(use.effect)](tick, use.effect, use)
         # Only now, so that a blow and a heal in one tick add up whatever their order.
-        for name in {use.effect.property for use in uses if isinstance(use.effect, e.AddToProperty | e.SetProperty)}:
+        changing = [use.effect for use in uses if isinstance(use.effect, e.AddToProperty | e.SetProperty | e.Transfer)]
+        for name in {name for effect in changing for name in (effect.property, getattr(effect, "into", None)) if name}:
             field = tick.setup.codebook.field_index[name]
             if tick.setup.codebook.field_types[field] == t.NUMBER:
                 tick.world.hold_in_range(field)
@@ -109,15 +122,18 @@ def _add(tick: Tick, effect: e.AddToProperty, use: Use) -> None:
 
 
 @_applies(e.Destroy)
-def _destroy(tick: Tick, _effect: e.Destroy, use: Use) -> None:
+def _destroy(tick: Tick, effect: e.Destroy, use: Use) -> None:
     use = use.only(tick.world.is_entity[use.recipients])
     tick.doomed.update(zip(use.recipients.tolist(), use.actors.tolist(), strict=True))
+    if effect.recipients == "one" and use.behavior != NONE:
+        rows = tick.state.beliefs.contacts.find(use.actors, use.recipients)
+        mark_gone(tick.knowing, rows[(rows != NONE) & (use.actors != use.recipients)])
 
 
 @_applies(e.Release)
 def _release(tick: Tick, _effect: e.Release, use: Use) -> None:
     is_holder = tick.world.values[c.RESERVED_BY, use.recipients] == use.actors
-    release(tick, use.recipients[is_holder | (use.behavior == NONE)])
+    release(tick, use.recipients[is_holder | (use.behavior == NONE)], knowingly=use.behavior != NONE)
 
 
 @_applies(e.GiveKey)

@@ -81,8 +81,7 @@ def _apply_drift(tick: Tick) -> None:
 
 def _apply_timed_events(tick: Tick) -> None:
     for event in tick.setup.events:
-        late = tick.number - event.first_tick
-        if late == 0 or (late > 0 and event.period and late % event.period == 0):
+        if event.is_due(tick.number, tick.setup.tick_length):
             groups, part = tick.state.groups, event.part
             actors = np.array(groups[part.actor] if part.actor else [WORLD_INDEX])
             actors = actors[tick.world.exists[actors]]

@@ -43,7 +43,7 @@ def spawn(
         ids.append(
             f"{type_id}#{salt_of(f'{world.ids[spawner]} {tick.number} {tick.spawn_counts[spawner]}') >> 24:010x}"
         )
-        names.append(f"{declared.label() if declared else type_id} {world.spawned}")
+        names.append(f"{declared.label() if declared else type_id} +{world.spawned}")
     slots = create(world, ids, names, Placement(id=type_id, type=type_id, archetype=archetype, faction=faction))
     points = tick.setup.landscape.truth.held_inside(points) if tick.setup.landscape else points
     world.values[c.POSITION, slots] = world.values[c.HOME, slots] = points
@@ -55,24 +55,23 @@ def spawn(
     return slots
 
 
-def release(tick: Tick, things: Array) -> None:
+def release(tick: Tick, things: Array, knowingly: bool = True) -> None:
     holders = as_index(tick.world.values[c.RESERVED_BY, things])
     tick.world.values[c.RESERVED_BY, things] = tick.world.reserved_for[things] = NONE
-    find_out(tick.knowing, holders[holders != NONE], things[holders != NONE], [c.RESERVED_BY])
+    if knowingly:
+        find_out(tick.knowing, holders[holders != NONE], things[holders != NONE], [c.RESERVED_BY])
 
 
 def remove_destroyed(tick: Tick) -> None:
     world, beliefs, mind = tick.world, tick.state.beliefs, tick.mind
     world.exists[world.expires <= tick.number + 1] = False
     if tick.doomed:
-        doomed, destroyer = np.array(sorted(tick.doomed)), np.full(len(world), NONE)
-        destroyer[doomed] = [tick.doomed[slot] for slot in doomed.tolist()]
+        doomed = np.array(sorted(tick.doomed))
         for slot in doomed.tolist():
-            tick.journal.add("destroyed", slot, by=tick.journal.id_of(destroyer[slot]))
+            tick.journal.add("destroyed", slot, by=tick.journal.id_of(tick.doomed[slot]))
         contacts = beliefs.contacts
         rows = np.flatnonzero(np.isin(contacts.subjects, doomed))
-        did_it = destroyer[contacts.subjects_at(rows)] == contacts.knowers[rows]
-        mark_gone(tick.knowing, rows[seen_now(contacts.facts, rows, tick.number) | did_it])
+        mark_gone(tick.knowing, rows[seen_now(contacts.facts, rows, tick.number)])
         world.exists[doomed] = False
         release(tick, np.flatnonzero(np.isin(as_index(world.values[c.RESERVED_BY]), doomed)))
         beliefs.clear(doomed)

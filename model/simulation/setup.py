@@ -33,10 +33,14 @@ class CompiledRule:
 @dataclass(frozen=True)
 class CompiledEvent:
     part: TimedEvent
-    first_tick: int
-    period: int
-    """0 for an event that happens once."""
     effects: tuple[Prepared[Effect], ...]
+
+    def is_due(self, tick: int, tick_length: float) -> bool:
+        """On the first tick at or after each of its times, and at most once a tick."""
+        before, now = ((each + 1e-6) * tick_length - self.part.time for each in (tick - 1, tick))
+        return before < 0 <= now or (
+            now >= 0 and self.part.every is not None and before // self.part.every < now // self.part.every
+        )
 
 
 class Setup:
@@ -68,8 +72,6 @@ class Setup:
         self.events = tuple(
             CompiledEvent(
                 event,
-                self.playbook.ticks(event.time),
-                max(1, self.playbook.ticks(event.every)) if event.every else 0,
                 library.effects(("scenarios", project.scenarios.index(scenario), "events", place)),
             )
             for place, event in enumerate(scenario.events)

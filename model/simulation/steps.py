@@ -8,13 +8,14 @@ import numpy as np
 from model.arrays import NONE, Array, as_index, groups
 from model.formula import tree as t
 from model.knowledge import sharing
-from model.knowledge.learning import find_out, mark_missing
+from model.knowledge.learning import feel_tiles, find_out, mark_missing
 from model.schema import steps as s
 from model.simulation.stride import Stride
 from model.world import codebook as c
 
 StepT = TypeVar("StepT", bound=s.BaseStep)
 _RUNNERS: dict[type, Callable[[Stride, Any], None]] = {}
+_WANDER_TRIES = 20
 _FORGIVEN = 0.25
 """How much farther than believed an entity may truly be, in metres, and still count as reached."""
 
@@ -56,12 +57,26 @@ def _move_to(stride: Stride, step: s.MoveTo) -> None:
     if not arrived.any():
         return
     is_there = world.on_map[sought.index] & (np.abs(world.position[sought.index] - stride.here) <= within + _FORGIVEN)
+    # Something set into a wall is reached from the tile beside it.
+    is_there |= world.on_map[sought.index] & (np.abs(world.position[sought.index] - believed) <= _FORGIVEN)
+    arrived &= ~_finds_wall_between(stride, arrived, believed)
     stride.finish(arrived)
     mistaken, knowing = arrived & ~is_there, stride.tick.knowing
     stride.fail(mistaken, "not_there")
     unseen = mistaken & ~in_view
     mark_missing(knowing, knowing.beliefs.contacts.find(stride.agents[unseen], sought.index[unseen]))
     find_out(knowing, stride.agents[mistaken & in_view], sought.index[mistaken & in_view], [c.POSITION])
+
+
+def _finds_wall_between(stride: Stride, where: Array, points: Array) -> Array:
+    """Where the true terrain hides a point. The agent learns the tiles on the way there, and so plans anew."""
+    hidden, landscape = np.zeros(len(where), bool), stride.tick.setup.landscape
+    if landscape:
+        hidden[where] = landscape.truth.clearness(stride.here[where], points[where]) == 0
+        for place in np.flatnonzero(hidden):
+            tiles = np.unique(landscape.truth.tiles_at(np.linspace(stride.here[place], points[place], 200)))
+            feel_tiles(stride.tick.knowing, np.full(len(tiles), stride.agents[place]), tiles)
+    return hidden
 
 
 @_runs(s.Flee)
@@ -86,7 +101,7 @@ def _patrol(stride: Stride, step: s.Patrol) -> None:
     mind, routes = stride.tick.mind, stride.tick.setup.routes
     waypoint, reached = (
         mind.waypoint[stride.at],
-        np.where(stride.ticks_spent == 1, 0, mind.waypoints_reached[stride.at]),
+        np.where(stride.ticks_spent == 1, 0, mind.tally[stride.at]),
     )
     goals, lengths = np.full(len(stride.agents), c.UNKNOWN), np.ones(len(stride.agents), np.int64)
     for route, members in groups(as_index(stride.value("route"))):
@@ -103,7 +118,7 @@ def _patrol(stride: Stride, step: s.Patrol) -> None:
     stride.finish((reached >= lengths) & (not step.repeat))
     # A point inside a wall counts as passed once the agent is as near as it can get.
     passed = _go(stride, goals, _arms_length(stride), step.pace)
-    mind.waypoint[stride.at], mind.waypoints_reached[stride.at] = (waypoint + passed) % lengths, reached + passed
+    mind.waypoint[stride.at], mind.tally[stride.at] = (waypoint + passed) % lengths, reached + passed
 
 
 def _next_waypoint(points: Array, here: Array, former: Array) -> Array:
@@ -126,6 +141,9 @@ def _wander(stride: Stride, step: s.Wander) -> None:
     )
     arrived, lost = stride.approach(stride.going, aims, _arms_length(stride), step.pace)
     mind.aim[stride.at] = np.where(arrived | lost, np.nan, aims)
+    tries = np.where(lost & (stride.ticks_spent > 1), mind.tally[stride.at] + 1, 0)
+    mind.tally[stride.at] = tries
+    stride.fail(tries >= _WANDER_TRIES, "no_route")
     if "duration" in stride.formulas:
         stride.finish_after(stride.value("duration"))
     else:
@@ -159,6 +177,8 @@ def _say(stride: Stride, step: s.Say) -> None:
 @_runs(s.Deploy)
 def _deploy(stride: Stride, _step: s.Deploy) -> None:
     world, points = stride.tick.world, stride.place()
+    if landscape := stride.tick.setup.landscape:
+        points = landscape.truth.held_inside(points)
     leaving = stride.going & world.stationed[stride.agents]
     world.values[c.POSITION, stride.agents[leaving]], world.values[c.STATIONED, stride.agents[leaving]] = (
         points[leaving],

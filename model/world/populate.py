@@ -29,7 +29,7 @@ def populate(world: World, scenario: Scenario, seed: int, landscape: Landscape |
     groups = {placement.id: _place(world, placement, seed, landscape).tolist() for placement in scenario.entities}
 
     assign(world, np.array([0]), {**starting_values(project, "world"), **scenario.values}, groups)
-    world.values[c.FACTION, factions] = factions
+    world.values[c.FACTION, 0], world.values[c.FACTION, factions] = NONE, factions
     for slot, faction in zip(factions.tolist(), project.factions, strict=True):
         assign(world, np.array([slot]), {**starting_values(project, "faction"), **faction.values}, groups)
         for other_slot, other in zip(factions.tolist(), project.factions, strict=True):

@@ -110,6 +110,7 @@ def test_a_project_with_errors_is_listed_but_not_run_or_exported(tmp_path):
         (("export", "example:heist", "-o", "."), "folder"),
         (("import", ROOT / "LICENSE", "-o", "out.json"), "not a Curvature project"),
         (("import", ROOT / "LICENSE", "-o", ROOT / "LICENSE"), "the file being read"),
+        (("export", "example:heist", "-o", "x" * 300), "cannot be written"),
         (("chek",), "Did you mean 'check'?"),
     ],
 )

@@ -147,7 +147,7 @@ class Designer:
 
     @contextmanager
     def answering(self, *answers):
-        """Fills in the modal dialogs that open meanwhile: a path for a file dialog, a standard button for a question."""
+        """Answers the modal dialogs that open meanwhile, each with a path or a standard button."""
         left, timer = list(answers), QTimer(interval=10)
 
         def answer():

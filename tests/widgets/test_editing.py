@@ -52,7 +52,7 @@ def test_double_clicking_adds_and_removes_a_point(designer):
     d.open("first-steps")
     d.pick(next(box for box in d.page.findChildren(QComboBox) if box.currentText() == "Linear"), "Points")
     plot = d.page.considerations.plot
-    for count in (4, 3):
+    for count in (6, 5):
         QTest.mouseDClick(plot.viewport(), LEFT, pos=plot.pixel_of(0.8, 0.2).toPoint())
         assert len(get(d.project, CURVE).points) == count
 
@@ -228,6 +228,8 @@ def test_every_field_of_every_kind_of_part_has_an_editor_with_a_tooltip(designer
         edited |= {editor.path for editor in d.page.findChildren(FieldEditor) if editor.toolTip() or editor.spans_form}
     drawn = {*COLLECTIONS, "considerations", "curve", "entities", "routes", "legend", "rows", "heights"}
     wanted = {(*path, name) for path, part in parts(project) for name in specs_of(type(part))}
+    # Effects of rules and events apply at once, so they have no moment to choose.
+    wanted = {path for path in wanted if path[-1] != "when" or path[0] == "behaviors"}
     assert len(wanted) > 700
     assert {path for path in wanted - edited if path[-1] not in drawn} == set()
     assert not d.document.is_modified

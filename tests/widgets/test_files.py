@@ -31,6 +31,9 @@ def test_importing_reports_problems_and_leaves_the_project_to_be_saved(designer)
     assert "'lots'" in d.message()
     assert (d.project.name, d.window.isWindowModified(), d.document.file) == ("Text in a number", True, None)
     assert d.run().outlook.omniscient
+    with d.answering(QMessageBox.StandardButton.Discard):
+        d.open("heist")
+    assert not d.window.isWindowModified()
 
 
 def test_a_failed_save_keeps_the_changes_open(designer, tmp_path):

@@ -25,9 +25,9 @@ def test_author_step_read_the_scores_save_reopen_and_export(designer, tmp_path):
     d.choose(d.field("sets").adder, "Social")
     d.new("Scenario", "Yard")
     d.choose(d.page.tools["place"], "Walker")
-    d.click_map(d.page.map, -2, 0)
-    d.click_map(d.page.map, 2, 0)
-    assert [entity.position for entity in d.project.scenarios[0].entities] == [(-2, 0), (2, 0)]
+    d.click_map(d.page.map, 8, 9)
+    d.click_map(d.page.map, 12, 9)
+    assert [entity.position for entity in d.project.scenarios[0].entities] == [(8, 9), (12, 9)]
 
     d.run()
     d.watch("Walker 1")
@@ -66,8 +66,6 @@ def test_author_step_read_the_scores_save_reopen_and_export(designer, tmp_path):
 def test_a_sensor_a_key_a_lock_and_a_patrol_with_no_formula_typed(designer):
     d = designer
     d.new("Key", "Alarm")
-    d.new("Property", "Beat")
-    d.pick(d.page.findChild(QComboBox), "Route")
     d.new("Behavior", "Notice")
     d.pick(d.field("mode").box, "Tandem")
     d.choose(d.page.considerations.adder, "Beliefs", "Target is in view")
@@ -78,7 +76,7 @@ def test_a_sensor_a_key_a_lock_and_a_patrol_with_no_formula_typed(designer):
     d.tick(d.field("targets_self").box)
     d.tick(d.field("targets_others").box)
     d.choose(d.field("steps").adder, "Patrol a route")
-    d.choose(d.field("route").picker, "My beat")
+    assert d.card("steps", 0).summary.text() == "1. Patrol my patrol route"
     d.click(d.field("locks").adder)
     d.pick(d.field("needed_to").box, "Start and go on")
     lock = d.field("locks", 0, "condition")
@@ -103,8 +101,9 @@ def test_a_sensor_a_key_a_lock_and_a_patrol_with_no_formula_typed(designer):
     d.click_map(canvas, 15, 3)
     d.choose(d.page.tools["place"], "Guard")
     d.click_map(canvas, 3, 4)
-    d.choose(d.field("entities", 1, "values").adder, "Beat")
-    d.pick(d.field("values", "beat").box, "Route 1")
+    d.document.check()
+    assert "no route to patrol" in d.document.problems[0].message
+    d.choose(d.field("entities", 1, "values").adder, "Patrol route")
     d.document.check()
     assert d.document.problems == []
 

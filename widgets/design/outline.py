@@ -44,6 +44,7 @@ class Outline(QWidget):
         self.search = QLineEdit(placeholderText="Search…", clearButtonEnabled=True)
         self.search.setToolTip(tip("Show only the items whose name or id has this text."))
         self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._open_first_match)
         self.adder = menu_button("plus", "New", "Add a behavior, an archetype or anything else", self._fill_with_kinds)
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)
@@ -146,6 +147,13 @@ class Outline(QWidget):
                     child.setHidden(not is_match)
             group.setHidden(bool(wanted) and not any(matches))
             group.setExpanded(group.isExpanded() or bool(wanted))
+
+    def _open_first_match(self) -> None:
+        for name, group in self.groups.items():
+            for place in range(group.childCount()):
+                if (child := group.child(place)) and not child.isHidden():
+                    self.document.select((name, place))
+                    return
 
     def _show_selection(self) -> None:
         path = self.document.selection

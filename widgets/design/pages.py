@@ -51,7 +51,8 @@ class BehaviorPage(Editor):
         super().__init__(document, path)
         heads = [Fields(document, path, names, narrow=True) for names in self._SCORING]
         top = row(*(column(head, None) for head in heads), spacing=16)
-        top.setStretch(0, 1)
+        for place, share in enumerate((5, 2, 2, 3)):
+            top.setStretch(place, share)
         self._sets = ElidedLabel("muted")
         self.set_chooser = menu_button(
             "format-list-checks", "Sets", "Choose the behavior sets that hold it", self._fill_with_sets

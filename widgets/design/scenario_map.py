@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from model.schema import edits, terrain_edits
 from model.schema.base import Path, Point
 from model.schema.paths import changed, get, put
-from model.schema.project import Project
+from model.schema.project import Project, find
 from model.schema.scenarios import Placement, Route, Scenario, Terrain
 from model.schema.things import TerrainType
 from model.world.ground import Ground
@@ -96,17 +96,20 @@ class ScenarioMap(Canvas):
                 sketch.body(
                     complex(*setup.headquarters), Look("#999999", "square", 0.7), None, outline=sketch.theme.muted
                 )
-        for belief in (
-            scenario.knowledge[int(selection[1]) :][:1]
-            if selection[:1] == ("knowledge",) and len(selection) > 1
-            else ()
-        ):
+        for belief in scenario.knowledge:
+            if belief.kind == "entity" and belief.position and (subject := find(scenario.entities, belief.subject)):
+                believed, look = complex(*belief.position), self._look(subject)
+                sketch.line([believed, complex(*subject.position)], tint(sketch.theme.error, 0.5), dashed=True)
+                sketch.body(believed, look, None, outline=look.color)
+                sketch.caption(
+                    f"{subject.label()} is believed here", believed, sketch.radius_of(look), sketch.theme.muted
+                )
             if belief.kind == "terrain":
                 (left, top), (right, bottom) = belief.corner, belief.opposite_corner
                 sketch.region(
                     [complex(left, top), complex(right, top), complex(right, bottom), complex(left, bottom)],
-                    sketch.theme.accent,
-                    0.12,
+                    sketch.theme.accent if belief.believed == "as_it_is" else sketch.theme.error,
+                    0.1,
                     True,
                 )
         for place, entity in enumerate(scenario.entities):
@@ -146,6 +149,10 @@ class ScenarioMap(Canvas):
                 ((*self.path, "routes", place, "points", number), complex(*point), 0.0)
                 for number, point in enumerate(route.points)
             ]
+        for place, belief in enumerate(scenario.knowledge):
+            for name in ("position", "corner", "opposite_corner"):
+                if point := getattr(belief, name, None):
+                    found.append(((*self.path, "knowledge", place, name), complex(*point), 0.0))
         return found
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -180,6 +187,10 @@ class ScenarioMap(Canvas):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._gesture = self._dragged = None
         super().mouseReleaseEvent(event)
+
+    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
+        if self.tool.kind == "route":
+            self.use(Tool())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return):

@@ -36,7 +36,7 @@ _HINTS = {
     "place": "Click to place. Press Esc when you are done.",
     "paint": "Drag to paint, inside the terrain's grid. Press Esc when you are done.",
     "height": "Drag to set the height. Press Esc when you are done.",
-    "route": "Click to add points. Press Esc when you are done.",
+    "route": "Click to add points; double-click for the last. Give it to an agent under Property values.",
 }
 _TABS = {"entities": 0, "routes": 0, "knowledge": 2, "events": 3}
 
@@ -176,9 +176,14 @@ class ScenarioPage(Editor):
 
     def _use_brush(self, tool: Tool) -> None:
         if self.value.terrain is None:
+            before = self.value
             self.document.edit("Add terrain", self.path, self._with_terrain)
-            self.map.fit()
-        self.map.use(tool)
+            self.map.use(tool)
+            if (before.entities, before.routes) != (self.value.entities, self.value.routes):
+                self._hint.setText("Terrain starts at (0, 0), so everything was moved onto it together.")
+                self.map.fit()
+        else:
+            self.map.use(tool)
 
     def _with_terrain(self, project: Project) -> Project:
         """A grid starts at (0, 0), so whatever lies left of that or above it moves onto it, all together."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QMessageBox, QScrollArea, QStackedWidget
 
 from model.schema import edits
@@ -61,7 +61,7 @@ class DesignWorkspace(QMainWindow):
         action.setToolTip(
             f"{title} the selected item ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
         )
-        action.triggered.connect(lambda: run(path) if (path := self._selected_item()) and self.isVisible() else None)
+        action.triggered.connect(lambda: run(path) if (path := self._selected_item()) else None)
         return action
 
     def _selected_item(self) -> Path | None:
@@ -124,8 +124,17 @@ class DesignWorkspace(QMainWindow):
             self.page.refresh()
         self._stack.setCurrentWidget(self.page or self.welcome)
         self._problem_dock.setWindowTitle(f"Problems ({len(document.problems)})" if document.problems else "Problems")
+        self._enable_actions()
+
+    def _enable_actions(self) -> None:
         for action in self.item_actions:
-            action.setEnabled(self._selected_item() is not None)
+            action.setEnabled(self.isVisible() and self._selected_item() is not None)
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self._enable_actions()
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self._enable_actions()
 
     def _editor_at_selection(self) -> Editor | None:
         selection = self.document.selection or ()

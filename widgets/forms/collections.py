@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from model.formula import tree as t
 from model.schema import edits
 from model.schema.base import Hint, Path, Value
+from model.schema.curves import PointsCurve
 from model.schema.language import NAMED_TYPES
 from model.schema.paths import get, put
-from model.schema.project import Project, find
+from model.schema.project import Project
 from model.schema.references import choices_in, pool_of_field, pool_of_type, value_types
 from model.schema.specs import Spec
 from model.world.looks import starting_values
@@ -44,12 +46,12 @@ def order_buttons(document: Document, path: Path, count: int, sideways: bool = F
     ]
 
 
-def default_argument(project: Project, formula_type: str) -> Value:
+def default_argument(project: Project, formula_type: str, where: Path = ("inputs",)) -> Value:
     """What a new value of a formula type starts as."""
     plain: dict[str, Value] = {t.NUMBER: 0.0, t.BOOLEAN: False}
     if formula_type in plain:
         return plain[formula_type]
-    pool = pool_of_type(project, formula_type, ("inputs",))
+    pool = pool_of_type(project, formula_type, where)
     return next(iter(choices_in(project, pool)), None) if pool else None
 
 
@@ -114,6 +116,9 @@ class PlainListEditor(_Members):
     def _add_next(self) -> None:
         if self.spec.hint.editor == "options":
             self._append(edits.unique_id("option", self.value))
+        elif isinstance(self.holder, PointsCurve):
+            (x1, y1), (x2, y2) = max(pairwise(self.value), key=lambda pair: pair[1][0] - pair[0][0])
+            self.commit(tuple(sorted([*self.value, ((x1 + x2) / 2, (y1 + y2) / 2)])))
         else:
             x, y = self.value[-1] if self.value else (-2.0, 0.0)
             self._append((x + 2, y))
@@ -162,12 +167,7 @@ class MapEditor(_Members):
         if self._holds_arguments:
             return default_argument(project, self._types()[key])
         usual = starting_values(project, self.spec.hint.owner, getattr(self.holder, "type", None))[key]
-        declared = find(project.properties, key)
-        return (
-            default_argument(project, self._types()[key])
-            if usual is None and declared and declared.kind == "enumeration"
-            else usual
-        )
+        return default_argument(project, self._types()[key], self.path) if usual is None else usual
 
     def additions(self) -> list[tuple[str, Callable[[], object]]]:
         def add(key: str) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
-from model.analysis.phrases import Phrase, phrases_for
+from model.analysis.phrases import OPERATOR_WORDS, Phrase, phrases_for
 from model.formula import tree as t
 from model.formula.check import check
 from model.formula.rows import IS_FALSE, IS_TRUE, Group, Row, to_rows, to_text
@@ -18,8 +18,7 @@ from widgets.forms.formulas import fill_with_phrases, scope_for
 from widgets.forms.lines import Line, parse_number
 
 _MODES = {"all": "All of", "any": "Any of", "not": "None of"}
-_EQUALITY = {"==": "is", "!=": "is not"}
-_ORDER = {"<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least", **_EQUALITY}
+_EQUALITY = {sign: OPERATOR_WORDS[sign] for sign in ("==", "!=")}
 _TRUTH = {IS_TRUE: "is true", IS_FALSE: "is false"}
 _LONGEST_LABEL = 34
 
@@ -161,12 +160,14 @@ class ConditionEditor(FieldEditor):
             lambda menu: self._fill_with_fields(menu, lambda new: self._change(place, lambda _old: new)),
         )
         field.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        field.setMaximumWidth(300)
         operator = Choice(8)
+        operator.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         operator.setToolTip(tip("How the two are compared."))
         operators = (
             _TRUTH
             if shown.operator in _TRUTH
-            else _ORDER
+            else OPERATOR_WORDS
             if kind == t.NUMBER or shown.operator not in _EQUALITY
             else _EQUALITY
         )
@@ -184,7 +185,9 @@ class ConditionEditor(FieldEditor):
                 fill_with_phrases(menu, self._phrases(kind), lambda phrase: self._set(place, "value", phrase.formula))
 
             widgets += [value, menu_button("format-list-bulleted", "", "Choose from a list", fill)]
-        return holding(row(*widgets, self._remover(place), spacing=3))
+        layout = row(*widgets, self._remover(place), None, spacing=3)
+        layout.setStretch(0, 100)
+        return holding(layout)
 
 
 def _as_formula(typed: str) -> str:

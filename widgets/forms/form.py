@@ -3,13 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QLabel, QMenu, QVBoxLayout, QWidget
 
+from model.analysis.phrases import PlainWords
+from model.decision.curves import respond
 from model.formula.tree import BOOLEAN
 from model.schema import edits
 from model.schema.base import Model, Path
+from model.schema.curves import PointsCurve
 from model.schema.paths import get, put
 from model.schema.specs import Spec, specs_of
 from widgets.common import (
@@ -201,7 +206,7 @@ class ModelForm(Editor):
         self.document.edit(
             "Change kind",
             self.path,
-            lambda project: put(project, self.path, edits.converted(get(project, self.path), part_class)),
+            lambda project: put(project, self.path, _converted(get(project, self.path), part_class)),
         )
 
     def _section_of(self, spec: Spec) -> str:
@@ -243,6 +248,14 @@ class ModelForm(Editor):
             part.refresh()
 
 
+def _converted(part: Any, part_class: type[Model]) -> Model:
+    """A curve keeps its shape when it is turned into points."""
+    if part_class is PointsCurve and not isinstance(part, PointsCurve):
+        x = np.linspace(0, 1, 5)
+        return PointsCurve(points=tuple(zip(x.tolist(), respond(part, x).round(3).tolist(), strict=True)))
+    return edits.converted(part, part_class)
+
+
 def is_pointed_at(document: Document, path: Path) -> bool:
     """Whether the selection lies at or within a path, so that it must not stay folded away."""
     return document.selection is not None and document.selection[: len(path)] == path
@@ -280,7 +293,9 @@ class Card(QFrame):
         super().__init__()
         self.document, self.path = document, path
         self.setProperty("role", "card")
-        self.fold = Fold("", lambda: ModelForm(document, path, omit=("kind",), compact=True))
+        # Only a behavior has moments for its effects to wait for.
+        omit = ("kind",) if path[0] == "behaviors" else ("kind", "when")
+        self.fold = Fold("", lambda: ModelForm(document, path, omit, compact=True))
         self.summary, self._alert = ElidedLabel(), QLabel()
         self.summary.mousePressEvent = lambda _event: self.fold.toggle.click()  # type: ignore[method-assign]
         self.fold.header.addWidget(self.summary, 1)
@@ -290,7 +305,7 @@ class Card(QFrame):
 
     def refresh(self) -> None:
         part = get(self.document.project, self.path)
-        self.summary.setText(_summary(part, self.path))
+        self.summary.setText(_summary(self.document.words, part, self.path))
         inside = [found for found in self.document.problems if found.path[: len(self.path)] == self.path]
         self._alert.setVisible(bool(inside))
         if inside:
@@ -299,8 +314,8 @@ class Card(QFrame):
         self.fold.refresh()
 
 
-def _summary(part: Model, path: Path) -> str:
-    text, fields = part.label(), vars(part)
+def _summary(words: PlainWords, part: Model, path: Path) -> str:
+    text, fields = words.part(part, path), vars(part)
     if "when" in fields and path[0] == "behaviors":
         text = (
             f"{'Each second' if fields['when'] == 'each_second' else 'On ' + fields['when']}: "
@@ -309,7 +324,7 @@ def _summary(part: Model, path: Path) -> str:
     if path[-2] in ("steps", "layers"):
         text = f"{int(path[-1]) + 1}. {text}"
     if fields.get("condition"):
-        text += f"  —  {'if' if 'when' in fields else 'when'} {fields['condition']}"
+        text += f"  —  {'if' if 'when' in fields else 'when'} {words.formula(fields['condition'])}"
     return text + (
         f"  (+{len(fields['effects'])} effect{'s' * (len(fields['effects']) > 1)})" if fields.get("effects") else ""
     )
@@ -331,10 +346,9 @@ class CardListEditor(FieldEditor):
             self.adder = menu_button("plus", "Add", self.spec.description, self._fill)
         else:
             self.adder = button("plus", "Add", self.spec.description, partial(self._add, self._classes[0]))
-        self._hint = ElidedLabel("muted")
-        self._hint.setText(self.spec.description)
-        header = row(label(self.spec.title, "heading"), self.adder, self._hint)
-        header.setStretch(2, 1)
+        self._hint = label(self.spec.description, "muted", wrap=True)
+        header = row(label(self.spec.title, "heading"), self.adder, self._hint, None)
+        header.setStretch(2, 100)
         header.setContentsMargins(0, 6, 0, 0)
         self.setLayout(column(header, self._column, spacing=3))
 
@@ -346,7 +360,7 @@ class CardListEditor(FieldEditor):
         self.document.edit(
             f"Add {part_class.noun.lower()}",
             self.path,
-            lambda project: edits.append(project, self.path, edits.new_part(project, self.path, part_class)),
+            lambda project: edits.add_new(project, self.path, part_class),
         )
         self.cards[-1].fold.set_open(True)
 
@@ -364,6 +378,7 @@ class CardListEditor(FieldEditor):
                 self._column.addWidget(card, alignment=Qt.AlignmentFlag.AlignTop)
                 card.fold.set_open(any(member is other for other in unfolded))
         self._members = members
+        self._hint.setVisible(not members)
         for card in self.cards:
             if self._pointed != self.document.selection and is_pointed_at(self.document, card.path):
                 card.fold.set_open(True)

@@ -117,7 +117,7 @@ class Paragraph(QPlainTextEdit):
 
     def _fit(self) -> None:
         self.setFixedHeight(
-            self.fontMetrics().lineSpacing() * min(8, max(1, int(self.document().size().height()))) + 14
+            self.fontMetrics().lineSpacing() * min(8, max(1, int(self.document().size().height()))) + 18
         )
 
     def show_text(self, text: str) -> None:

@@ -20,10 +20,10 @@ class Camera(QObject):
         """The middle and the size of the area that every view shows all of."""
 
     def frame(self, ground: Ground | None, points: Iterable[complex]) -> None:
-        corners = [*points, *([0j, ground.extent] if ground else [])] or [0j]
+        corners = [*points, *([0j, ground.extent] if ground else [])] or [3 + 3j, 23 + 15j]
         xs, ys = [corner.real for corner in corners], [corner.imag for corner in corners]
         low, high = complex(min(xs), min(ys)), complex(max(xs), max(ys))
-        size = (high - low) * 1.02 if ground else (high - low) * 1.2 + 6 + 6j
+        size = high - low + (1 + 1j) * ground.tile_size if ground else (high - low) * 1.2 + 6 + 6j
         self.move((low + high) / 2, size if ground else complex(max(size.real, 20), max(size.imag, 14)))
 
     def move(self, centre: complex, span: complex) -> None:

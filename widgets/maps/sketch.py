@@ -42,6 +42,7 @@ class Sketch:
         self._origin = origin
         self._captions: list[_Caption] = []
         self._taken: list[QRectF] = []
+        self._legend: list[TerrainType] = []
 
     def pixel(self, point: complex) -> QPointF:
         return QPointF(self._origin.x() + point.real * self.scale, self._origin.y() + point.imag * self.scale)
@@ -76,6 +77,8 @@ class Sketch:
                 shade = np.full((*ground.kinds.shape, 4), (150, 100, 40, 0))
                 shade[..., 3] = np.minimum(np.nan_to_num(ground.heights) * 40, 200)
                 self.tiles(ground, shade)
+            present = set(np.unique(ground.kinds).tolist())
+            self._legend = [item for kind, item in enumerate(terrain_types) if kind in present]
         self._grid(ground)
 
     def _grid(self, ground: Ground | None) -> None:
@@ -113,7 +116,7 @@ class Sketch:
             path.addPolygon(self.polygon(clearing.tolist()))
         self.painter.save()
         self.painter.setClipRect(self._bounds(ground))
-        self.painter.fillPath(path, tint(self.theme.fog, 0.24 if QColor(self.theme.floor).lightness() > 128 else 0.5))
+        self.painter.fillPath(path, tint(self.theme.fog, 0.2 if QColor(self.theme.floor).lightness() > 128 else 0.33))
         self.painter.restore()
 
     def region(self, outline: Iterable[complex], color: str, opacity: float, dashed: bool = False) -> None:
@@ -202,6 +205,8 @@ class Sketch:
         font.setPointSizeF(max(7.5, font.pointSizeF() - 1))
         self.painter.setFont(font)
         metrics = QFontMetricsF(font)
+        if len(self._legend) > 1:
+            self._draw_legend(metrics)
         is_crowd = len(self._captions) > _MOST_LABELS
         shown = [caption for caption in self._captions if caption.importance > 0 or not is_crowd]
         for caption in sorted(shown, key=lambda caption: -caption.importance)[: 12 if is_crowd else None]:
@@ -221,6 +226,18 @@ class Sketch:
                 self.painter.drawRoundedRect(box, 4, 4)
                 self._style(QColor(caption.color))
                 self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _draw_legend(self, metrics: QFontMetricsF) -> None:
+        x, height = 2.0, metrics.height()
+        for item in self._legend:
+            text = metrics.elidedText(item.label(), Qt.TextElideMode.ElideRight, 90)
+            box = QRectF(x, self.area.bottom() - height - 1, metrics.horizontalAdvance(text) + height + 10, height)
+            self.painter.fillRect(box, tint(self.theme.window, 0.9))
+            self.painter.fillRect(QRectF(x + 2, box.top() + 2, height - 4, height - 4), QColor(item.color))
+            self._style(QColor(self.theme.text))
+            self.painter.drawText(box.adjusted(height + 2, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
+            self._taken.append(box)
+            x = box.right()
 
     def _room_for(self, caption: _Caption, width: float, height: float) -> QRectF | None:
         x, y, gap = caption.at.x(), caption.at.y(), caption.clearance + 4

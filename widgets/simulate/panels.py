@@ -73,8 +73,11 @@ class ScorePanel(Panel):
         self.hindsight = label(role="banner", wrap=True)
         self.search = self.search_box("Show only contexts whose behavior or target has this text.")
         self.search.textChanged.connect(self.refill)
+        self.hide_zeros = self.option("Hide zeros", "They are still scored, only not listed.")
         # Below the tree, so that rows do not jump about as these come and go.
-        self.setLayout(column(self.search, self.tree, self.hindsight, self.summary, margin=4, spacing=4))
+        self.setLayout(
+            column(row(self.search, self.hide_zeros), self.tree, self.hindsight, self.summary, margin=4, spacing=4)
+        )
 
     def fill(self, snapshot: Snapshot) -> None:
         thoughts, wanted = snapshot.thoughts.both() if snapshot.thoughts else [], self.search.text().strip().casefold()
@@ -86,8 +89,9 @@ class ScorePanel(Panel):
             if contexts
             else "There is nothing to score. Give its archetype a set with behaviors that have targets."
         )
+        shown = [context for context in contexts if context.score or not self.hide_zeros.isChecked()]
         self.tree.show_contexts(
-            [context for context in contexts if wanted in title_of(context).casefold()] if wanted else contexts
+            [context for context in shown if wanted in title_of(context).casefold()] if wanted else shown
         )
         notes = []
         if update := snapshot.thoughts.update if snapshot.thoughts else None:
@@ -105,13 +109,13 @@ class KnowledgePanel(Panel):
     def __init__(self) -> None:
         super().__init__()
         columns: list[Column[Belief]] = [
-            Column("Subject", 11, lambda belief: self.names.subject(belief.subject)),
+            Column("Subject", 12, lambda belief: self.names.subject(belief.subject)),
             Column("Field", 9, lambda belief: self.names.field(belief.field)),
             Column("Believed", 11, self._believed, "What the knower thinks."),
             Column("True", 11, self._true, "What is so."),
             Column(
                 "Status",
-                11,
+                15,
                 lambda belief: belief.status + ", missing" * belief.missing,
                 "Stale: true when observed. Wrong: misperceived. Ghost: no longer exists.",
                 lambda belief: STATUSES.index(belief.status),
@@ -137,7 +141,8 @@ class KnowledgePanel(Panel):
         self.search.textChanged.connect(self.table.source.filter)
         self.mistakes = self.option("Only mistakes", "Hide what is accurate and what is unknown.")
         self.everything = self.option(
-            "Routine facts", "Also list types and factions that are rightly known, and empty fields."
+            "Routine facts",
+            "Also list types and factions that are rightly known, and properties that things do not use.",
         )
         self.setLayout(column(row(self.search, self.mistakes, self.everything), self.table, margin=4, spacing=4))
 
@@ -185,7 +190,7 @@ class EventPanel(Panel):
             Column(
                 "Time", 7, lambda event: f"{self.snapshot.setup.time_of(event.tick):.1f} s" if self.snapshot else ""
             ),
-            Column("Who", 16, lambda event: self.names.knower(event.entity) if event.entity else ""),
+            Column("Who", 21, lambda event: self.names.knower(event.entity) if event.entity else ""),
             Column(
                 "What happened",
                 40,

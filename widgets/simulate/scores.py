@@ -40,6 +40,7 @@ class _Term:
 
     name: str
     value: str
+    rules_out: bool = False
 
 
 def title_of(context: Context) -> str:
@@ -82,7 +83,11 @@ class ScoreModel(QAbstractItemModel):
                 *([_Term("Attraction", f"{context.attraction:+.2f}")] if context.attraction else []),
                 *([_Term("Momentum", f"×{context.momentum:.2f}")] if context.momentum != 1 else []),
                 *([_Term("Rank", str(part.rank))] if part.rank else []),
-                *(_Term(f"Lock: {name}", "open" if is_open else "closed") for name, is_open in context.locks),
+                *(
+                    _Term(f"Lock: {name}", "open" if is_open else "closed", not is_open)
+                    for name, is_open in context.locks
+                ),
+                *(_Term(f"Ruled out: {reason}", "", True) for reason in context.blocked_by),
             ]
         return self._lines[row]
 
@@ -132,8 +137,7 @@ class ScoreModel(QAbstractItemModel):
         if role == Qt.ItemDataRole.ToolTipRole:
             return tip(_tooltip(context, line))
         if role == Qt.ItemDataRole.ForegroundRole:
-            rules_out = line.response == 0 if isinstance(line, Factor) else line is not None and line.value == "closed"
-            return QColor(theme().error) if rules_out else QColor(theme().muted) if isinstance(line, _Term) else None
+            return QColor(theme().error) if isinstance(line, Factor) and line.response == 0 else None
         return _texts(context, line).get(index.column())
 
 
@@ -246,16 +250,29 @@ class ScoreTree(QTreeView):
         )
 
     def drawRow(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if index.internalId():
-            super().drawRow(painter, option, index)
-            return
-        context, look, box = (
-            self.source.at(index)[0],
-            theme(),
-            QRect(0, option.rect.top(), self.viewport().width(), option.rect.height()),
-        )
-        color, is_out = context.behavior.part.color, bool(context.blocked_by)
+        context, line = self.source.at(index)
+        box = QRect(0, option.rect.top(), self.viewport().width(), option.rect.height())
         painter.save()
+        if isinstance(line, Factor):
+            super().drawRow(painter, option, index)
+        elif line:
+            self._draw_term(painter, box.adjusted(2 * self.indentation() + 3, 0, -4, 0), line)
+        else:
+            self._draw_context(painter, box, context, self.isExpanded(index))
+        painter.restore()
+
+    def _draw_term(self, painter: QPainter, box: QRect, term: _Term) -> None:
+        painter.setPen(QColor(theme().error if term.rules_out else theme().muted))
+        painter.drawText(box, _RIGHT, term.value)
+        room = box.width() - self.fontMetrics().horizontalAdvance(term.value) - 6
+        painter.drawText(
+            box,
+            Qt.AlignmentFlag.AlignVCenter,
+            self.fontMetrics().elidedText(term.name, Qt.TextElideMode.ElideRight, room),
+        )
+
+    def _draw_context(self, painter: QPainter, box: QRect, context: Context, is_open: bool) -> None:
+        look, color, is_out = theme(), context.behavior.part.color, bool(context.blocked_by)
         painter.fillRect(box.adjusted(0, 1, 0, -1), QColor(look.stripe))
         bar = QRectF(box.adjusted(0, 1, 0, -1))
         bar.setWidth(max(3.0, box.width() * context.score / self._top_score))
@@ -265,7 +282,7 @@ class ScoreTree(QTreeView):
         arrow.initFrom(self)
         arrow.rect = QRect(3, box.top(), 14, box.height())
         arrow.state = QStyle.StateFlag.State_Children | (
-            QStyle.StateFlag.State_Open if self.isExpanded(index) else QStyle.StateFlag.State_None
+            QStyle.StateFlag.State_Open if is_open else QStyle.StateFlag.State_None
         )
         self.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorBranch, arrow, painter, self)
         font = QFont(self.font())
@@ -283,12 +300,12 @@ class ScoreTree(QTreeView):
         font.setPointSizeF(font.pointSizeF() - 1)
         painter.setFont(font)
         painter.setPen(QColor(look.muted))
-        painter.drawText(
-            room,
-            _RIGHT,
-            painter.fontMetrics().elidedText(remark_of(context), Qt.TextElideMode.ElideRight, room.width()),
+        # The whole remark if it fits, else its gist. Unfolding the row gives every reason in full.
+        gist = context.blocked_by[0].partition(" by ")[0].partition(" with ")[0] if is_out else remark_of(context)
+        fitting = (
+            text for text in (remark_of(context), gist) if painter.fontMetrics().horizontalAdvance(text) <= room.width()
         )
-        painter.restore()
+        painter.drawText(room, _RIGHT, next(fitting, ""))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -26,6 +26,14 @@ _LEGEND = (
 )
 
 
+def _with_blank_page(panel: Panel) -> QStackedWidget:
+    """Hiding a panel would collapse its dock, so a blank page takes its place while nothing can run."""
+    stack = QStackedWidget()
+    for page in (panel, QWidget()):
+        stack.addWidget(page)
+    return stack
+
+
 class SimulateWorkspace(QMainWindow):
     design_wanted = Signal()
 
@@ -98,7 +106,7 @@ class SimulateWorkspace(QMainWindow):
             "Events": self.events,
             "Merges": self.merges,
         }
-        self.docks = docks = {title: dock(title, panel) for title, panel in panels.items()}
+        self.docks = docks = {title: dock(title, _with_blank_page(panel)) for title, panel in panels.items()}
         self._panels = list(panels.values())
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
         self.setTabPosition(Qt.DockWidgetArea.BottomDockWidgetArea, QTabWidget.TabPosition.South)
@@ -123,6 +131,8 @@ class SimulateWorkspace(QMainWindow):
         if self.player.snapshot and event.entity in dict(self.player.snapshot.knowers):
             self.player.watch(event.entity)
         self.player.step(event.tick - self.player.tick)
+        self.events.table.clearSelection()
+        self.events.table.scrollToTop()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -189,8 +199,12 @@ class SimulateWorkspace(QMainWindow):
         self.obstacle.setText(message)
         self._stack.setCurrentWidget(self._obstacle_page)
         self.transport.show_snapshot(None)
-        for panel in self._panels:
-            panel.hide()
+        self._blank_panels(True)
+
+    def _blank_panels(self, blank: bool) -> None:
+        for each in self.docks.values():
+            if isinstance(stack := each.widget(), QStackedWidget):
+                stack.setCurrentIndex(blank)
 
     def _show(self, snapshot: Snapshot) -> None:
         self._stack.setCurrentWidget(self._maps)
@@ -215,8 +229,8 @@ class SimulateWorkspace(QMainWindow):
         for title in ("Scores", "Doing"):
             suffix = f": {snapshot.outlook.name}" if snapshot.outlook else ""
             self.docks[title].setWindowTitle(title + suffix.replace("&", "&&"))
+        self._blank_panels(False)
         for panel in self._panels:
-            panel.show()
             panel.show_snapshot(snapshot)
         self.warning.setText("\n".join(snapshot.warnings))
         self.warning.setVisible(bool(snapshot.warnings))

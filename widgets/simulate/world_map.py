@@ -61,11 +61,15 @@ def _true_ground(snapshot: Snapshot) -> Ground | None:
 def _draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
     watched = snapshot.outlook.id if snapshot.outlook else None
     sketch.ground(_true_ground(snapshot), snapshot.setup.project.terrain_types)
+    for route in snapshot.setup.scenario.routes:
+        points = [complex(*point) for point in route.points]
+        sketch.line(points + points[: route.closed], tint(sketch.theme.muted, 0.35), 1, dashed=True)
     present = [marker for marker in snapshot.markers if not marker.stationed]
     for marker in present:
         if marker.sight is not None:
             sketch.region(marker.sight.tolist(), marker.look.color, 0.15 if marker.id == watched else 0.04)
     _draw_headquarters(sketch, snapshot, snapshot.headquarters)
+    missing = {belief.subject for belief in snapshot.outlook.beliefs if belief.missing} if snapshot.outlook else set()
     by_id = {marker.id: marker for marker in present}
     for marker in present:
         if marker.id == watched or len(present) <= _ARROWS_FOR_ALL_UP_TO:
@@ -79,7 +83,11 @@ def _draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
         ):
             sketch.body(marker.intent, target.look, None, outline=target.look.color)
             sketch.caption(
-                f"thinks {target.name} is here", marker.intent, sketch.radius_of(target.look), sketch.theme.error, 3
+                f"lost {target.name} here" if target.id in missing else f"thinks {target.name} is here",
+                marker.intent,
+                sketch.radius_of(target.look),
+                sketch.theme.error,
+                3,
             )
     for marker in sorted(present, key=lambda marker: marker.heading is not None):
         _draw_entity(sketch, marker, marker.id == watched)
@@ -149,15 +157,12 @@ def _draw_outlook(sketch: Sketch, snapshot: Snapshot, outlook: Outlook) -> None:
         sketch.hatch(
             ground, explored & (ground.kinds != truth.kinds), QColor(sketch.theme.error), Qt.BrushStyle.DiagCrossPattern
         )
-    sketch.fog(ground, own.sight if own else None)
+    if own and not own.stationed:
+        sketch.fog(ground, own.sight)
     _draw_headquarters(sketch, snapshot, [base for base in snapshot.headquarters if base.id == outlook.id])
+    misplaced = sum(map(_is_elsewhere, outlook.contacts))
     for contact in outlook.contacts:
-        _draw_contact(
-            sketch,
-            contact,
-            own is not None and own.target == contact.marker.id,
-            len(outlook.contacts) <= _ARROWS_FOR_ALL_UP_TO,
-        )
+        _draw_contact(sketch, contact, own is not None and own.target == contact.marker.id, misplaced)
     if own and not own.stationed:
         _draw_intent(sketch, own, True)
         _draw_entity(sketch, own, True)
@@ -165,22 +170,27 @@ def _draw_outlook(sketch: Sketch, snapshot: Snapshot, outlook: Outlook) -> None:
         sketch.notice(f"{own.name} is stationed, and thinks with headquarters' memory.", at_top=True)
 
 
-def _draw_contact(sketch: Sketch, contact: Contact, is_target: bool, has_room: bool) -> None:
+def _is_elsewhere(contact: Contact) -> bool:
+    return (
+        contact.belief.true is not None
+        and abs(complex(*contact.belief.believed) - contact.marker.position) > _NOTICEABLE
+    )
+
+
+def _draw_contact(sketch: Sketch, contact: Contact, is_target: bool, misplaced: int) -> None:
+    """The more contacts are misplaced, the more quietly those other than the target are tied to the truth."""
     belief, marker, error = contact.belief, contact.marker, sketch.theme.error
     believed, age, radius = complex(*belief.believed), belief.age or 0.0, sketch.radius_of(marker.look)
-    is_elsewhere = belief.true is not None and abs(believed - marker.position) > _NOTICEABLE
-    if is_elsewhere and (has_room or is_target):
+    is_elsewhere, is_loud = _is_elsewhere(contact), is_target or misplaced <= 2
+    if is_elsewhere and (is_target or misplaced <= _ARROWS_FOR_ALL_UP_TO):
         sketch.line(
-            [believed, marker.position], tint(error, 1 if is_target else 0.5), 2 if is_target else 1.2, dashed=True
+            [believed, marker.position], tint(error, 1 if is_target else 0.4), 2 if is_target else 1.2, dashed=True
         )
-        sketch.body(marker.position, marker.look, marker.heading, outline=error)
-        sketch.caption(
-            f"{marker.name} is really here" if is_target else "really here",
-            marker.position,
-            radius,
-            error,
-            3 if is_target else -2,
-        )
+        if is_loud:
+            sketch.body(marker.position, marker.look, marker.heading, outline=error)
+            sketch.caption(f"{marker.name} is really here", marker.position, radius, error, 3 if is_target else -2)
+        else:
+            sketch.ring(marker.position, 3, tint(error, 0.6), 1.2)
     sketch.body(believed, marker.look, marker.heading if age == 0 else None, max(0.35, 1 / (1 + age / 8)))
     remarks = [
         *(["does not exist"] if belief.status == "ghost" else ["missing"] if belief.missing else []),

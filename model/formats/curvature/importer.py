@@ -24,6 +24,14 @@ from model.schema.things import EntityType
 
 ItemT = TypeVar("ItemT", bound=Item)
 _ACTIONS = ("Idle", "MoveToTarget", "MoveAwayFromTarget", "Talk", "Custom")
+_TELLTALES = {
+    "behavior": "Considerations",
+    "set": "EnabledBehaviors",
+    "archetype": "BehaviorSets",
+    "scenario": "Agents",
+    "entity": "Name",
+}
+"""A member that each kind of object always has."""
 _TYPES = (
     EntityType(id="agent", name="Agent", shape="circle"),
     EntityType(id="location", name="Location", shape="square", color="#999999"),
@@ -47,6 +55,8 @@ class _Collection(Generic[ItemT]):
 
     def id_of(self, element: Element) -> str:
         if element not in self._made:
+            if not element.has(_TELLTALES[self._noun]) or element.tag == "Project":
+                raise element.fault(f"This <{element.tag}> is used as the wrong kind of object: {self._noun}.")
             name = element.string(self._name_tag)
             item_id = unique_id(slug(name, self._noun), self._ids)
             self._ids.add(item_id)

@@ -230,3 +230,41 @@ def test_nested_goals_hand_their_target_down_and_complete_when_the_last_child_de
 def test_a_child_waits_for_its_lock():
     play = Play(project([goal(("all", "late")), waits("late", 1, lock="time >= 0.5")])).to(8)
     assert play.events("began")[0]["tick"] == 5
+
+
+def test_a_child_with_no_target_fails_its_goal_after_the_layers_patience():
+    play = Play(project([goal(("all", "seek")), behavior("seek", on="others")])).to(22)
+    assert [(event["tick"], event["reason"]) for event in play.events("failed")] == [
+        (20, "cannot_start"),
+        (21, "child_failed"),
+    ]
+
+
+def test_an_uninterruptible_child_holds_its_goal():
+    behaviors = [
+        goal(("all", "slow"), ("all", "long")),
+        waits("slow", 1, interruptible=False),
+        waits("long", 9),
+        behavior("better", "time > 0.2", weight=9),
+    ]
+    assert Play(project(behaviors)).until("chose", behavior="better")["tick"] == 10
+
+
+def test_a_goal_whose_closing_transfer_is_refused_has_failed():
+    greedy = goal(("all", "quick"), effects=[do("transfer", property="gold")], cooldown={})
+    assert (
+        Play(project([greedy, behavior("quick")], properties=[number("gold")])).until("failed", limit=3)["reason"]
+        == "not_enough"
+    )
+
+
+def test_tandems_that_overwrite_each_other_give_one_result_in_any_list_order():
+    setters = [tandem("a", effects=[set_to("n", 1)]), tandem("b", effects=[set_to("n", 2)])]
+    assert [
+        Play(project(order, properties=[number("n")])).to(1).value("me", "n") for order in (setters, setters[::-1])
+    ] == [2, 2]
+
+
+def test_the_stall_behavior_keeps_its_retry_delay():
+    clumsy = behavior("clumsy", steps=[do("wait", duration="0", requires="false")])
+    assert len(Play(project([clumsy], mind={"does": [], "stall_behavior": "clumsy"})).to(30).events("failed")) == 2

@@ -66,7 +66,7 @@ def line_of(text):
         ('"weight": 1.0', '// heavy\n"weight": 1.0', "no comments"),
         ('"slope": -1.0', '"slop": -1.0', "Did you mean 'slope'?"),
         ('"layers": []', '"layers": [],', "comma"),
-        ('"speed": 3.0', '"speed": -3.0', "greater than or equal to 0"),
+        ('"reach": 0.3', '"reach": -0.3', "greater than or equal to 0"),
         ('"format": 1', '"format": 2', "newer Mindbench"),
         ('  "name": "First steps"', "<<<<<<< HEAD", "merge-conflict"),
         ('"name": "First steps"', '"name": "\\ud800"', "half of a Unicode"),
@@ -143,3 +143,11 @@ def test_a_project_with_errors_is_not_exported_and_the_old_config_stays(tmp_path
     with pytest.raises(ProjectHasErrors):
         export(put(PROJECT, ("inputs", 0, "formula"), "1 +"), tmp_path / "c.json")
     assert (tmp_path / "c.json").read_text(encoding="utf-8") == "old"
+
+
+def test_a_config_replaces_a_config_but_never_a_project(tmp_path):
+    for _ in range(2):
+        export(PROJECT, tmp_path / "c.json")
+    save(PROJECT, tmp_path / "c.json")
+    with pytest.raises(FileError, match="is a project"):
+        export(PROJECT, tmp_path / "c.json")

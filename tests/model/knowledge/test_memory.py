@@ -266,3 +266,10 @@ def test_a_rumour_passed_back_and_forth_dies_at_its_age_from_the_first_sighting(
         (30, "ally"),
     ]
     assert play.belief("ally", "it")["status"] == "unknown"
+
+
+def test_an_omniscient_agent_radios_the_truth():
+    tell = tandem("tell", effects=[do("radio", everything=True)])
+    entities = [agent("me", faction="blue"), agent("oracle", 40, archetype="oracle", faction="blue"), thing("it", 90)]
+    play = Play(project([tell], entities, mind={"does": []}, minds={"oracle": {"omniscient": True}}, **BLUE)).to(1)
+    assert play.belief("me", "it")["believed"] == [90, 0]

@@ -209,3 +209,51 @@ def test_changing_a_stance_forgetting_and_learning():
     assert (len(play.events("stance", stance="enemy")), play.context("insult")["considerations"][1]["raw"]) == (2, 0)
     assert (play.belief("me", "you", "secret")["believed"], play.value("me", "mood")) == (7, "cross")
     assert play.to(11).belief("me", "you", "secret")["status"] == "unknown"
+
+
+def test_of_two_who_eat_one_apple_only_one_is_fed():
+    eat = behavior(
+        "eat", "target.radius < 0.2", on="others", effects=[do("destroy"), do("add", who="self", property="fed")]
+    )
+    play = Play(
+        project([eat], [agent("me", -1), agent("you", 1), thing("apple", radius=0.1)], properties=[number("fed")])
+    ).to(2)
+    assert (play.value("me", "fed") + play.value("you", "fed"), len(play.events("failed"))) == (1, 1)
+
+
+def test_striking_a_ghost_fails_and_pays_nothing():
+    hit = behavior("hit", on="others", effects=[do("add", property="n"), do("add", who="self", property="n")])
+    scenario = {"knowledge": [do("entity", subject="ghost")]}
+    play = Play(
+        project([hit], [agent("me"), thing("ghost", 5, starts="absent")], scenario=scenario, properties=[number("n")])
+    ).to(1)
+    assert (play.value("me", "n"), play.events("failed")[0]["reason"], play.belief("me", "ghost")["missing"]) == (
+        0,
+        "not_there",
+        True,
+    )
+
+
+def test_a_blast_does_not_tell_its_maker_what_it_destroyed_out_of_sight():
+    bomb = behavior("bomb", effects=[do("destroy", recipients="everyone")], **ONCE)
+    play = Play(
+        project([bomb], [agent("me"), thing("it", 500)], scenario={"knowledge": [do("entity", subject="it")]})
+    ).to(2)
+    assert play.belief("me", "it")["status"] == "ghost"
+
+
+@pytest.mark.parametrize("tick_length", [0.1, 0.25])
+def test_spawning_each_second_and_repeating_events_follow_the_clock(tick_length):
+    lay = behavior("lay", steps=[FOREVER], effects=[do("spawn", type="egg", when="each_second")])
+    scenario = {"tick_length": tick_length, "events": [at(0, "me", every=0.25)]}
+    play = Play(project([lay], scenario=scenario, types=[{"id": "egg"}])).to(round(3 / tick_length))
+    assert (len(play.events("spawned")), len(play.events("event"))) == (3, 13)
+
+
+def test_an_event_of_the_world_spawns_at_a_point_and_warns_if_it_has_none():
+    event = at(0, None, do("spawn", type="egg", at="point(3, 3)"), do("noise"))
+    play = Play(project(scenario={"events": [event]}, types=[{"id": "egg"}]))
+    assert (play.events("spawned")[0]["at"], "skipped 'Make a noise" in play.events("warning")[0]["message"]) == (
+        [3, 3],
+        True,
+    )

@@ -228,3 +228,27 @@ def test_an_operand_can_follow_a_property_set_as_the_behavior_starts():
         "go", steps=[do("move_to", place="self.spot", within=0)], effects=[set_to("spot", "point(0, 1)", when="start")]
     )
     assert Play(project([go], properties=[{"id": "spot", "kind": "point"}])).to(6).place() == pytest.approx(1j)
+
+
+def test_nothing_is_reached_through_a_wall_that_the_agent_did_not_know_of():
+    scenario = {"terrain": terrain(".#..", known=False), "knowledge": [do("entity", subject="it")]}
+    entities = [agent("me", 0.5, 0.5), thing("it", 2.2, 0.5)]
+    play = doing(do("move_to"), on="others", entities=entities, mind={"sight": None, "reach": 1}, scenario=scenario)
+    assert play.until("failed", limit=5)["reason"] == "no_route"
+
+
+def test_a_thing_set_into_a_wall_is_reached_from_beside_it():
+    entities = [agent("me", 0.5, 0.5), thing("switch", 4.9, 0.5, radius=0)]
+    assert doing(
+        do("move_to"), do("say"), on="others", entities=entities, scenario={"terrain": terrain("....#")}
+    ).until("said", limit=30)
+
+
+def test_wandering_where_it_cannot_get_fails():
+    roam = do("wander", place="point(4.5, 0.5)", radius="0.2")
+    assert (
+        doing(roam, entities=[agent("me", 0.5, 0.5)], scenario={"terrain": terrain("..#..")}).until("failed", limit=30)[
+            "reason"
+        ]
+        == "no_route"
+    )
