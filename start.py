@@ -25,7 +25,8 @@ def install(extras: str) -> None:
     print(f"Installing into {ENVIRONMENT}. This takes a minute or two, once.", file=sys.stderr, flush=True)
     # Debian ships Python without the part that puts pip into a new environment.
     has_own_pip = importlib.util.find_spec("ensurepip") is not None
-    venv.create(ENVIRONMENT, with_pip=has_own_pip)
+    if not any(ENVIRONMENT.glob("installed*.txt")):
+        venv.create(ENVIRONMENT, with_pip=has_own_pip, symlinks=os.name != "nt")
     pip = [str(PYTHON), "-m", "pip"] if has_own_pip else [sys.executable, "-m", "pip", "--python", str(PYTHON)]
     if subprocess.call([*pip, "install", "--quiet", "-c", "constraints.txt", "-e", f".{extras}"], cwd=ROOT):
         sys.exit("The installation failed. pip's message is above.")
