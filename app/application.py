@@ -17,7 +17,7 @@ from widgets.common import message_box
 from widgets.theme import icon
 
 
-def run_application(source: str | None) -> int:
+def run_application(source: str | None, plugin: Path | None) -> int:
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Mindbench")
     application.setWindowIcon(icon("head-cog", "#4477aa"))
@@ -46,6 +46,8 @@ def run_application(source: str | None) -> int:
     window.show()
     if source is not None:
         QTimer.singleShot(0, lambda: window.files.open_source(source))
+    if plugin is not None:
+        QTimer.singleShot(0, lambda: window.files.use_plugin(plugin))
     status = application.exec()
     collector.timer.stop()
     return status

@@ -31,6 +31,9 @@ ProjectArgument = Annotated[str, typer.Argument(metavar="PROJECT", help="A proje
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 ScenarioOption = Annotated[str | None, typer.Option(help="An id or a name. The default is the first.")]
 SeedOption = Annotated[int | None, typer.Option(min=0, help="The default is the scenario's.")]
+PluginOption = Annotated[
+    Path | None, typer.Option(metavar="FILE.py", help="Run this Python file for its host functions.", readable=False)
+]
 
 
 class Format(StrEnum):
@@ -39,11 +42,11 @@ class Format(StrEnum):
 
 
 @cli.command("open", hidden=True)
-def open_window(project: Annotated[str | None, typer.Argument()] = None) -> None:
+def open_window(project: Annotated[str | None, typer.Argument()] = None, plugin: PluginOption = None) -> None:
     """Open the window."""
     from app.launch import launch
 
-    raise typer.Exit(launch(project))
+    raise typer.Exit(launch(project, plugin))
 
 
 @cli.command()
@@ -116,12 +119,19 @@ def check(project: ProjectArgument, as_json: JsonOption = False) -> None:
     raise typer.Exit(1 if errors else 0)
 
 
-def _setup(project: str, scenario: str | None, seed: int | None) -> "Setup":
+def _plugin_output() -> contextlib.AbstractContextManager[object]:
+    """What a plugin prints must not end up in the JSON."""
+    return contextlib.redirect_stdout(sys.stderr)
+
+
+def _setup(project: str, scenario: str | None, seed: int | None, plugin: Path | None) -> "Setup":
+    from model.formats.plugin import load_plugin
     from model.simulation.setup import Setup
     from projects import open_project
 
     opened = open_project(project)[0]
-    return Setup(opened, opened.scenario(scenario), seed)
+    with _plugin_output():
+        return Setup(opened, opened.scenario(scenario), seed, load_plugin(plugin) if plugin else None)
 
 
 def _refuse_to_overwrite(source: str | Path, output: Path) -> None:
@@ -150,6 +160,7 @@ def run(
     scenario: ScenarioOption = None,
     ticks: Annotated[int | None, typer.Option(min=0, help="The default is the scenario's duration.")] = None,
     seed: SeedOption = None,
+    plugin: PluginOption = None,
     trace: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every event here, as JSON Lines.")] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -157,11 +168,11 @@ def run(
     from app.reports import say_run
     from model.simulation import runner
 
-    setup = _setup(project, scenario, seed)
+    setup = _setup(project, scenario, seed, plugin)
     total = setup.duration_ticks if ticks is None else ticks
     if trace:
         _refuse_to_overwrite(project, trace)
-    with _tracing(trace) as record, progress("Running", total) as advance:
+    with _plugin_output(), _tracing(trace) as record, progress("Running", total) as advance:
 
         def on_tick(events: list["Event"]) -> None:
             record(events)
@@ -180,6 +191,7 @@ def explain(
     scenario: ScenarioOption = None,
     tick: Annotated[int, typer.Option(min=0, help="The tick to show.")] = 0,
     seed: SeedOption = None,
+    plugin: PluginOption = None,
     agent: Annotated[
         str | None, typer.Option(help="An id or a name; faction:ID for a headquarters. The default is all.")
     ] = None,
@@ -190,12 +202,13 @@ def explain(
     from model.analysis.explain import explain as explanation
     from model.simulation.history import History
 
-    history = History(_setup(project, scenario, seed))
-    with progress("Running", tick) as advance:
+    setup = _setup(project, scenario, seed, plugin)
+    with _plugin_output(), progress("Running", tick) as advance:
+        history = History(setup)
         while history.tick < tick:
             history.advance()
             advance()
-    explained = explanation(history, agent)
+        explained = explanation(history, agent)
     if as_json:
         say_json(explained)
     else:
@@ -263,7 +276,7 @@ def schema(
 def _with_command(arguments: list[str]) -> list[str]:
     """Puts 'open' before a lone project, or before nothing."""
     commands = [command.name or getattr(command.callback, "__name__", "") for command in cli.registered_commands]
-    if not arguments or arguments[0] in commands or arguments[0].startswith("-"):
+    if not arguments or arguments[0] in commands or (arguments[0].startswith("-") and arguments[0] != "--plugin"):
         return arguments or ["open"]
     if arguments[0].isalpha() and not is_there(Path(arguments[0])):
         raise MindbenchError(

@@ -11,6 +11,7 @@ from app.reports import count_text
 from model.errors import MindbenchError
 from model.formats.curvature.importer import import_curvature
 from model.formats.export import export
+from model.formats.plugin import load_plugin
 from model.formats.project_file import SUFFIX
 from model.schema.checks import require_no_errors
 from model.schema.edits import slug
@@ -132,6 +133,17 @@ class FileCommands(QObject):
                 )
                 box.setDetailedText("\n\n".join(lines))
                 box.open()
+
+    def choose_plugin(self) -> None:
+        if path := self._ask_for_file("Run a Python file for its host functions", "Python files (*.py)"):
+            self.use_plugin(path)
+
+    def use_plugin(self, path: Path) -> None:
+        with self._reporting("The plugin cannot be used."):
+            functions = load_plugin(path)
+            self._document.use_host_functions(functions)
+            missing = [item.id for item in self._document.project.host_functions if item.id not in functions]
+            self.done.emit(f"Using {path.name}." + (f" It does not define: {', '.join(missing)}." if missing else ""))
 
     def export(self) -> None:
         self._document.flush()

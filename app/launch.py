@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from model.errors import MindbenchError
 
@@ -37,7 +38,7 @@ def _require_a_screen() -> None:
         raise MindbenchError(f"The window cannot open. {cause}\n{advice}\n{_HEADLESS}")
 
 
-def launch(source: str | None) -> int:
+def launch(source: str | None, plugin: Path | None = None) -> int:
     try:
         _require_a_screen()
     except MindbenchError:
@@ -50,4 +51,4 @@ def launch(source: str | None) -> int:
         from app.application import run_application
     except ImportError as error:
         raise MindbenchError(f"The window cannot open: {error}\n{INSTALL_ADVICE}\n{_HEADLESS}") from None
-    return run_application(source)
+    return run_application(source, plugin)

@@ -75,6 +75,7 @@ class MainWindow(QMainWindow):
             ("&File", "save_as", "Save &as…", "Ctrl+Shift+S", files.save_as),
             ("&File", "import", "&Import from Curvature…", "", files.import_curvature),
             ("&File", "export", "E&xport game config…", "Ctrl+E", files.export),
+            ("&File", "plugin", "Use a &plugin…", "", files.choose_plugin),
             ("&File", "quit", "&Quit", "Ctrl+Q", self.close),
             ("&Edit", "undo", "&Undo", Keys.Undo, document.undo),
             ("&Edit", "redo", "&Redo", Keys.Redo, document.redo),

@@ -37,6 +37,8 @@ def say_run(setup: Setup, result: RunResult) -> None:
 
 def say_explanation(explained: Mapping[str, Any], only_one: bool) -> None:
     say(f"Tick {explained['tick']} ({explained['time']:g} s)")
+    for warning in explained["warnings"]:
+        say(f"Warning: {warning}")
     for agent in explained["agents"]:
         say(f"\n{agent['name']}: {_choice(agent['winner']) if agent['winner'] else 'stalled'}")
         notes = [

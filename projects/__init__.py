@@ -6,7 +6,7 @@ from model.errors import MindbenchError, suggestion
 from model.formats.project_file import SUFFIX, load
 from model.schema.project import Project
 
-EXAMPLES = ("first-steps", "heist", "village", "zombies", "recon")
+EXAMPLES = ("first-steps", "heist", "village", "zombies", "recon", "warehouse")
 """From the gentlest on."""
 EXAMPLE_PREFIX = "example:"
 

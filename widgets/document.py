@@ -10,6 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from model.analysis.phrases import PlainWords
 from model.analysis.problems import find_problems
+from model.decision.hosts import HostFunctions
 from model.errors import MindbenchError
 from model.formats import project_file
 from model.schema.base import Path
@@ -71,6 +72,8 @@ class Document(QObject):
         self.problems: list[Problem] = []
         self.refusal: Problem | None = None
         """Why the last edit was not made."""
+        self.host_functions: HostFunctions = {}
+        """From the plugin that the user named for this project. It is never saved or remembered."""
         self.undo_stack = QUndoStack(self)
         self._words = self.project, PlainWords(self.project)
         self._is_flushing = False
@@ -94,6 +97,7 @@ class Document(QObject):
     def replace(self, project: Project, file: FilePath | None, selection: Path | None, unsaved: bool = False) -> None:
         self.flush()
         self.project, self.file, self.selection, self.refusal = project, file, selection, None
+        self.host_functions = {}
         self.undo_stack.clear()
         (self.undo_stack.resetClean if unsaved else self.undo_stack.setClean)()
         self.problems = find_problems(project)
@@ -101,6 +105,10 @@ class Document(QObject):
         self.changed.emit()
         self.selected.emit()
         self.problems_changed.emit()
+
+    def use_host_functions(self, functions: HostFunctions) -> None:
+        self.host_functions = functions
+        self.changed.emit()
 
     def save(self, file: FilePath) -> None:
         self.flush()

@@ -10,13 +10,14 @@ from model.arrays import NONE
 from model.formula.frame import Subjects
 from model.knowledge.facts import SENSES, Hop, same_value
 from model.knowledge.views import is_missing
+from model.schema.constraints import CLOSED_CONTAINER, OPEN_CONTAINER
 from model.simulation.engine import Simulation
 from model.world import codebook as c
 
 STATUSES = ("accurate", "stale", "wrong", "ghost", "unknown")
 _FIRST_HAND = {"self": "known to", "sight": "seen by", "hearing": "heard by", "experience": "found out by"}
 _RELAYS = {"radio": "radioed by", "briefing": "briefed by", "debriefing": "brought back by"}
-_PLAIN_FIELDS = (c.TYPE, c.FACTION, c.RESERVED_BY)
+_PLAIN_FIELDS = (c.TYPE, c.FACTION, c.RESERVED_BY, c.CONTAINER)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +85,8 @@ def beliefs_of(simulation: Simulation, knower: int) -> list[Belief]:
     for field in (
         c.POSITION,
         *_PLAIN_FIELDS,
+        c.AMOUNT,
+        c.CLOSED,
         *(field for field in codebook.properties if field not in setup.policy.public),
     ):
         name, kind, truth = codebook.fields[field], codebook.field_types[field], world.values[field, subjects]
@@ -93,6 +96,12 @@ def beliefs_of(simulation: Simulation, knower: int) -> list[Belief]:
             shown &= ((rows != NONE) | (owners != "entity")) & (~world.is_signal[subjects] | (field == c.TYPE))
         if field in _PLAIN_FIELDS:
             shown &= (facts.value[field].real > NONE) | (truth.real > NONE)
+        elif field in (c.AMOUNT, c.CLOSED):
+            shown &= (
+                world.stackable[subjects]
+                if field == c.AMOUNT
+                else np.isin(world.domain[subjects], (OPEN_CONTAINER, CLOSED_CONTAINER))
+            )
         is_right = same_value(facts.value[field], truth)
         statuses = np.select(
             [~known[field], ~world.exists[subjects], is_right, facts.misperceived[field]], [4, 3, 0, 2], 1

@@ -28,6 +28,7 @@ def explain(history: History, agent: str | None = None) -> dict[str, Any]:
         "seed": setup.seed,
         "tick": history.tick,
         "time": setup.time_of(history.tick),
+        "warnings": list(simulation.state.warned.values()),
         "agents": [
             {**_knower(simulation, names, slot), **_agent(simulation, names, slot, thoughts[slot])} for slot in agents
         ],

@@ -16,6 +16,7 @@ from model.schema.project import Project
 from model.schema.properties import EnumerationProperty, NumberProperty
 from model.schema.references import choices_in, pool_of_field
 from model.schema.specs import specs_of
+from model.schema.templates import total_inside
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Phrase:
     high: float = 1.0
 
 
+_PARTIES = ("mover", "thing", "container", "destination")
+_ABOUT_AN_AGENT = ("Beliefs", "Distance", "Where", "Who")
 _GENERAL = (
     Phrase("Who", "The target", "target"),
     Phrase("Who", "The agent itself", "self"),
@@ -65,6 +68,23 @@ _GENERAL = (
     Phrase("Beliefs", "Enemies known", "count(e for e in known where is_enemy(e))", "", 0, 5),
     Phrase("Beliefs", "Allies known", "count(e for e in known where is_ally(e))", "", 0, 5),
     Phrase("Beliefs", "Share of the map explored", "explored()"),
+    Phrase("Moves", "I could pick up the target", "could_move(target, self)"),
+    Phrase("Moves", "I can pick up the target now", "can_move(target, self)"),
+    Phrase("Moves", "The target would take what I carry", "could_move(best(1 for e in contents(self)), target)"),
+    Phrase("Moves", "Things that I carry", "count(e for e in contents(self))", "", 0, 5),
+    Phrase("Moves", "Things in the target", "count(e for e in contents(target))", "", 0, 5),
+    Phrase("Moves", "Target lies in the open", "target.container == none"),
+    Phrase("Moves", "Target is closed", "target.closed"),
+    Phrase("Moves", "Target's amount", "target.amount", "", 0, 10),
+    Phrase("Who", "What I carry", "best(1 for e in contents(self))"),
+    Phrase("Who", "What holds the target", "target.container"),
+    Phrase("Thing", "The amount moved", "amount", "", 0, 10),
+    Phrase("Thing", "The thing", "thing"),
+    Phrase("Mover", "The mover", "mover"),
+    Phrase("Mover", "The mover's faction", "mover.faction"),
+    Phrase("Container", "The container", "container"),
+    Phrase("Destination", "The destination", "destination"),
+    Phrase("Destination", "Things in the destination", "count(e for e in contents(destination))", "", 0, 6),
     Phrase("Timers", "Time since this behavior ran", "since_ran()", "s", 0, 10),
     Phrase("Timers", "Time this behavior has run", "running_for()", "s", 0, 10),
     Phrase("Timers", "Why this behavior last failed", "last_failure()"),
@@ -96,8 +116,36 @@ def _of_project(project: Project) -> Iterator[Phrase]:
         yield Phrase("Target", f"Target is of type {kind.label()}", f"is_a(target, {quoted(kind.id)})")
         yield Phrase("Who", f"The nearest {kind.label()}", f"best(-distance(e) {of_type})")
         yield Phrase("Beliefs", f"Number of {kind.label()} known", f"count(e {of_type})", "", 0, 5)
+    yield from _of_moves(project)
+    for host in project.host_functions:
+        if not host.parameters:
+            yield Phrase("Host functions", host.label(), f"{host.id}()")
+        for party in ("target", "thing", "mover") if [each.holds for each in host.parameters] == [t.ENTITY] else ():
+            yield Phrase("Host functions", f"{host.label()}, of the {party}", f"{host.id}({party})")
     for key in project.keys:
         yield Phrase("Keys", f"Holds the key {key.label()}", f"has_key({quoted(key.id)})")
+
+
+def _of_moves(project: Project) -> Iterator[Phrase]:
+    for item in (item for item in project.properties if item.owner == "entity"):
+        name, span = (
+            item.label().lower(),
+            (item.minimum, item.maximum) if isinstance(item, NumberProperty) else (0.0, 1.0),
+        )
+        for party in _PARTIES:
+            yield Phrase(party.capitalize(), f"The {party}'s {name}", f"{party}.{item.id}", "", *span)
+        if isinstance(item, NumberProperty):
+            yield Phrase("Thing", f"The {name} of all that is moved", f"thing.{item.id} * amount", "", *span)
+            yield Phrase("Destination", f"The total {name} inside afterwards", total_inside(item.id), "", *span)
+    for kind in project.types:
+        for party in _PARTIES:
+            yield Phrase(
+                party.capitalize(), f"The {party} is of type {kind.label()}", f"is_a({party}, {quoted(kind.id)})"
+            )
+        for group, who, party in (("Mover", "The mover carries", "mover"), ("Moves", "I carry", "self")):
+            yield Phrase(
+                group, f"{who} a {kind.label()}", f"any(is_a(e, {quoted(kind.id)}) for e in contents({party}))"
+            )
 
 
 def phrases_for(project: Project, scope: Scope) -> list[Phrase]:
@@ -106,7 +154,9 @@ def phrases_for(project: Project, scope: Scope) -> list[Phrase]:
     constants = [Phrase("", name, quoted(name)) for name in vocabulary.names.get(scope.result, ())]
     if scope.result == t.BOOLEAN:
         constants = [Phrase("", "Yes", "true"), Phrase("", "No", "false")]
+    is_constraint = "mover" in scope.variables
     found = [*constants, Phrase("", "None", "none"), *_GENERAL, *_of_project(project)]
+    found = [phrase for phrase in found if not (is_constraint and phrase.group in _ABOUT_AN_AGENT)]
     return [phrase for phrase in found if not check(phrase.formula, vocabulary, scope).errors]
 
 
@@ -119,8 +169,13 @@ class PlainWords:
     def __init__(self, project: Project) -> None:
         self._project = project
         phrases = (phrase for phrase in (*_GENERAL, *_of_project(project)) if not phrase.formula.startswith("point("))
-        self._labels = {phrase.formula: phrase.label[0].lower() + phrase.label[1:] for phrase in phrases}
-        self._labels |= {"self": "self", "target": "the target", "self.stationed": "I am stationed"}
+        self._labels = {
+            phrase.formula: phrase.label
+            if phrase.label.startswith("I ")
+            else phrase.label[0].lower() + phrase.label[1:]
+            for phrase in phrases
+        }
+        self._labels |= {"self": "self", "target": "the target"}
 
     def formula(self, text: str) -> str:
         try:

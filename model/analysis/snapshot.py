@@ -1,11 +1,13 @@
 """One tick as flat data that a window can draw while the simulation moves on."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from model.analysis.activity import HeldKey, Progress, keys_of, progress_of, speech_of
 from model.analysis.beliefs import Belief, beliefs_of
+from model.analysis.move_trial import Trial, TrialResult, try_move
 from model.analysis.thoughts import Inspector, Thoughts
 from model.analysis.wording import Names
 from model.arrays import NONE, Array
@@ -22,6 +24,7 @@ from model.world.ground import Ground
 from model.world.looks import Look
 
 EVENTS_SHOWN = 2000
+_REFUSAL_SECONDS = 2.0
 _CONES_FOR_ALL_UP_TO = 8
 
 
@@ -43,6 +46,15 @@ class Marker:
     carries: float = 0.0
     sight: Array | None = None
     """The outline of what it can see."""
+    container: str | None = None
+    amount: float = 1
+    holds: bool = False
+    closed: bool = False
+    is_zone: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.name if self.amount == 1 else f"{self.name} ×{self.amount:.0f}"
 
 
 @dataclass(frozen=True)
@@ -81,10 +93,19 @@ class Snapshot:
     thoughts: Thoughts | None = None
     keys: list[HeldKey] = field(default_factory=list)
     progress: list[Progress] = field(default_factory=list)
+    trial_result: TrialResult | None = None
+
+    @cached_property
+    def refusals(self) -> dict[str | None, Event]:
+        """Each entity's latest refusal, while it is fresh."""
+        since = self.tick - max(1, _REFUSAL_SECONDS / self.setup.tick_length)
+        return {event.entity: event for event in self.events if event.kind == "refused" and event.tick >= since}
 
 
 @np.errstate(all="ignore")
-def take_snapshot(history: History, inspector: Inspector, watched: str | None, second: str | None = None) -> Snapshot:
+def take_snapshot(
+    history: History, inspector: Inspector, watched: str | None, second: str | None = None, trial: Trial | None = None
+) -> Snapshot:
     """With no such knower as the watched one, the first agent is watched."""
     simulation, setup = history.now, history.setup
     world, names = simulation.state.world, Names(setup.project, simulation.state.world)
@@ -117,6 +138,7 @@ def take_snapshot(history: History, inspector: Inspector, watched: str | None, s
         inspector.thoughts([slot])[slot] if slot is not None and is_agent else None,
         keys_of(simulation, slot) if slot is not None and is_agent else [],
         progress_of(simulation, slot) if slot is not None and is_agent else [],
+        try_move(simulation, trial) if trial else None,
     )
 
 
@@ -148,13 +170,18 @@ def _markers(simulation: Simulation, with_sight: list[int] | list[int | None]) -
             bool(stationed[slot]),
             float(world.carries[slot]),
             _sight_outline(simulation, slot) if slot in with_sight and not stationed[slot] else None,
+            simulation.tick.journal.id_of(int(world.values[c.CONTAINER, slot].real)),
+            float(world.values[c.AMOUNT, slot].real),
+            bool(world.domain[slot]),
+            bool(world.values[c.CLOSED, slot] == 1),
+            bool(world.is_zone[slot]),
         )
     return markers
 
 
 def _sight_outline(simulation: Simulation, agent: int) -> Array | None:
     world, landscape = simulation.state.world, simulation.setup.landscape
-    if world.archetype[agent] == NONE:
+    if world.archetype[agent] == NONE or world.enclosure[agent] != NONE:
         return None
     archetype = simulation.setup.project.archetypes[world.archetype[agent]]
     if archetype.omniscient or (sight := archetype.sight) is None:

@@ -124,6 +124,8 @@ def _misleading(simulation: Simulation, agent: int, believed: Thought, informed:
 def _fields_read(nodes: Iterable[Node]) -> Iterable[tuple[object, str]]:
     """Whose field each is, as a variable's name or None. Whether and when a thing was seen counts as its position."""
     for node in (part for root in nodes for part in root.walk()):
+        if node.op in ("can_move", "could_move", "contents", "deep_contents", "is_inside"):
+            yield from ((None, field) for field in ("container", "amount", "closed"))
         if node.op in ("field", "age", "confidence", "in_view", "knows_of"):
             field = str(node.value) if node.value not in (None, "seen", "missing", "gone") else "position"
             yield node.args[0].value if node.args[0].op == "variable" else None, field

@@ -20,6 +20,8 @@ _SENTENCES = {
     "debriefed": "was debriefed by {listener}",
     "radioed": "radioed {to}",
     "received": "heard from {sender} by radio",
+    "moved": "moved {thing} to {destination}",
+    "refused": "was refused by {check}, moving {thing} to {destination}: {message}",
     "spawned": "spawned {name}",
     "noise": "made a noise",
     "flare": "lit a flare",
@@ -85,12 +87,16 @@ class Names:
         for key, value in event.details.items():
             if key in ("behavior", "goal", "event"):
                 words[key] = self.item("events" if key == "event" else "behaviors", value)
-            elif key in ("target", "subject", "toward"):
+            elif key == "destination" and value is None:
+                words[key] = "the ground"
+            elif key in ("target", "subject", "toward", "thing", "destination"):
                 words[key] = "itself" if value == event.entity else self.subject(value)
             elif key in ("sender", "listener"):
                 words[key] = self.knower(value)
             elif key in ("to", "lost"):
                 words[key] = ", ".join(map(self.knower, value))
+        if event.kind == "moved" and words["amount"] != 1:
+            words["thing"] = f"{words['amount']:.0f} of {words['thing']}"
         if event.kind == "radioed":
             words["to"] = (words["to"] or "nobody") + (f"; lost on the way to {words['lost']}" if words["lost"] else "")
         return _SENTENCES[event.kind].format_map(words) + _merge_text(event.details)

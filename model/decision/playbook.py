@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 from model.arrays import NONE, to_ticks
 from model.decision.formulas import Formula, Library, Prepared, bound_node
+from model.decision.hosts import HostFunctions
+from model.decision.moves import Judge
 from model.decision.ordering import behaviors_of, order_tandems
 from model.formula import tree as t
 from model.formula.frame import Compiled
@@ -79,9 +81,10 @@ class CompiledArchetype:
 
 
 class Playbook:
-    def __init__(self, codebook: Codebook, tick_length: float) -> None:
+    def __init__(self, codebook: Codebook, tick_length: float, host_functions: HostFunctions) -> None:
         self.project, self.tick_length = codebook.project, tick_length
-        self.library, self._codebook = Library(codebook), codebook
+        self.library, self.codebook = Library(codebook), codebook
+        self.judge, self.host_functions = Judge(self.library), host_functions
         self._inputs = {item.id: place for place, item in enumerate(self.project.inputs)}
         self._index = {item.id: place for place, item in enumerate(self.project.behaviors)}
         self.behaviors = tuple(self._behavior(index, item) for index, item in enumerate(self.project.behaviors))
@@ -122,7 +125,7 @@ class Playbook:
     def _lock(self, path: Path, lock: Lock) -> CompiledLock:
         condition = self.library.prepare(path, lock).formulas.get("condition")
         wanted = {key for key, sense in t.key_uses(condition.node) if sense > 0} if condition else set()
-        return CompiledLock(lock, condition, tuple(sorted(self._codebook.code(t.KEY, key) for key in wanted)))
+        return CompiledLock(lock, condition, tuple(sorted(self.codebook.code(t.KEY, key) for key in wanted)))
 
     def _descendants(self, roots: list[CompiledBehavior]) -> list[CompiledBehavior]:
         """Each child once, and after every goal that contains it."""

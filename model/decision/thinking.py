@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array
+from model.arrays import NEVER, NONE, Array, as_index
 from model.chance import Dice
 from model.decision.formulas import Use
+from model.decision.hosts import call_host
 from model.decision.mind import COMPLETED, FAILED, INTERRUPTED, PENDING, Mind, Recollection
+from model.decision.moves import Move
 from model.decision.playbook import UPDATE, CompiledBehavior, Playbook
 from model.formula.frame import Frame, Subjects, View
 from model.formula.tree import FAILURES
+from model.world.codebook import UNKNOWN
 from model.world.events import Journal
 
 FAILURE_TEXTS = {
@@ -25,6 +28,7 @@ FAILURE_TEXTS = {
     "target_gone": "Its target is gone or forgotten.",
     "child_failed": "A part of the goal failed.",
     "cannot_start": "Its goal waited, but it had no eligible target.",
+    "refused": "The move was refused.",
     "no_headquarters": "It has no faction, and so no headquarters.",
 }
 
@@ -73,7 +77,19 @@ class Thinking:
 
     def frame(self, view: View, agents: Array, targets: Array | Subjects | None = None) -> Frame:
         recall = Recollection(self.mind, self.tick, self.playbook.tick_length)
-        return Frame.of(view, recall, self.dice, agents, **({} if targets is None else {"target": targets}))
+        return Frame.of(view, recall, self, self.dice, agents, **({} if targets is None else {"target": targets}))
+
+    def can_move(self, frame: Frame, things: Array, destinations: Array, amounts: Array, with_reach: bool) -> Array:
+        is_point = np.iscomplexobj(destinations)
+        into, points = (np.array(NONE), destinations) if is_point else (as_index(destinations), np.array(UNKNOWN))
+        allowed = self.playbook.judge.allows(
+            frame, Move("actor", frame.agents, as_index(things), into, points, amounts), with_reach
+        )
+        return np.where(np.isnan(things + destinations + amounts), np.nan, allowed)
+
+    def call_host(self, name: str, arguments: list[Array]) -> Array:
+        declared = next(item for item in self.playbook.project.host_functions if item.id == name)
+        return call_host(declared, self.playbook.host_functions, self.playbook.codebook, self.journal, arguments)
 
     def views_of(self, agents: Array) -> Iterator[tuple[View, Array]]:
         """Each view, with the positions of the agents who think with it."""

@@ -68,7 +68,7 @@ def check(text: str, vocabulary: Vocabulary, scope: Scope) -> Checked:
 class _Checker:
     def __init__(self, vocabulary: Vocabulary, scope: Scope) -> None:
         self.vocabulary, self.scope = vocabulary, scope
-        self.variables = dict.fromkeys(scope.variables, t.ENTITY)
+        self.variables = {name: t.NUMBER if name == "amount" else t.ENTITY for name in scope.variables}
         self.errors: list[FormulaError] = []
         self.mentions: list[Mention] = []
         self.rolls = 0
@@ -202,6 +202,14 @@ class _Checker:
     def _call(self, syntax: Syntax) -> Node:
         word, given = syntax.parts[0], syntax.parts[1:]
         name = word.word
+        if name in ("can_move", "could_move"):
+            return self._move_question(name, syntax)
+        if name in self.vocabulary.hosts and name not in (*FUNCTIONS, *SPECIAL_FORMS):
+            self.mention("host", word)
+            *wanted, gives = self.vocabulary.hosts[name]
+            if len(given) != len(wanted):
+                return self.fail(syntax, f"'{name}' takes {', '.join(map(describe_type, wanted)) or 'no arguments'}.")
+            return Node("host", gives, tuple(map(self.expect, given, wanted)), name)
         if name in SPECIAL_FORMS:
             return self._special_form(name, syntax)
         if name in ("min", "max") and len(given) > 2:
@@ -212,7 +220,7 @@ class _Checker:
                 self.infer(part)
             if name in AGGREGATES:
                 return self.fail(syntax, f"Write it like this: {AGGREGATES[name].usage}.")
-            hint = suggestion(name, [*FUNCTIONS, *SPECIAL_FORMS, *AGGREGATES])
+            hint = suggestion(name, [*FUNCTIONS, *SPECIAL_FORMS, *AGGREGATES, *self.vocabulary.hosts])
             return self.fail(word, f"There is no function '{name}'.{hint}")
         takes, implied = function.takes, []
         if function.first_is_optional and len(given) == len(takes) - 1:
@@ -220,6 +228,15 @@ class _Checker:
         if len(given) != len(takes):
             return self.fail(syntax, f"'{name}' has the wrong number of arguments. Write it like {function.usage}.")
         return Node(name, function.gives, (*implied, *map(self.expect, given, takes)))
+
+    def _move_question(self, name: str, syntax: Syntax) -> Node:
+        given = syntax.parts[1:]
+        if "mover" in self.scope.variables:
+            return self.fail(syntax, "A constraint cannot ask about another move.")
+        if len(given) not in (2, 3):
+            return self.fail(syntax, f"Write it like {name}(thing, destination), or with an amount after them.")
+        args = tuple(map(self.expect, given, (t.ENTITY, t.PLACE, t.NUMBER)))
+        return Node(name, t.BOOLEAN, (*args, Node("field", t.NUMBER, args[:1], "amount"))[:3])
 
     def _implied(self, wanted: str, call: Syntax) -> Node:
         if wanted != t.BEHAVIOR:
@@ -254,9 +271,13 @@ class _Checker:
         aggregate = AGGREGATES.get(word.word)
         if aggregate is None:
             return self.fail(word, f"'{word.word}' cannot be used with 'for'.{suggestion(word.word, AGGREGATES)}")
-        if source.kind != "name" or source.word not in _SOURCES:
-            return self.fail(source, "After 'in', write known or factions.")
-        name, member_type = variable.word, _SOURCES[source.word]
+        if source.kind == "call" and source.parts[0].word in ("contents", "deep_contents") and len(source.parts) == 2:
+            members = Node(source.parts[0].word, t.ENTITY, (self.expect(source.parts[1], t.ENTITY),))
+        elif source.kind == "name" and source.word in _SOURCES:
+            members = Node(source.word, _SOURCES[source.word])
+        else:
+            return self.fail(source, "After 'in', write known, factions, contents(x) or deep_contents(x).")
+        name, member_type = variable.word, members.type
         if name in self.variables or name in RESERVED_NAMES or name in dict(self.scope.parameters):
             return self.fail(variable, f"The name '{name}' is already in use; pick another.")
         if len(self.variables) - len(self.scope.variables) >= MAX_AGGREGATE_DEPTH:
@@ -268,7 +289,7 @@ class _Checker:
         if word.word == "count" and value.type != t.BOOLEAN:
             value = _TRUE
         gives = member_type if aggregate.gives == MEMBER else aggregate.gives
-        return Node(f"{word.word}_over", gives, (Node(source.word, member_type), value, kept), name)
+        return Node(f"{word.word}_over", gives, (members, value, kept), name)
 
 
 def _balanced(op: str, type_: str, nodes: list[Node]) -> Node:

@@ -13,6 +13,7 @@ from model.formula import tree as t
 from model.formula.aggregates import AGGREGATES
 from model.formula.frame import Compiled, Frame, Subjects
 from model.formula.functions import CAN_FAULT, FUNCTIONS, OPERATORS, finite
+from model.formula.nesting import is_inside
 from model.formula.tree import Node
 
 WORLD_INDEX = 0
@@ -59,6 +60,11 @@ class Compiler:
                 return lambda frame: np.asarray(frame.view.time)
             case "world":
                 return lambda _frame: np.asarray(float(WORLD_INDEX))
+            case "variable" if node.type == t.NUMBER:
+                return lambda frame: frame.numbers[name]
+            case "host":
+                arguments = [self.compile(arg) for arg in node.args]
+                return lambda frame: frame.referee.call_host(name, [argument(frame) for argument in arguments])
             case "variable":
                 return lambda frame: frame.variables[name].index.astype(float)
             case "random":
@@ -102,13 +108,14 @@ class Compiler:
         reduce = AGGREGATES[node.op.removesuffix("_over")].reduce
         source, name = node.args[0].op, str(node.value)
         body, condition = self.compile(node.args[1]), self.compile(node.args[2])
-        inner = [part for arg in node.args[1:] for part in arg.walk()]
+        holder = self.compile(node.args[0].args[0]) if node.args[0].args else None
+        inner = [part for arg in node.args for part in arg.walk()]
         nests = any(part.op.endswith("_over") for part in inner)
         used = {"self", *(part.value for part in inner if part.op == "variable")}
 
         def aggregate(frame: Frame) -> Array:
             agents, view = frame.agents, frame.view
-            members = view.known(agents) if source == "known" else view.locate(agents[..., None], view.factions)
+            members = view.known(agents) if source != "factions" else view.locate(agents[..., None], view.factions)
             count = members.index.shape[-1]
             contexts = np.broadcast(agents, *(held.index for key, held in frame.variables.items() if key in used)).size
             width = max(1, _CELLS_AT_ONCE // max(1, contexts * (count if nests else 1)))
@@ -116,13 +123,24 @@ class Compiler:
             for start in range(0, count, width):
                 some = members.pick(slice(start, start + width))
                 within = frame.ranging_over(name, some)
-                passed = (condition(within) == 1) & (some.index != NONE) & (some.index != within.agents)
+                belongs = (
+                    _lies_in(within, some, as_index(holder(frame))[..., None], source)
+                    if holder
+                    else some.index != within.agents
+                )
+                passed = (condition(within) == 1) & (some.index != NONE) & belongs
                 value, passed = np.broadcast_arrays(body(within), passed)
                 values.append(value)
                 kept.append(passed)
             return finite(reduce(np.concatenate(values, axis=-1), np.concatenate(kept, axis=-1), members.index))
 
         return aggregate
+
+
+def _lies_in(frame: Frame, members: Subjects, holders: Array, source: str) -> Array:
+    directly = (frame.view.read("container", members) == holders) & (holders != NONE)
+    inside = directly if source == "contents" else is_inside(frame, members.index, holders)
+    return np.asarray(inside & (frame.view.read("missing", members) != 1))
 
 
 def _shared(compute: Compiled) -> Compiled:

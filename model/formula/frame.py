@@ -36,6 +36,17 @@ class Maps(Protocol):
     def explored(self, agents: Array) -> Array: ...
 
 
+@dataclass(frozen=True)
+class Fittings:
+    """What entities are made to do in moves. It never changes, so it is known along with the entity."""
+
+    constraints: Array
+    domain: Array
+    reach: Array
+    solid: Array
+    """False for the world, factions, noises and flares."""
+
+
 class View(Protocol):
     """Either what agents believe, or the truth. Formulas cannot tell which."""
 
@@ -45,6 +56,9 @@ class View(Protocol):
     def maps(self) -> Maps: ...
     @property
     def factions(self) -> Array: ...
+
+    @property
+    def fittings(self) -> Fittings: ...
 
     def locate(self, agents: Array, index: Array) -> Subjects: ...
 
@@ -72,24 +86,37 @@ class Recall(Protocol):
     def last_failure(self, agents: Array, behaviors: Array) -> Array: ...
 
 
+class Referee(Protocol):
+    """Answers what lies outside the language: whether a move is allowed, and what a host function gives."""
+
+    def can_move(
+        self, frame: "Frame", things: Array, destinations: Array, amounts: Array, with_reach: bool
+    ) -> Array: ...
+    def call_host(self, name: str, arguments: list[Array]) -> Array: ...
+
+
 @dataclass
 class Frame:
     view: View
     recall: Recall
+    referee: Referee
     dice: Dice
     variables: dict[str, Subjects]
+    numbers: dict[str, Array] = field(default_factory=dict)
     use_defaults: bool = False
     """Whether unknown fields read as their knowledge type's default."""
     results: dict[object, Array] = field(default_factory=dict)
     """What was already computed, so that many considerations share one distance."""
 
     @classmethod
-    def of(cls, view: View, recall: Recall, dice: Dice, agents: Array, **others: Array | Subjects) -> "Frame":
+    def of(
+        cls, view: View, recall: Recall, referee: Referee, dice: Dice, agents: Array, **others: Array | Subjects
+    ) -> "Frame":
         variables = {"self": view.locate(agents, agents)}
         variables["target"] = variables["self"]
         for name, subjects in others.items():
             variables[name] = subjects if isinstance(subjects, Subjects) else view.locate(agents, subjects)
-        return cls(view, recall, dice, variables)
+        return cls(view, recall, referee, dice, variables)
 
     @property
     def agents(self) -> Array:
@@ -102,7 +129,8 @@ class Frame:
     def ranging_over(self, name: str, subjects: Subjects) -> "Frame":
         """A frame with one more axis, along which a new variable runs."""
         variables = {other: held.widened() for other, held in self.variables.items()}
-        return replace(self, variables={**variables, name: subjects}, results={})
+        numbers = {other: held[..., None] for other, held in self.numbers.items()}
+        return replace(self, variables={**variables, name: subjects}, numbers=numbers, results={})
 
     def with_defaults(self) -> "Frame":
         return replace(self, use_defaults=True, results={})

@@ -9,9 +9,11 @@ import numpy as np
 
 from model.arrays import Array, as_index
 from model.formula.frame import Frame
+from model.formula.nesting import is_inside
 from model.formula.tree import (
     BEHAVIOR,
     BOOLEAN,
+    ENTITY,
     FACTION,
     FAILURE,
     KEY,
@@ -85,6 +87,8 @@ OPERATORS: dict[str, Implementation] = {
     "or": lambda _frame, a, b: np.where((a == 1) | (b == 1), 1.0, a + b),
     "not": lambda _frame, a: 1.0 - a,
     "if": lambda _frame, test, yes, no: _unless_unknown(np.asarray(np.where(test == 1, yes, no)), test),
+    "can_move": lambda frame, *move: frame.referee.can_move(frame, *move, with_reach=True),
+    "could_move": lambda frame, *move: frame.referee.can_move(frame, *move, with_reach=False),
     "is_known": lambda _frame, a: 1.0 - np.isnan(a),
     "x": lambda _frame, point: _unless_unknown(np.real(point), point),
     "y": lambda _frame, point: _unless_unknown(np.imag(point), point),
@@ -118,6 +122,10 @@ def _has_stance(name: str) -> Implementation:
 
 def _is_a(frame: Frame, types: Array, ancestors: Array) -> Array:
     return _unless_unknown(frame.view.is_a(as_index(types), as_index(ancestors)), types, ancestors)
+
+
+def _is_inside(frame: Frame, inner: Array, outer: Array) -> Array:
+    return _unless_unknown(is_inside(frame, as_index(inner), as_index(outer)), inner, outer)
 
 
 def _on_maps(question: str) -> Implementation:
@@ -186,6 +194,13 @@ _TABLE = [
     Function("stance(target)", 'Either "ally", "neutral" or "enemy".', _TWO_SIDES, STANCE, _stance, True),
     Function("is_ally(target)", "Whether the stance is ally.", _TWO_SIDES, BOOLEAN, _has_stance("ally"), True),
     Function("is_enemy(target)", "Whether the stance is enemy.", _TWO_SIDES, BOOLEAN, _has_stance("enemy"), True),
+    Function(
+        "is_inside(target, self)",
+        "Whether the first is in the second, at any depth.",
+        (ENTITY, ENTITY),
+        BOOLEAN,
+        _is_inside,
+    ),
     Function('has_key("key")', "Whether the agent holds a key.", (KEY,), BOOLEAN, _recalled("holds")),
     Function(
         "since_ran()",
@@ -219,6 +234,11 @@ SPECIAL_FORMS = {
     "age": ("age(target)", "Seconds since an entity, or one field of it, was observed."),
     "confidence": ("confidence(target)", "How sure the agent is of an entity, or of one field, 0 to 1."),
     "in_view": ("in_view(target)", "Whether the agent sees the entity right now."),
+    "can_move": (
+        "can_move(target, self)",
+        "Whether the agent believes that it may move a thing, or an amount of it, to an entity or a point now.",
+    ),
+    "could_move": ("could_move(target, self)", "The same, leaving reach aside: whether it could once it is there."),
     "random": ("random()", "A seeded number from 0 to 1, new for each tick, agent and target."),
 }
 """Functions that look at how their argument is written, so the checker handles them itself: usage and summary."""

@@ -41,6 +41,7 @@ FAILURES = (
     "child_failed",
     "cannot_start",
     "no_headquarters",
+    "refused",
 )
 
 _OPTION = "option:"
@@ -98,6 +99,8 @@ class Vocabulary:
     fields: Mapping[str, FieldKind] = field(default_factory=dict)
     names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each type whose values are written in quotes, the values that exist."""
+    hosts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each host function, the types that it takes and then the one that it gives."""
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,20 @@
 """What agents find out for certain: about themselves, and by trying things."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from model.arrays import NONE, Array
-from model.knowledge.facts import EXPERIENCE, SELF, Facts
+from model.arrays import NEVER, NONE, Array, as_index
+from model.formula.tree import Node
+from model.knowledge.facts import EXPERIENCE, SELF, SIGHT, Facts
 from model.knowledge.policy import TILE_FIELDS, TILE_HEIGHT, TILE_KIND, TILE_SEEN
 from model.knowledge.store import Knowing
-from model.knowledge.views import is_missing
+from model.knowledge.views import is_missing, seen_now
 from model.world import codebook as c
 from model.world.ground import Ground
 
 
-def certain_facts(knowing: Knowing, values: Array, observers: Array, sense: int) -> Facts:
+def certain_facts(knowing: Knowing, values: Array, observers: Array, sense: Array | int) -> Facts:
     return Facts.of(values.shape, value=values, tick=knowing.tick, confidence=1.0, observer=observers, sense=sense)
 
 
@@ -37,6 +38,51 @@ def find_out(knowing: Knowing, agents: Array, subjects: Array, fields: Iterable[
         learners, owners = agents[learning], owners[learning]
         facts = certain_facts(knowing, world.values[field, owners][None], learners, EXPERIENCE)
         knowing.beliefs.contacts.overwrite(knowing.memory_owners()[learners], owners, np.array([field]), facts)
+
+
+def look_inside(knowing: Knowing, agents: Array, boxes: Array, fields: Array) -> None:
+    """Teaches each agent what lies directly in one entity, and that whatever else it believed there is missing."""
+    world, memory, kept = knowing.world, knowing.beliefs.contacts, knowing.has_memory(agents) & (boxes != NONE)
+    if not kept.any():
+        return
+    agents, boxes = agents[kept], boxes[kept]
+    holder = np.where(world.exists, as_index(world.values[c.CONTAINER]), NONE)
+    inside = np.flatnonzero(holder != NONE)
+    left, right = np.nonzero(boxes[:, None] == holder[inside])
+    knowers, subjects = agents[left], inside[right]
+    # What is in sight stays in sight.
+    by = np.where(seen_now(memory.facts, memory.find(knowers, subjects), knowing.tick), SIGHT, EXPERIENCE)
+    memory.overwrite(
+        knowers, subjects, fields, certain_facts(knowing, world.values[fields[:, None], subjects], knowers, by)
+    )
+    looked_into = np.full(len(world), NONE - 1)
+    looked_into[agents] = boxes
+    believed = memory.facts.value[c.CONTAINER, :-1]
+    rows = np.flatnonzero(believed == looked_into[memory.knowers])
+    mark_missing(
+        knowing, rows[(holder[memory.subjects_at(rows)] != believed[rows]) & (memory.facts.tick[c.GONE, rows] == NEVER)]
+    )
+
+
+def teach_fields_read(knowing: Knowing, agents: Array, formula: Node, value_of: Callable[[Node], Array]) -> None:
+    """Teaches the fields that a formula names, and the contents that it ranges over. Other aggregates teach nothing."""
+    index, pending = knowing.world.codebook.field_index, [formula]
+    while pending:
+        node = pending.pop()
+        if node.op == "field":
+            find_out(knowing, agents, as_index(value_of(node.args[0])), [index[str(node.value)]])
+        if not node.op.endswith("_over"):
+            pending += node.args
+        elif node.args[0].args:
+            read = {index[str(part.value)] for part in node.walk() if part.op == "field"} & set(
+                knowing.policy.own_fields.tolist()
+            )
+            look_inside(
+                knowing,
+                agents,
+                as_index(value_of(node.args[0].args[0])),
+                np.union1d(knowing.policy.visible_fields, np.array(list(read), int)),
+            )
 
 
 def mark_missing(knowing: Knowing, rows: Array) -> None:

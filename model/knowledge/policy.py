@@ -9,7 +9,6 @@ from model.formula import tree as t
 from model.knowledge.facts import Facts
 from model.schema.things import CONTACTS, TERRAIN
 from model.world import codebook as c
-from model.world.looks import inherited
 
 TILE_FIELDS = TILE_SEEN, TILE_KIND, TILE_HEIGHT = range(3)
 
@@ -35,7 +34,7 @@ class Policy:
         self._prefers_surest = np.array([kind.merge == "surest" for kind in self.kinds])
         type_ids = (*codebook.names[t.TYPE], None)
         self.kind_of_type = np.array(
-            [self.kind_index[inherited(project, item, "knowledge") or CONTACTS] for item in type_ids]
+            [self.kind_index[project.inherited(item, "knowledge") or CONTACTS] for item in type_ids]
         )
 
         self.all_fields = np.arange(len(codebook.fields))

@@ -7,11 +7,12 @@ import numpy as np
 from model.arrays import NONE, Array, as_index, groups
 from model.formula import tree as t
 from model.knowledge.facts import HEARING, SIGHT, Facts
-from model.knowledge.learning import feel_tiles, know_selves, mark_missing, true_tile_values
+from model.knowledge.learning import feel_tiles, know_selves, look_inside, mark_missing, true_tile_values
 from model.knowledge.policy import TILE_FIELDS, TILE_HEIGHT, TILE_KIND
 from model.knowledge.store import Knowing
 from model.knowledge.views import is_missing
 from model.schema.archetypes import Hearing, Sight
+from model.schema.constraints import NO_DOMAIN
 from model.schema.properties import EnumerationProperty, NumberProperty
 from model.schema.things import FLARE, NOISE
 from model.world import codebook as c
@@ -36,6 +37,8 @@ def sense(knowing: Knowing, visibility: float) -> None:
             _notice_signals(knowing, observers, signals, FLARE, archetype.sight)
         if archetype.hearing:
             _notice_signals(knowing, observers, signals, NOISE, archetype.hearing)
+    carriers = agents[world.domain[agents] != NO_DOMAIN]
+    look_inside(knowing, carriers, carriers, knowing.policy.visible_fields)
     if knowing.landscape:
         feel_tiles(knowing, agents, knowing.landscape.truth.tiles_at(world.position[agents]))
 
@@ -57,7 +60,8 @@ def _see_things(knowing: Knowing, observers: Array, things: Array, sight: Sight,
     knowers, subjects = observers[left], things[right]
     eyes, places = world.position[knowers], world.position[subjects]
     confidence = _sight_confidence(sight, places - eyes, world.values[c.HEADING].real[knowers])
-    seen = np.flatnonzero((confidence >= 0) & (knowers != subjects))
+    is_exposed = (world.enclosure[knowers] == world.enclosure[subjects]) | (world.enclosure[knowers] == subjects)
+    seen = np.flatnonzero((confidence >= 0) & (knowers != subjects) & is_exposed)
     confidence = confidence[seen] * visibility
     if knowing.landscape and not sight.sees_over_terrain:
         clearness = knowing.landscape.truth.clearness(eyes[seen], places[seen])
@@ -209,6 +213,10 @@ def _notice_absence(knowing: Knowing, observers: Array, sight: Sight) -> None:
         return
     near &= ~is_missing(facts, rows) & ~facts.known[c.GONE, rows] & ~world.is_signal[memory.subjects_at(rows)]
     near &= as_index(facts.value[c.STATIONED, rows]) != 1
+    # What is believed to be shut away is not expected to be seen.
+    box = as_index(facts.value[c.CONTAINER, rows])
+    shut_in = np.where(box == NONE, NONE, np.where(world.values[c.CLOSED, box] == 1, box, world.enclosure[box]))
+    near &= shut_in == world.enclosure[knowers[rows]]
     if knowing.landscape and not sight.sees_over_terrain:
         near[near] = knowing.landscape.truth.clearness(eyes[near], believed[near]) > 0
     mark_missing(knowing, rows[near])

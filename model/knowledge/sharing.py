@@ -16,7 +16,7 @@ from model.world import codebook as c
 FACTS_LISTED = 60
 """How many facts of one merge its event describes one by one. All are counted."""
 
-_UNLISTED = (c.SEEN, c.HEADING, c.RADIUS, c.HOME, c.STATIONED, c.MISSING)
+_UNLISTED = (c.SEEN, c.HEADING, c.RADIUS, c.HOME, c.STATIONED, c.MISSING, c.CONTAINER, c.AMOUNT, c.CLOSED)
 
 
 def _report(

@@ -1,10 +1,12 @@
 """The two things that a formula can be pointed at: what agents believe, or the truth."""
 
+from functools import cached_property
+
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array, as_index
+from model.arrays import FOREVER, NEVER, NONE, Array, as_index
 from model.formula import tree as t
-from model.formula.frame import Subjects
+from model.formula.frame import Fittings, Subjects
 from model.knowledge.charts import Charts
 from model.knowledge.facts import SELF, SIGHT, Facts
 from model.knowledge.policy import Policy
@@ -30,6 +32,7 @@ class _CommonKnowledge:
         world, landscape = knowing.world, knowing.landscape
         self._policy: Policy = knowing.policy
         self._codebook, self._tick, self._stances = world.codebook, knowing.tick, world.stances.copy()
+        self._made_with = world.constraints, world.domain, world.archetype, world.expires
         self._owners = knowing.memory_owners()
         self.time = round(knowing.tick * knowing.policy.tick_length, 9)
         self.factions = self._codebook.factions if len(self._codebook.factions) else np.array([NONE])
@@ -39,6 +42,13 @@ class _CommonKnowledge:
         self.maps = Charts(
             landscape, classes[world.archetype], None if omniscient else knowing.beliefs.tiles, self._owners
         )
+
+    @cached_property
+    def fittings(self) -> Fittings:
+        constraints, domain, archetypes, expires = self._made_with
+        reaches = np.array([*(item.reach for item in self._codebook.project.archetypes), 0.0])
+        solid = (expires == FOREVER) & (np.arange(len(expires)) >= self._codebook.first_entity)
+        return Fittings(constraints, domain, reaches[archetypes], solid)
 
     def _typed(self, field: int, cells: Array) -> Array:
         return cells if self._codebook.field_types[field] == t.POINT else cells.real

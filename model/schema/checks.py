@@ -15,6 +15,7 @@ from model.schema.paths import get, path_text, place_text
 from model.schema.project import Project, find
 from model.schema.properties import NumberProperty
 from model.schema.references import choices_in, pool_of_type, references, value_types
+from model.schema.scenarios import Placement, Scenario
 from model.schema.specs import Spec, parts, specs_of
 
 MAX_GOAL_DEPTH = 32
@@ -71,6 +72,23 @@ def structural_problems(project: Project) -> Iterator[Problem]:
                 yield from _repeated_ids((*path, spec.name), getattr(part, spec.name))
     yield from _dangling(project)
     yield from _circles(project)
+    for index, scenario in enumerate(project.scenarios):
+        for place, entity in enumerate(scenario.entities):
+            if fault := _nesting_fault(project, scenario, entity):
+                yield Problem("error", ("scenarios", index, "entities", place, fault[0]), fault[1])
+
+
+def _nesting_fault(project: Project, scenario: Scenario, entity: Placement) -> tuple[str, str] | None:
+    if entity.amount > 1 and not project.stacks(entity):
+        return "amount", "Only a stack has an amount: its type must come as one, and it cannot think or hold things."
+    holder = find(scenario.entities, entity.inside) if entity.inside else None
+    if holder and (project.setting(holder, "domain") in (None, "nothing") or holder.starts == "absent"):
+        return "inside", f"'{holder.label()}' cannot hold anything. Give it a container or an inventory."
+    passed = set()
+    while holder and holder.id not in passed:
+        passed.add(holder.id)
+        holder = find(scenario.entities, holder.inside)
+    return ("inside", "It is inside itself.") if entity.id in passed else None
 
 
 def _repeated_ids(pool: Path, members: tuple[Model, ...]) -> Iterator[Problem]:

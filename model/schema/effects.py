@@ -6,6 +6,7 @@ from pydantic import Field
 
 from model.formula import tree as t
 from model.schema.base import Flag, Model, Number, field, length, seconds, share
+from model.schema.constraints import Way
 
 Moment: TypeAlias = Literal["start", "each_second", "completion", "interruption"]
 Stance: TypeAlias = Literal["neutral", "ally", "enemy"]
@@ -210,6 +211,32 @@ class ChangeStance(BaseEffect):
         return f"Make {self.whom()} {self.stance} toward {self.toward}"
 
 
+class MoveEffect(BaseEffect):
+    noun = "Move a thing"
+    kind: Literal["move"] = "move"
+    who: str = _who("target", "Thing", "What is moved.")
+    destination: str = _operand("self", "To", "An entity that can hold it, or a point to put it down at.", t.PLACE)
+    amount: str = _operand("", "Amount", "How many of a stack; empty for all.", t.NUMBER, may_be_empty=True)
+    way: Way = field(
+        "simulation",
+        "Issued as",
+        "Actor: every check applies. Simulation: no mover and no distances. "
+        "Into: only the destination may refuse. Forced: no constraint applies.",
+    )
+
+    def label(self) -> str:
+        return f"Move {self.whom()} to {self.destination} ({self.way})"
+
+
+class OpenOrClose(BaseEffect):
+    noun = "Open or close"
+    kind: Literal["open_or_close"] = "open_or_close"
+    closed: Flag = field(False, "Close it", "Close the container instead of opening it.")
+
+    def label(self) -> str:
+        return f"{'Close' if self.closed else 'Open'} {self.whom()}"
+
+
 Effect: TypeAlias = Annotated[
     SetProperty
     | AddToProperty
@@ -225,6 +252,8 @@ Effect: TypeAlias = Annotated[
     | Radio
     | Forget
     | Learn
-    | ChangeStance,
+    | ChangeStance
+    | MoveEffect
+    | OpenOrClose,
     Field(discriminator="kind"),
 ]

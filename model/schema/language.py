@@ -19,6 +19,8 @@ NAMED_TYPES = {
     t.TERRAIN: "terrain_types",
 }
 """Formula types whose values are the ids of a collection."""
+MOVE_VARIABLES = ("mover", "thing", "container", "destination", "amount")
+_Lists = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 def vocabulary_of(project: Project) -> Vocabulary:
@@ -26,17 +28,20 @@ def vocabulary_of(project: Project) -> Vocabulary:
     fields += [(name, FieldKind(t.ENTITY, type_)) for name, type_ in BUILT_IN_FIELDS.items()]
     names = [(type_, tuple(item.id for item in project.items(collection))) for type_, collection in NAMED_TYPES.items()]
     names += [(item.formula_type, item.options) for item in project.properties if isinstance(item, EnumerationProperty)]
-    return _interned(tuple(fields), (*names, (t.STANCE, t.STANCES), (t.FAILURE, t.FAILURES)))
+    hosts = tuple((item.id, (*(each.holds for each in item.parameters), item.gives)) for item in project.host_functions)
+    return _interned(tuple(fields), (*names, (t.STANCE, t.STANCES), (t.FAILURE, t.FAILURES)), hosts)
 
 
 @lru_cache(maxsize=16)
-def _interned(fields: tuple[tuple[str, FieldKind], ...], names: tuple[tuple[str, tuple[str, ...]], ...]) -> Vocabulary:
+def _interned(fields: tuple[tuple[str, FieldKind], ...], names: _Lists, hosts: _Lists) -> Vocabulary:
     """One object for equal vocabularies, so that an edit elsewhere does not make every formula be checked again."""
-    return Vocabulary(dict(fields), dict(names))
+    return Vocabulary(dict(fields), dict(names), dict(hosts))
 
 
 def scope_of(vocabulary: Vocabulary, path: Path, holder: Model, spec: Spec) -> Scope:
     result = spec.hint.formula
+    if path[0] == "constraints":
+        return Scope(result, MOVE_VARIABLES)
     if result == "property":
         kind = vocabulary.fields.get(getattr(holder, "property", ""))
         result = kind.type if kind else "broken"

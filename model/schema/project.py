@@ -1,14 +1,16 @@
 """The project: one immutable value that holds everything a designer authors."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from model.errors import MindbenchError, suggestion
 from model.schema.archetypes import Archetype
 from model.schema.base import Item, Model, Whole, field
 from model.schema.behaviors import Behavior, BehaviorSet, Input, Key
+from model.schema.constraints import Constraint
+from model.schema.hosts import HostFunction
 from model.schema.properties import Property
-from model.schema.scenarios import Scenario
+from model.schema.scenarios import Placement, Scenario
 from model.schema.things import (
     BUILT_IN_KNOWLEDGE,
     BUILT_IN_TYPES,
@@ -40,6 +42,12 @@ class Project(Model):
     behaviors: tuple[Behavior, ...] = field((), "Behaviors", "The things that agents may choose to do.")
     inputs: tuple[Input, ...] = field((), "Inputs", "What considerations can look at.")
     keys: tuple[Key, ...] = field((), "Keys", "Tokens that agents hold and that locks ask for.")
+    constraints: tuple[Constraint, ...] = field(
+        (), "Constraints", "Conditions on moves. Put them on a type or an entity, under Holding and moving."
+    )
+    host_functions: tuple[HostFunction, ...] = field(
+        (), "Host functions", "Functions that formulas call by id, and that the game or a plugin file defines."
+    )
     properties: tuple[Property, ...] = field((), "Properties", "Your own fields, such as health or hunger.")
     types: tuple[EntityType, ...] = field((), "Entity types", "The kinds of agent, place and item in the world.")
     factions: tuple[Faction, ...] = field((), "Factions", "The sides, with their stances and stocks.")
@@ -72,6 +80,20 @@ class Project(Model):
             yield found
             type_id = found.parent
 
+    def inherited(self, type_id: str | None, attribute: str) -> Any:
+        """The nearest setting of an attribute along a type's ancestors, or None."""
+        settings = (getattr(item, attribute) for item in self.lineage(type_id))
+        return next((value for value in settings if value is not None), None)
+
+    def setting(self, entity: Placement, attribute: str) -> Any:
+        """An entity's own setting, or else its type's."""
+        own = getattr(entity, attribute, None)
+        return self.inherited(entity.type, attribute) if own is None else own
+
+    def stacks(self, entity: Placement) -> bool:
+        is_plain = entity.archetype is None and self.setting(entity, "domain") in (None, "nothing")
+        return is_plain and self.setting(entity, "form") == "stack"
+
     def scenario(self, id_or_name: str | None = None) -> Scenario:
         if not self.scenarios:
             raise MindbenchError("The project has no scenario to run.")
@@ -87,6 +109,8 @@ COLLECTIONS = (
     "behaviors",
     "inputs",
     "keys",
+    "constraints",
+    "host_functions",
     "properties",
     "types",
     "factions",

@@ -82,6 +82,8 @@ def _in_formula(project: Project, vocabulary: Vocabulary, path: Path, holder: Mo
         pool: Path | None
         if mention.kind == "field":
             pool = None if mention.name in BUILT_IN_FIELDS else ("properties",)
+        elif mention.kind == "host":
+            pool = ("host_functions",)
         elif mention.kind == "parameter":
             pool = (*path, "parameters")
         else:

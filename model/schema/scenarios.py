@@ -21,6 +21,7 @@ from model.schema.base import (
     seconds,
     share,
 )
+from model.schema.constraints import MOVES, Domain, constraint_field, domain_field
 from model.schema.effects import Effect
 
 OPEN_GROUND = "."
@@ -91,7 +92,26 @@ class Placement(Item):
         EMPTY, "Property values", "What it starts with, where that differs from its type.", owner="entity"
     )
 
+    inside: str | None = field(
+        None,
+        "Inside",
+        "The entity that holds it at the start.",
+        refers_to="entities",
+        unset="The open world",
+        section=MOVES,
+    )
+    amount: Whole = field(
+        1, "Amount", "How many are in it, if its type comes as a stack.", ge=1, le=10**9, section=MOVES
+    )
+    domain: Domain | None = domain_field("From its type")
+    mover_constraint: str | None = constraint_field("mover_constraint", "From its type")
+    move_constraint: str | None = constraint_field("move_constraint", "From its type")
+    contain_constraint: str | None = constraint_field("contain_constraint", "From its type")
+    destination_constraint: str | None = constraint_field("destination_constraint", "From its type")
+
     def errors(self) -> list[tuple[str, str]]:
+        if self.inside and self.starts == "stationed":
+            return [("inside", "What is stationed cannot also be inside something.")]
         if self.starts in ("briefed", "stationed") and not self.faction:
             return [("faction", f"It starts {self.starts}, so it needs a faction, whose headquarters it belongs to.")]
         return []

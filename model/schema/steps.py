@@ -140,6 +140,19 @@ class Say(BaseStep):
         return f"Say “{self.text}”"
 
 
+class MoveThing(BaseStep):
+    noun = "Move a thing"
+    kind: Literal["move_thing"] = "move_thing"
+    thing: str = field("target", "Thing", "What the agent picks up, puts down, puts in or gives.", formula=t.ENTITY)
+    destination: str = field(
+        "self", "To", "An entity that can hold it, or a point. Both must be in reach.", formula=t.PLACE
+    )
+    amount: str = field("", "Amount", "How many of a stack; empty for all.", formula=t.NUMBER, may_be_empty=True)
+
+    def label(self) -> str:
+        return f"Move {self.amount + ' of ' if self.amount.strip() else ''}{self.thing} to {self.destination}"
+
+
 class Deploy(BaseStep):
     noun = "Deploy"
     kind: Literal["deploy"] = "deploy"
@@ -160,6 +173,6 @@ class ReturnToBase(Walk):
 
 
 Step: TypeAlias = Annotated[
-    MoveTo | Flee | KeepRange | Patrol | Wander | Face | Wait | Say | Deploy | ReturnToBase,
+    MoveTo | Flee | KeepRange | Patrol | Wander | Face | Wait | Say | MoveThing | Deploy | ReturnToBase,
     Field(discriminator="kind"),
 ]

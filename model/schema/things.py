@@ -6,6 +6,7 @@ from pydantic import Field
 
 from model.formula import tree as t
 from model.schema.base import EMPTY, FAR, Color, Flag, Item, Map, Number, Value, field, length, seconds, share
+from model.schema.constraints import MOVES, Domain, constraint_field, domain_field
 from model.schema.effects import Effect, Stance
 
 Shape: TypeAlias = Literal["circle", "square", "diamond", "triangle", "star"]
@@ -38,6 +39,18 @@ class EntityType(Item):
         None, "Remembered as", "The rules by which agents remember it.", refers_to="knowledge_types", unset="Inherited"
     )
     values: Map[Value] = field(EMPTY, "Property values", "What such an entity starts with.", owner="entity")
+    domain: Domain | None = domain_field("Inherited")
+    form: Literal["single", "stack", "zone"] | None = field(
+        None,
+        "Comes as",
+        "Equal stacks split and merge. A zone is an area, as wide as its radius, that can refuse entry.",
+        unset="Inherited",
+        section=MOVES,
+    )
+    mover_constraint: str | None = constraint_field("mover_constraint", "Inherited")
+    move_constraint: str | None = constraint_field("move_constraint", "Inherited")
+    contain_constraint: str | None = constraint_field("contain_constraint", "Inherited")
+    destination_constraint: str | None = constraint_field("destination_constraint", "Inherited")
     rules: tuple[Rule, ...] = field((), "Rules", "What happens to it by itself, such as dying at no health.")
 
 

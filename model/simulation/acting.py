@@ -9,8 +9,7 @@ from model.decision.formulas import Formula, due_at
 from model.decision.mind import COMPLETED
 from model.decision.playbook import CompiledBehavior, CompiledStep
 from model.decision.tandems import is_settled_in_wave
-from model.formula.frame import Frame
-from model.knowledge.learning import find_out
+from model.knowledge.learning import teach_fields_read
 from model.schema.effects import Moment
 from model.simulation.effects import Batch
 from model.simulation.lifecycle import release
@@ -33,8 +32,8 @@ def act(tick: Tick) -> None:
             at = (behavior.index, agents[mind.running[behavior.index, agents]])
             mind.step[at], mind.step_started[at] = mind.step[at] + 1, NEVER
             tick.thinking.end(behavior, at[1][mind.step[at] >= len(behavior.steps)], COMPLETED, effects_due=False)
-    _clean_up(tick)
     carry_out(tick, wishes)
+    _clean_up(tick)
 
 
 def _running(tick: Tick) -> Iterator[tuple[CompiledBehavior, Array]]:
@@ -52,7 +51,7 @@ def _apply(tick: Tick, batch: Batch, fallible: set[int] | None = None) -> None:
             firing.targets[firing.agents == actor] for firing in thinking.firings if firing.behavior.index == index
         ]
         targets = np.concatenate([*fired, tick.mind.target[index, [actor]]])[:1]
-        thinking.fail(thinking.playbook.behaviors[index], np.array([actor]), targets, refusal.reason)
+        thinking.fail(thinking.playbook.behaviors[index], np.array([actor]), targets, refusal.reason, refusal.message)
 
 
 def _clean_up(tick: Tick) -> None:
@@ -125,26 +124,16 @@ def _take_step(stride: Stride, behavior: CompiledBehavior, step: CompiledStep, b
         truth, required = tick.thinking.frame(tick.thinking.truth, agents, targets), stride.formulas["requires"]
         unmet = stride.done & ~required.holds(truth)
         stride.fail(unmet, "requirement", part.failure_message)
-        _teach_fields_read(tick, required, truth, unmet)
+        if unmet.any():
+            _teach_requirement(tick, required, agents[unmet], targets[unmet])
     for failure in stride.failures:
         tick.thinking.fail(behavior, agents[failure.where], targets[failure.where], failure.reason, failure.message)
+    batch.uses += [use.only(stride.done) for use in stride.uses]
     batch.add(due_at(step.effects, "each_second"), agents[~stride.failed], targets[~stride.failed], behavior.index)
     batch.add(due_at(step.effects, "completion"), agents[stride.done], targets[stride.done], behavior.index)
     return np.asarray(agents[stride.done])
 
 
-def _teach_fields_read(tick: Tick, formula: Formula, truth: Frame, learners: Array) -> None:
-    """Teaches the fields that a formula names directly. What an aggregate ranges over stays unknown."""
-    pending = [formula.node] if learners.any() else []
-    while pending:
-        node = pending.pop()
-        if node.op == "field":
-            subjects = as_index(tick.setup.playbook.library.formula(node.args[0]).over(truth))
-            find_out(
-                tick.knowing,
-                truth.agents[learners],
-                subjects[learners],
-                [tick.setup.codebook.field_index[str(node.value)]],
-            )
-        if not node.op.endswith("_over"):
-            pending += node.args
+def _teach_requirement(tick: Tick, required: Formula, agents: Array, targets: Array) -> None:
+    truth, library = tick.thinking.frame(tick.thinking.truth, agents, targets), tick.setup.playbook.library
+    teach_fields_read(tick.knowing, agents, required.node, lambda node: library.formula(node).over(truth))

@@ -10,7 +10,8 @@ import numpy as np
 from model.arrays import NONE
 from model.decision.formulas import Use
 from model.knowledge.learning import find_out, mark_missing
-from model.schema.effects import AddToProperty, Destroy, GiveKey, Reserve, SetProperty, TakeKey, Transfer
+from model.schema.effects import AddToProperty, Destroy, GiveKey, MoveEffect, Reserve, SetProperty, TakeKey, Transfer
+from model.simulation.moving import attempt, one_move
 from model.simulation.tick import Tick
 from model.world import codebook as c
 
@@ -22,6 +23,7 @@ class Refusal:
     reason: str
     subject: int
     field: int
+    message: str = ""
 
 
 def settle_claims(tick: Tick, uses: list[Use]) -> dict[tuple[int, int], Refusal]:
@@ -34,15 +36,17 @@ def settle_claims(tick: Tick, uses: list[Use]) -> dict[tuple[int, int], Refusal]
             absent = ~tick.world.exists[use.recipients]
             for actor, recipient in zip(use.actors[absent].tolist(), use.recipients[absent].tolist(), strict=True):
                 refusals[use.behavior, actor] = Refusal("not_there", recipient, c.POSITION)
-        if isinstance(use.effect, Transfer | Reserve) or (is_aimed and isinstance(use.effect, Destroy)):
+        if isinstance(use.effect, Transfer | Reserve | MoveEffect) or (is_aimed and isinstance(use.effect, Destroy)):
             for place, actor in enumerate(use.actors.tolist()):
                 claims[use.behavior, actor].append((use, place))
     claimants = [claimant for claimant in claims if claimant not in refusals]
     for turn in tick.in_turn(np.array([actor for _behavior, actor in claimants], np.int64)).tolist() if claims else ():
         before: list[tuple[int, int, complex]] = []
-        for use, place in claims[claimants[turn]]:
+        # Moves go last, since one that has been made is not taken back.
+        for use, place in sorted(claims[claimants[turn]], key=lambda claim: isinstance(claim[0].effect, MoveEffect)):
             refusal = _CLAIMS[type(use.effect)](tick, use, place, before)
-            if refusal:
+            # Of many things moved at once, each goes or stays by itself.
+            if refusal and not (isinstance(use.effect, MoveEffect) and use.effect.recipients != "one"):
                 for field, subject, value in reversed(before):
                     tick.world.values[field, subject] = value
                 refusals[claimants[turn]] = refusal
@@ -66,7 +70,7 @@ def _teach(tick: Tick, actor: int, refusal: Refusal) -> None:
     actors, subjects = np.array([actor]), np.array([refusal.subject])
     if refusal.reason == "not_there":
         mark_missing(tick.knowing, tick.state.beliefs.contacts.find(actors, subjects))
-    else:
+    elif refusal.reason != "refused":
         find_out(tick.knowing, actors, subjects, [refusal.field])
 
 
@@ -123,4 +127,18 @@ def _destroy(tick: Tick, use: Use, place: int, _before: list[tuple[int, int, com
     )
 
 
-_CLAIMS: dict[type, Callable[..., Refusal | None]] = {Transfer: _transfer, Reserve: _reserve, Destroy: _destroy}
+def _move(tick: Tick, use: Use, place: int, _before: list[tuple[int, int, complex]]) -> Refusal | None:
+    assert isinstance(use.effect, MoveEffect)
+    actor, thing, goal = int(use.actors[place]), int(use.recipients[place]), use.operands["destination"][place]
+    amount = float(use.operands["amount"][place]) if "amount" in use.operands else math.nan
+    move = one_move(use.effect.way, actor, thing, complex(goal) if np.iscomplexobj(goal) else int(goal), amount)
+    message = attempt(tick, move, actor if use.behavior != NONE or use.effect.way == "actor" else NONE)
+    return None if message is None else Refusal("refused", thing, c.CONTAINER, message)
+
+
+_CLAIMS: dict[type, Callable[..., Refusal | None]] = {
+    Transfer: _transfer,
+    Reserve: _reserve,
+    Destroy: _destroy,
+    MoveEffect: _move,
+}

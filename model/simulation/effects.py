@@ -14,6 +14,7 @@ from model.knowledge import sharing
 from model.knowledge.forgetting import forget_rows
 from model.knowledge.learning import find_out, mark_gone
 from model.schema import effects as e
+from model.schema.constraints import CLOSED_CONTAINER, OPEN_CONTAINER
 from model.simulation.claims import Refusal, settle_claims
 from model.simulation.lifecycle import release, spawn
 from model.simulation.tick import Tick
@@ -55,14 +56,18 @@ class Batch:
                     thinking.frame(thinking.truth, actors[members], targets[members]) if on_truth else frame,
                     behavior,
                 )
-                if effect.part.when == "each_second" and behavior != NONE and "amount" in use.operands:
+                if (
+                    effect.part.when == "each_second"
+                    and behavior != NONE
+                    and isinstance(effect.part, e.AddToProperty | e.Transfer)
+                ):
                     use = replace(
                         use, operands={**use.operands, "amount": use.operands["amount"] * elapsed[use.actors]}
                     )
                 elif (
                     effect.part.when == "each_second"
                     and behavior != NONE
-                    and isinstance(effect.part, e.Spawn | e.Signal | e.Radio)
+                    and isinstance(effect.part, e.Spawn | e.Signal | e.Radio | e.MoveEffect)
                 ):
                     now = thinking.truth.time + 1e-9
                     use = use.only(np.floor(now) > np.floor(now - elapsed[use.actors]))
@@ -167,6 +172,15 @@ def _signal(tick: Tick, effect: e.Signal, use: Use) -> None:
     slots = spawn(tick, use.actors, use.operands["at"], effect.kind, None, None, announce=effect.kind)
     tick.world.expires[slots] = tick.next_decision + max(1, tick.setup.playbook.ticks(effect.lasts))
     tick.world.carries[slots] = use.operands["carries"][: len(slots)]
+
+
+@_applies(e.OpenOrClose)
+def _open_or_close(tick: Tick, effect: e.OpenOrClose, use: Use) -> None:
+    use = use.only(np.isin(tick.world.domain[use.recipients], (OPEN_CONTAINER, CLOSED_CONTAINER)))
+    tick.world.values[c.CLOSED, use.recipients] = effect.closed
+    tick.world.settle()
+    if use.behavior != NONE and effect.recipients == "one":
+        find_out(tick.knowing, use.actors, use.recipients, [c.CLOSED])
 
 
 @_applies(e.Radio)

@@ -16,6 +16,12 @@ from model.world.populate import create
 _RECLAIM_EVERY = 50
 
 
+def new_id(tick: Tick, maker: int, stem: str) -> str:
+    """Hashed, so that an id neither grows with each generation nor gives away who made a noise."""
+    tick.spawn_counts[maker] += 1
+    return f"{stem}#{salt_of(f'{tick.world.ids[maker]} {tick.number} {tick.spawn_counts[maker]}') >> 24:010x}"
+
+
 def spawn(
     tick: Tick,
     spawners: Array,
@@ -37,12 +43,8 @@ def spawn(
     declared = find(project.all_types(), type_id)
     ids, names = [], []
     for spawner in spawners.tolist():
-        tick.spawn_counts[spawner] += 1
         world.spawned += 1
-        # Hashed, so that an id neither grows with each generation nor gives away who made a noise.
-        ids.append(
-            f"{type_id}#{salt_of(f'{world.ids[spawner]} {tick.number} {tick.spawn_counts[spawner]}') >> 24:010x}"
-        )
+        ids.append(new_id(tick, spawner, type_id))
         names.append(f"{declared.label() if declared else type_id} +{world.spawned}")
     slots = create(world, ids, names, Placement(id=type_id, type=type_id, archetype=archetype, faction=faction))
     points = tick.setup.landscape.truth.held_inside(points) if tick.setup.landscape else points
@@ -50,8 +52,8 @@ def spawn(
     world.born[slots] = tick.next_decision
     tick.mind.reset(slots, len(world))
     tick.refresh(selves=False)
-    for spawner, new_id, name, point in zip(spawners.tolist(), ids, names, points.tolist(), strict=True):
-        tick.journal.add(announce, spawner, subject=new_id, name=name, at=[point.real, point.imag])
+    for spawner, spawned, name, point in zip(spawners.tolist(), ids, names, points.tolist(), strict=True):
+        tick.journal.add(announce, spawner, subject=spawned, name=name, at=[point.real, point.imag])
     return slots
 
 
@@ -73,6 +75,10 @@ def remove_destroyed(tick: Tick) -> None:
         rows = np.flatnonzero(np.isin(contacts.subjects, doomed))
         mark_gone(tick.knowing, rows[seen_now(contacts.facts, rows, tick.number)])
         world.exists[doomed] = False
+        # What a destroyed entity held falls into whatever held that.
+        while (orphans := np.isin(container := as_index(world.values[c.CONTAINER]), doomed) & world.exists).any():
+            world.values[c.CONTAINER, orphans] = container[container[orphans]]
+        world.settle()
         release(tick, np.flatnonzero(np.isin(as_index(world.values[c.RESERVED_BY]), doomed)))
         beliefs.clear(doomed)
         mind.reset(doomed, len(world))

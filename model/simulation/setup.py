@@ -6,6 +6,7 @@ import numpy as np
 
 from model.arrays import NONE, Array, Columns, to_ticks
 from model.decision.formulas import Formula, Prepared
+from model.decision.hosts import HostFunctions
 from model.decision.mind import Mind
 from model.decision.playbook import Playbook
 from model.formula import tree as t
@@ -46,13 +47,15 @@ class CompiledEvent:
 class Setup:
     """A project, a scenario and a seed, compiled. Raises ProjectHasErrors if the project cannot run."""
 
-    def __init__(self, project: Project, scenario: Scenario, seed: int | None = None) -> None:
+    def __init__(
+        self, project: Project, scenario: Scenario, seed: int | None = None, host_functions: HostFunctions | None = None
+    ) -> None:
         require_no_errors(project)
         self.project, self.scenario, self.seed = project, scenario, scenario.seed if seed is None else seed
         self.tick_length = scenario.tick_length
         self.duration_ticks = int(to_ticks(scenario.duration, scenario.tick_length))
         self.codebook = Codebook(project, scenario)
-        self.playbook = Playbook(self.codebook, scenario.tick_length)
+        self.playbook = Playbook(self.codebook, scenario.tick_length, host_functions or {})
         self.policy = Policy(self.codebook, scenario.tick_length)
         self.landscape = Landscape(project, scenario.terrain) if scenario.terrain else None
         self.routes = tuple(_circuit(route) for route in scenario.routes)

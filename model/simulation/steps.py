@@ -6,15 +6,18 @@ from typing import Any, TypeVar
 import numpy as np
 
 from model.arrays import NONE, Array, as_index, groups
+from model.decision.formulas import Use
 from model.formula import tree as t
 from model.knowledge import sharing
 from model.knowledge.learning import feel_tiles, find_out, mark_missing
 from model.schema import steps as s
+from model.schema.effects import MoveEffect
 from model.simulation.stride import Stride
 from model.world import codebook as c
 
 StepT = TypeVar("StepT", bound=s.BaseStep)
 _RUNNERS: dict[type, Callable[[Stride, Any], None]] = {}
+_BY_ACTOR = MoveEffect(way="actor")
 _WANDER_TRIES = 20
 _FORGIVEN = 0.25
 """How much farther than believed an entity may truly be, in metres, and still count as reached."""
@@ -172,6 +175,17 @@ def _say(stride: Stride, step: s.Say) -> None:
     for agent in stride.agents[stride.ticks_spent == 1].tolist():
         stride.tick.journal.add("said", agent, text=step.text)
     stride.finish_after(np.nan_to_num(stride.value("duration")))
+
+
+@_runs(s.MoveThing)
+def _move_thing(stride: Stride, _step: s.MoveThing) -> None:
+    things = as_index(stride.value("thing"))
+    operands = {name: stride.value(name) for name in ("destination", "amount") if name in stride.formulas}
+    stride.fail(
+        (things == NONE) | np.isnan(sum(operands.values())), "unknown_place", "It does not know what to move, or where."
+    )
+    stride.finish(stride.going)
+    stride.uses.append(Use(_BY_ACTOR, stride.at[0], stride.agents, things, operands))
 
 
 @_runs(s.Deploy)

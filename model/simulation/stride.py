@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Array, directions, to_ticks
+from model.arrays import NONE, Array, directions, to_ticks
+from model.decision.formulas import Use
 from model.decision.playbook import CompiledBehavior, CompiledStep
 from model.formula.frame import Frame
 from model.simulation.tick import Tick
@@ -35,6 +36,8 @@ class Stride:
         self.done = np.zeros(len(self.agents), bool)
         self.failed = np.zeros(len(self.agents), bool)
         self.failures: list[Failure] = []
+        self.uses: list[Use] = []
+        """Effects that the step itself has, which the world may still refuse."""
         self._cycles = tick.mind.cycle[self.at]
 
     @property
@@ -78,17 +81,21 @@ class Stride:
     def turn(self, where: Array, headings: Array) -> None:
         self._wishes.turn(self.agents[where], self._cycles[where], headings[where])
 
-    def _can_walk(self, where: Array) -> Array:
+    def _can_walk(self, where: Array, is_far: Array | bool = True) -> Array:
         self.fail(
             where & self.going & self.tick.world.stationed[self.agents],
             "no_route",
             "It is stationed and must deploy first.",
         )
+        is_inside = self.tick.world.outermost[self.agents] != NONE
+        self.fail(
+            where & self.going & is_inside & is_far, "no_route", "It is inside something, and must get out first."
+        )
         return np.flatnonzero(where & self.going)
 
     def approach(self, where: Array, goals: Array, within: Array, pace: float) -> tuple[Array, Array]:
         """Heads for points along the believed map. Returns who is already there, and who knows of no route."""
-        some = self._can_walk(where)
+        some = self._can_walk(where, np.abs(goals - self.here) > within + _CLOSE_ENOUGH)
         agents, here, goals, within = self.agents[some], self.here[some], goals[some].astype(complex), within[some]
         aims, ends = goals.copy(), goals.copy()
         for planner, members in self.frame.view.maps.planners(agents):
@@ -102,7 +109,9 @@ class Stride:
         walking = ~near & ~np.isnan(aims)
         gap = np.abs(aims - here)
         farthest = np.where((aims == goals) & (gap > within + _CLOSE_ENOUGH), gap - within, gap)
-        self._wishes.walk(agents[walking], self._cycles[some][walking], (aims - here)[walking], pace, farthest[walking])
+        self._wishes.walk(
+            self.at[0], agents[walking], self._cycles[some][walking], (aims - here)[walking], pace, farthest[walking]
+        )
         arrived, lost = np.zeros((2, len(self.agents)), bool)
         arrived[some], lost[some] = near, ~near & ~walking
         return arrived, lost
@@ -119,4 +128,4 @@ class Stride:
             room = np.cumprod(planner.passable(probes), axis=-1).sum(axis=-1) * 0.5 * planner.ground.tile_size
             gained = np.abs(starts[..., 0] + ways * room - threats[some][members, None])
             away[members] = ways[np.arange(len(members)), np.round(gained, 6).argmax(axis=1)]
-        self._wishes.walk(agents, self._cycles[some], away, pace, np.full(len(some), np.inf))
+        self._wishes.walk(self.at[0], agents, self._cycles[some], away, pace, np.full(len(some), np.inf))

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from model.arrays import Array, directions, groups
+from model.arrays import NONE, Array, directions, groups
 from model.knowledge.learning import feel_tiles
+from model.simulation.moving import teach_refusal
 from model.simulation.tick import Tick
+from model.simulation.zones import Refusals, turned_back
 from model.world import codebook as c
 from model.world.neighbors import pairs_within
 from model.world.paths import Planner
@@ -19,15 +21,16 @@ class Wishes:
 
     def __init__(self, slot_count: int) -> None:
         self._priority = np.full(slot_count, -1)
+        self.behavior = np.full(slot_count, NONE)
         self.heading: Array = np.full(slot_count, np.nan)
         self.direction: Array = np.zeros(slot_count, complex)
         self.pace, self.farthest = np.zeros(slot_count), np.zeros(slot_count)
 
-    def walk(self, agents: Array, cycles: Array, offsets: Array, pace: float, farthest: Array) -> None:
+    def walk(self, behavior: int, agents: Array, cycles: Array, offsets: Array, pace: float, farthest: Array) -> None:
         wins = cycles > self._priority[agents]
         agents, offsets = agents[wins], offsets[wins]
         self._priority[agents], self.direction[agents] = cycles[wins], directions(offsets)
-        self.pace[agents], self.farthest[agents] = pace, farthest[wins]
+        self.pace[agents], self.farthest[agents], self.behavior[agents] = pace, farthest[wins], behavior
         self.heading[agents] = np.where(offsets == 0, np.nan, np.angle(offsets, deg=True))
 
     def turn(self, agents: Array, cycles: Array, headings: Array) -> None:
@@ -40,11 +43,22 @@ def carry_out(tick: Tick, wishes: Wishes) -> None:
     turning = np.flatnonzero(~np.isnan(wishes.heading))
     world.values[c.HEADING, turning] = wishes.heading[turning]
     walkers = np.flatnonzero(wishes.pace > 0)
+    walkers = walkers[world.outermost[walkers] == NONE]
     lengths = setup.speeds[world.archetype[walkers]] * wishes.pace[walkers] * setup.tick_length
     for planner, members in _true_planners(tick, walkers):
         lengths[members] /= _effort(planner, world.position[walkers[members]], wishes.direction[walkers[members]])
-    _shift(tick, walkers, wishes.direction[walkers] * np.minimum(lengths, wishes.farthest[walkers]))
+    offsets = wishes.direction[walkers] * np.minimum(lengths, wishes.farthest[walkers])
+    for agent, (zone, test, frame) in _shift(tick, walkers, offsets).items():
+        details = {"thing": world.ids[agent], "destination": world.ids[zone], "way": "walking"}
+        tick.journal.add("refused", agent, check=test.check, message=test.message, **details)
+        teach_refusal(tick, agent, test, frame)
+        walking, agents = int(wishes.behavior[agent]), np.array([agent])
+        if tick.mind.running[walking, agent]:
+            tick.thinking.fail(
+                setup.playbook.behaviors[walking], agents, tick.mind.target[walking, agents], "refused", test.message
+            )
     _keep_apart(tick)
+    world.settle()
 
 
 def _true_planners(tick: Tick, agents: Array) -> list[tuple[Planner, Array]]:
@@ -66,7 +80,18 @@ def _effort(planner: Planner, points: Array, headed: Array) -> Array:
     return effort
 
 
-def _shift(tick: Tick, agents: Array, offsets: Array) -> None:
+def _shift(tick: Tick, agents: Array, offsets: Array) -> Refusals:
+    """Moves agents as far as terrain lets them. Those whom a zone refuses stay where they were."""
+    starts = tick.world.position[agents]
+    _slide(tick, agents, offsets)
+    refused = turned_back(tick, agents, starts, tick.world.position[agents])
+    if refused:
+        staying = np.isin(agents, list(refused))
+        tick.world.position[agents[staying]] = starts[staying]
+    return refused
+
+
+def _slide(tick: Tick, agents: Array, offsets: Array) -> None:
     """Moves one axis at a time in short strides, which slides along walls and never tunnels or cuts between corners."""
     position = tick.world.position
     if tick.setup.landscape is None:
@@ -89,7 +114,7 @@ def _shift(tick: Tick, agents: Array, offsets: Array) -> None:
 
 def _keep_apart(tick: Tick) -> None:
     world, setup = tick.world, tick.setup
-    solid = np.flatnonzero(setup.keeps_apart[world.archetype] & world.on_map)
+    solid = np.flatnonzero(setup.keeps_apart[world.archetype] & world.on_map & (world.outermost == NONE))
     if len(solid) < 2:
         return
     points, radii, classes = world.position[solid], world.radius[solid], setup.classes[world.archetype[solid]]

@@ -14,9 +14,22 @@ from model.schema.project import Project
 from model.schema.properties import BUILT_IN_FIELDS, NumberProperty
 from model.schema.scenarios import Scenario
 
-SEEN, POSITION, HEADING, RADIUS, TYPE, FACTION, RESERVED_BY, HOME, STATIONED, MISSING, GONE = range(
-    len(BUILT_IN_FIELDS)
-)
+(
+    SEEN,
+    POSITION,
+    HEADING,
+    RADIUS,
+    TYPE,
+    FACTION,
+    RESERVED_BY,
+    CONTAINER,
+    AMOUNT,
+    CLOSED,
+    HOME,
+    STATIONED,
+    MISSING,
+    GONE,
+) = range(len(BUILT_IN_FIELDS))
 UNKNOWN = complex(math.nan, math.nan)
 FIRST_FACTION = 1
 """The world is subject 0, the factions follow, and then come the entities."""
@@ -66,7 +79,10 @@ class Codebook:
 
     def decode(self, field: int, cell: complex, ids: Sequence[str]) -> Any:
         """A cell as JSON. Both unknown and none are null."""
-        kind, number = self.field_types[field], float(cell.real)
+        return self.decode_as(self.field_types[field], cell, ids)
+
+    def decode_as(self, kind: str, cell: complex, ids: Sequence[str]) -> Any:
+        number = float(cell.real)
         if math.isnan(number):
             return None
         if kind == t.POINT:
@@ -77,4 +93,4 @@ class Codebook:
             return None
         if kind == t.FACTION:
             return self.names[kind][int(number) - FIRST_FACTION]
-        return ids[int(number)] if kind == t.ENTITY else self.names[kind][int(number)]
+        return ids[int(number)] if kind in (t.ENTITY, t.WORLD) else self.names[kind][int(number)]

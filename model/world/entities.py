@@ -4,7 +4,8 @@ import numpy as np
 
 from model.arrays import FOREVER, NEVER, NONE, Array, Columns, as_index, extended
 from model.chance import salt_of
-from model.world.codebook import FACTION, POSITION, RADIUS, STATIONED, TYPE, UNKNOWN, Codebook
+from model.schema.constraints import CONSTRAINT_FIELDS
+from model.world.codebook import CLOSED, CONTAINER, FACTION, POSITION, RADIUS, STATIONED, TYPE, UNKNOWN, Codebook
 from model.world.looks import Look
 
 _BLANKS = {
@@ -18,6 +19,12 @@ _BLANKS = {
     "reserved_for": NONE,
     "rules_held": False,
     "values": UNKNOWN,
+    "constraints": NONE,
+    "domain": 0,
+    "stackable": False,
+    "is_zone": False,
+    "outermost": NONE,
+    "enclosure": NONE,
 }
 
 
@@ -41,6 +48,13 @@ class World(Columns):
         """The behavior whose end releases the reservation."""
         self.rules_held = np.zeros((rule_count, 0), bool)
         self.values = np.zeros((len(codebook.fields), 0), complex)
+        self.constraints = np.zeros((len(CONSTRAINT_FIELDS), 0), np.int64)
+        self.domain = np.zeros(0, np.int64)
+        self.stackable, self.is_zone = np.zeros(0, bool), np.zeros(0, bool)
+        self.outermost = np.zeros(0, np.int64)
+        """The container that stands in the open world and holds each entity, at any depth."""
+        self.enclosure = np.zeros(0, np.int64)
+        """The nearest closed container around each entity."""
         self.stances = np.zeros((codebook.first_entity + 1,) * 2)
         self.spawned = 0
 
@@ -97,11 +111,27 @@ class World(Columns):
 
     @property
     def on_map(self) -> Array:
-        return np.asarray(self.is_entity & ~self.stationed)
+        return np.asarray(
+            self.is_entity & ~self.stationed & ~(self.stationed[self.outermost] & (self.outermost != NONE))
+        )
 
     @property
     def agents(self) -> Array:
         return np.flatnonzero(self.exists & (self.archetype != NONE))
+
+    def settle(self) -> None:
+        """After anything has moved, opened or closed: what is inside something is wherever that is."""
+        container = np.where(self.exists, as_index(self.values[CONTAINER]), NONE)
+        self.outermost[:] = self.enclosure[:] = NONE
+        inner = np.flatnonzero(container != NONE)
+        around, climbing = container[inner], inner
+        while len(climbing):
+            self.outermost[climbing] = around
+            encloses = (self.values[CLOSED, around] == 1) & (self.enclosure[climbing] == NONE)
+            self.enclosure[climbing[encloses]] = around[encloses]
+            onward = container[around]
+            climbing, around = climbing[onward != NONE], onward[onward != NONE]
+        self.values[POSITION, inner] = self.values[POSITION, self.outermost[inner]]
 
     def owners(self, field: int, subjects: Array) -> Array:
         """Who holds a field on behalf of each subject: itself, its faction or the world. None where nobody does."""

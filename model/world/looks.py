@@ -1,7 +1,6 @@
 """How an entity looks and what it starts with, after inheritance."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from model.schema.base import Value
 from model.schema.project import Project, find
@@ -16,12 +15,6 @@ class Look:
     radius: float
 
 
-def inherited(project: Project, type_id: str | None, attribute: str) -> Any:
-    """The nearest setting of an attribute along a type's ancestors, or None."""
-    settings = (getattr(item, attribute) for item in project.lineage(type_id))
-    return next((value for value in settings if value is not None), None)
-
-
 def look_of(
     project: Project,
     type_id: str | None,
@@ -31,11 +24,11 @@ def look_of(
     radius: float | None = None,
 ) -> Look:
     faction = find(project.factions, faction_id)
-    color = color or inherited(project, type_id, "color") or (faction.color if faction else None)
-    sizes = (radius, inherited(project, type_id, "radius"), DEFAULT_RADIUS)
+    color = color or project.inherited(type_id, "color") or (faction.color if faction else None)
+    sizes = (radius, project.inherited(type_id, "radius"), DEFAULT_RADIUS)
     return Look(
         color or ("#4477aa" if thinks else "#999999"),
-        inherited(project, type_id, "shape") or ("circle" if thinks else "square"),
+        project.inherited(type_id, "shape") or ("circle" if thinks else "square"),
         next(size for size in sizes if size is not None),
     )
 

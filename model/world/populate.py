@@ -8,6 +8,7 @@ from model.arrays import NONE, Array
 from model.chance import Dice
 from model.formula import tree as t
 from model.schema.base import Value
+from model.schema.constraints import CONSTRAINT_FIELDS, DOMAINS
 from model.schema.scenarios import Placement, Scenario
 from model.world import codebook as c
 from model.world.entities import World
@@ -39,7 +40,8 @@ def populate(world: World, scenario: Scenario, seed: int, landscape: Landscape |
         slots = np.array([world.codebook.code(t.FACTION, setup.faction)])
         assign(world, slots, {**setup.values, "position": setup.headquarters}, groups)
     for placement in scenario.entities:
-        assign(world, np.array(groups[placement.id]), placement.values, groups)
+        assign(world, np.array(groups[placement.id]), {**placement.values, "container": placement.inside}, groups)
+    world.settle()
     return groups
 
 
@@ -56,6 +58,12 @@ def create(world: World, ids: list[str], names: list[str], like: Placement) -> A
     slots = world.add(ids, names, look)
     world.archetype[slots] = codebook.archetypes.index(like.archetype) if like.archetype else NONE
     world.exists[slots] = like.starts != "absent"
+    project, domain = codebook.project, codebook.project.setting(like, "domain") or "nothing"
+    world.domain[slots], world.stackable[slots] = DOMAINS.index(domain), project.stacks(like)
+    world.is_zone[slots] = project.setting(like, "form") == "zone"
+    for row, name in enumerate(CONSTRAINT_FIELDS):
+        if chosen := project.setting(like, name):
+            world.constraints[row, slots] = [item.id for item in project.constraints].index(chosen)
     built_in: dict[str, Value] = {
         "seen": True,
         "heading": like.heading,
@@ -63,6 +71,9 @@ def create(world: World, ids: list[str], names: list[str], like: Placement) -> A
         "type": like.type,
         "faction": like.faction,
         "reserved_by": None,
+        "container": None,
+        "amount": float(like.amount),
+        "closed": domain == "closed_container",
         "stationed": like.starts == "stationed",
         "missing": False,
         "gone": False,

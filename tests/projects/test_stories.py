@@ -99,3 +99,27 @@ def test_recon_a_blank_map_is_explored_and_brought_home():
     play = Play.example("recon", scenario="blank_map")
     play.until("debriefed")
     assert len(play.tiles_known("faction:blue")) == pytest.approx(34 * 20 * 0.95, rel=0.06)
+
+
+def test_warehouse_every_kind_of_refusal_and_what_follows_it():
+    play = Play.example("warehouse").to(450)
+    refusals = {(event["entity"], event["check"], event["destination"]) for event in play.events("refused")}
+    assert refusals >= {
+        ("weak_porter", "mover", "weak_porter"),
+        ("strong_porter", "destination", "small_sack"),
+        ("clerk", "reach_thing", "clerk"),
+        ("clerk", "destination", "purse"),
+        ("clerk", "destination", "office"),
+        ("boulder", "destination", "shelf"),
+    }
+    assert len({check for _entity, check, _destination in refusals}) >= 4
+    assert [play.value(name, "container") for name in ("book", "boulder", "gem")] == ["shelf", "small_sack", "clerk"]
+    assert (play.value("coins", "amount"), play.events("moved", destination="purse")[0]["amount"]) == (7, 3)
+
+
+def test_warehouse_a_porter_believes_a_full_crate_has_room_and_then_goes_elsewhere():
+    play = Play.example("warehouse")
+    chose = play.until("chose", "weak_porter", target="near_crate")
+    assert play.of("weak_porter")["had_it_known"]["winner"]["target"] == "far_crate"
+    assert play.until("refused", "weak_porter", destination="near_crate")["tick"] > chose["tick"]
+    assert play.until("moved", "weak_porter")["destination"] == "far_crate"

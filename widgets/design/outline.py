@@ -20,6 +20,8 @@ _ICONS = {
     "behaviors": "run",
     "inputs": "eye-outline",
     "keys": "key-outline",
+    "constraints": "hand-back-right-off-outline",
+    "host_functions": "language-python",
     "properties": "tune-variant",
     "types": "shape-outline",
     "factions": "flag-outline",

@@ -112,7 +112,12 @@ class ScenarioMap(Canvas):
                     0.1,
                     True,
                 )
+        contents: dict[str | None, list[Look]] = {}
+        for entity in scenario.entities:
+            contents.setdefault(entity.inside, []).append(self._look(entity))
         for place, entity in enumerate(scenario.entities):
+            if entity.inside:
+                continue
             at, look, is_chosen = complex(*entity.position), self._look(entity), selection == ("entities", place)
             if entity.scatter:
                 sketch.region(
@@ -121,12 +126,16 @@ class ScenarioMap(Canvas):
                     0.08,
                     True,
                 )
-            sketch.body(
-                at,
-                look,
-                entity.heading if entity.archetype else None,
-                1 if entity.starts in ("on_map", "briefed") else 0.4,
-            )
+            if self.document.project.setting(entity, "form") == "zone":
+                sketch.zone(at, look)
+            else:
+                sketch.body(
+                    at,
+                    look,
+                    entity.heading if entity.archetype else None,
+                    1 if entity.starts in ("on_map", "briefed") else 0.4,
+                )
+            sketch.held(at, look, contents.get(entity.id, []))
             if is_chosen:
                 sketch.ring(at, sketch.radius_of(look) + 5, accent)
             sketch.caption(
@@ -143,6 +152,7 @@ class ScenarioMap(Canvas):
         found: list[tuple[Path, complex, float]] = [
             ((*self.path, "entities", place, "position"), complex(*entity.position), self._look(entity).radius)
             for place, entity in enumerate(scenario.entities)
+            if not entity.inside
         ]
         for place, route in enumerate(scenario.routes):
             found += [

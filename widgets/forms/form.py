@@ -14,9 +14,11 @@ from model.decision.curves import respond
 from model.formula.tree import BOOLEAN
 from model.schema import edits
 from model.schema.base import Model, Path
+from model.schema.constraints import Condition
 from model.schema.curves import PointsCurve
 from model.schema.paths import get, put
 from model.schema.specs import Spec, specs_of
+from model.schema.templates import CONDITION_TEMPLATES, Template, add_template
 from widgets.common import (
     Choice,
     ElidedLabel,
@@ -324,7 +326,8 @@ def _summary(words: PlainWords, part: Model, path: Path) -> str:
     if path[-2] in ("steps", "layers"):
         text = f"{int(path[-1]) + 1}. {text}"
     if fields.get("condition"):
-        text += f"  —  {'if' if 'when' in fields else 'when'} {words.formula(fields['condition'])}"
+        link = "if" if "when" in fields else "unless" if "message" in fields else "when"
+        text += f"  —  {link} {words.formula(fields['condition'])}"
     return text + (
         f"  (+{len(fields['effects'])} effect{'s' * (len(fields['effects']) > 1)})" if fields.get("effects") else ""
     )
@@ -342,7 +345,7 @@ class CardListEditor(FieldEditor):
         self._pointed: Path | None = None
         self.cards: list[Card] = []
         self._column = column(spacing=3)
-        if len(self._classes) > 1:
+        if len(self._classes) > 1 or self._classes == (Condition,):
             self.adder = menu_button("plus", "Add", self.spec.description, self._fill)
         else:
             self.adder = button("plus", "Add", self.spec.description, partial(self._add, self._classes[0]))
@@ -355,6 +358,12 @@ class CardListEditor(FieldEditor):
     def _fill(self, menu: QMenu) -> None:
         for part_class in self._classes:
             add_action(menu, part_class.noun, partial(self._add, part_class))
+        for template in CONDITION_TEMPLATES if self._classes == (Condition,) else ():
+            add_action(menu, template.title, partial(self._add_template, template), template.message)
+
+    def _add_template(self, template: Template) -> None:
+        self.document.edit("Add condition", self.path, lambda project: add_template(project, self.path, template))
+        self.cards[-1].fold.set_open(True)
 
     def _add(self, part_class: type[Model]) -> None:
         self.document.edit(

@@ -7,12 +7,15 @@ from PySide6.QtWidgets import QCheckBox, QColorDialog, QMenu
 
 from model.schema import edits
 from model.schema.base import Item, Path
+from model.schema.constraints import Constraint
+from model.schema.paths import put
 from model.schema.references import choices_in, pool_of_field
 from widgets.common import Choice, add_action, button, label, menu_button, row
 from widgets.forms.editor import FieldEditor
 from widgets.forms.lines import Line, NumberLine, Paragraph
 from widgets.theme import swatch
 
+_NEW = "new…"
 _COLOR_NAMES = ("Blue", "Red", "Green", "Yellow", "Cyan", "Purple", "Orange", "Teal", "Violet", "Grey")
 
 
@@ -97,7 +100,22 @@ class ReferenceEditor(ChoiceEditor):
         self._row.insertWidget(1, self._jump)
 
     def options(self) -> dict[str, str]:
-        return choices_in(self.document.project, self._pool())
+        can_make = self.spec.hint.refers_to == "constraints"
+        return choices_in(self.document.project, self._pool()) | ({_NEW: "New constraint…"} if can_make else {})
+
+    def commit(self, value: object) -> None:
+        if value != _NEW:
+            super().commit(value)
+            return
+        self.document.flush()
+        pool, place = self._pool(), len(self.document.project.constraints)
+        made = edits.new_part(self.document.project, pool, Constraint)
+        self.document.edit(
+            "Add constraint",
+            self.path,
+            lambda project: put(edits.append(project, pool, made), self.path, vars(made)["id"]),
+            select=(*pool, place),
+        )
 
     def _place(self) -> int | None:
         pool = self._pool()

@@ -21,7 +21,7 @@ _OUTLINES = {
     "triangle": [1.35, cmath.rect(1.15, 2.3), -0.35, cmath.rect(1.15, -2.3)],
     "star": [cmath.rect(0.55 if step % 2 else 1.3, (step - 2.5) * math.pi / 5) for step in range(10)],
 }
-_SMALLEST_RADIUS = 4.5
+_SMALLEST_RADIUS = 3.5
 _MOST_LABELS = 60
 _WIDEST_LABEL = 190
 
@@ -148,6 +148,21 @@ class Sketch:
             self.painter.drawPolygon(self.polygon(at + corner * turn for corner in _OUTLINES[look.shape]))
         if heading is not None and look.shape != "triangle":
             self.painter.drawLine(centre, self.pixel(at + facing * radius / self.scale))
+
+    def zone(self, at: complex, look: Look) -> None:
+        self.region(
+            (at + cmath.rect(look.radius, step * math.pi / 24) for step in range(48)),
+            look.color,
+            0.14,
+            look.radius * self.scale < 5000,
+        )
+
+    def held(self, at: complex, around: Look, looks: Sequence[Look]) -> None:
+        """What an entity holds, in miniature along its upper edge."""
+        size = max(3.5, self.scale * 0.16)
+        for place, look in enumerate(looks[:5]):
+            offset = complex((place - (min(len(looks), 5) - 1) / 2) * size * 2.1, -self.radius_of(around) - size * 0.4)
+            self.body(at + offset / self.scale, Look(look.color, look.shape, size / self.scale), None)
 
     def ring(self, at: complex, radius: float, color: QColor, width: float = 2, dashed: bool = False) -> None:
         """The radius is in pixels."""

@@ -224,7 +224,7 @@ class EventPanel(Panel):
         )
 
 
-class _Tree(QTreeWidget):
+class HintedTree(QTreeWidget):
     def __init__(self, headers: Iterable[str] = ()) -> None:
         super().__init__()
         self.hint = ""
@@ -244,11 +244,12 @@ class ActivityPanel(Panel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tree = _Tree()
+        self.tree = HintedTree()
         self.tree.setRootIsDecorated(False)
         self.keys, self.waves = label(wrap=True), label(wrap=True)
         self._shown: object = None
-        self.setLayout(column(self.keys, self.waves, self.tree, margin=4, spacing=2))
+        self.refusal = label(role="error", wrap=True)
+        self.setLayout(column(self.refusal, self.keys, self.waves, self.tree, margin=4, spacing=2))
 
     def fill(self, snapshot: Snapshot) -> None:
         fired: dict[tuple[str, int], list[str]] = {}
@@ -260,7 +261,12 @@ class ActivityPanel(Panel):
             f"{'Fixed wave' if cycle == 'fixed' else 'Wave'} {wave}: {', '.join(names)}."
             for (cycle, wave), names in sorted(fired.items())
         ]
-        project = snapshot.setup.project
+        project, refusal = (
+            snapshot.setup.project,
+            snapshot.refusals.get(snapshot.outlook.id) if snapshot.outlook else None,
+        )
+        self.refusal.setText(f"It {snapshot.names.event(refusal)}" if refusal else "")
+        self.refusal.setVisible(refusal is not None)
         self.waves.setText(" ".join(waves) or "No tandem fired.")
         self.waves.setVisible(
             bool(snapshot.thoughts) and any(behavior.mode == "tandem" for behavior in project.behaviors)
@@ -291,7 +297,7 @@ class MergePanel(Panel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tree = _Tree(["Fact", "Had", "Received", "Outcome"])
+        self.tree = HintedTree(["Fact", "Had", "Received", "Outcome"])
         self.tree.hint = "Briefings, debriefings and radio messages that reach the selected knower appear here."
         for place, width in enumerate((260, 120, 120)):
             self.tree.setColumnWidth(place, width)

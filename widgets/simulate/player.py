@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from model.analysis.move_trial import Trial
 from model.analysis.snapshot import Snapshot, take_snapshot
 from model.analysis.thoughts import Inspector
+from model.decision.hosts import HostFunctions
 from model.errors import MindbenchError
 from model.schema.project import Project
 from model.simulation.history import History
@@ -23,6 +25,7 @@ class Run:
     project: Project
     scenario: str
     seed: int | None
+    host_functions: HostFunctions
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class _Request:
     tick: int = 0
     watched: str | None = None
     second: str | None = None
+    trial: Trial | None = None
 
 
 class _Worker:
@@ -44,7 +48,10 @@ class _Worker:
         run = request.run
         assert run is not None
         if run is not self._run:
-            self._run, self._history = None, History(Setup(run.project, run.project.scenario(run.scenario), run.seed))
+            self._run, self._history = (
+                None,
+                History(Setup(run.project, run.project.scenario(run.scenario), run.seed, run.host_functions)),
+            )
             self._run, self._inspector = run, Inspector(self._history)
         history, deadline = self._history, time.perf_counter() + _SLICE_SECONDS
         try:
@@ -53,7 +60,7 @@ class _Worker:
             while history.tick < request.tick and time.perf_counter() < deadline:
                 self._note_thought(request.watched)
                 history.advance()
-            return take_snapshot(history, self._inspector, request.watched, request.second)
+            return take_snapshot(history, self._inspector, request.watched, request.second, request.trial)
         except Exception:
             self._run = None
             raise
@@ -106,6 +113,9 @@ class Player(QObject):
 
     def compare_with(self, knower: str | None) -> None:
         self._want(second=knower)
+
+    def try_move(self, trial: Trial | None) -> None:
+        self._want(trial=trial)
 
     def seek(self, tick: int) -> None:
         self._want(tick=max(0, tick))

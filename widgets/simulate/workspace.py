@@ -12,6 +12,7 @@ from model.world.events import Event
 from widgets.common import Choice, button, column, dock, holding, label, row, tip
 from widgets.document import Document
 from widgets.maps.canvas import Camera
+from widgets.simulate.moves import ContainmentPanel, MoveTester
 from widgets.simulate.panels import ActivityPanel, EventPanel, KnowledgePanel, MergePanel, Panel, ScorePanel
 from widgets.simulate.player import Player, Run
 from widgets.simulate.transport import Transport
@@ -99,12 +100,17 @@ class SimulateWorkspace(QMainWindow):
     def _build_panels(self) -> None:
         self.scores, self.activity = ScorePanel(), ActivityPanel()
         self.knowledge, self.events, self.merges = KnowledgePanel(), EventPanel(), MergePanel()
+        self.tester, self.contents = MoveTester(), ContainmentPanel()
+        self.tester.asked.connect(self.player.try_move)
+        self.contents.picked.connect(self._watch_if_it_knows)
         panels: dict[str, Panel] = {
             "Scores": self.scores,
             "Doing": self.activity,
             "Knowledge": self.knowledge,
             "Events": self.events,
             "Merges": self.merges,
+            "Move tester": self.tester,
+            "Contents": self.contents,
         }
         self.docks = docks = {title: dock(title, _with_blank_page(panel)) for title, panel in panels.items()}
         self._panels = list(panels.values())
@@ -119,6 +125,9 @@ class SimulateWorkspace(QMainWindow):
             )
         self.tabifyDockWidget(docks["Knowledge"], docks["Events"])
         self.tabifyDockWidget(docks["Events"], docks["Merges"])
+        self.tabifyDockWidget(docks["Merges"], docks["Move tester"])
+        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, docks["Contents"])
+        self.resizeDocks([docks["Contents"]], [165], Qt.Orientation.Horizontal)
         docks["Knowledge"].raise_()
         self.resizeDocks([docks["Scores"]], [430], Qt.Orientation.Horizontal)
         self.resizeDocks(
@@ -127,9 +136,12 @@ class SimulateWorkspace(QMainWindow):
         self.scores.tree.opened.connect(self.document.reveal)
         self.events.table.on_double_click(self._go_to_event)
 
+    def _watch_if_it_knows(self, entity: str | None) -> None:
+        if self.player.snapshot and entity in dict(self.player.snapshot.knowers):
+            self.player.watch(entity)
+
     def _go_to_event(self, event: Event) -> None:
-        if self.player.snapshot and event.entity in dict(self.player.snapshot.knowers):
-            self.player.watch(event.entity)
+        self._watch_if_it_knows(event.entity)
         self.player.step(event.tick - self.player.tick)
         self.events.table.clearSelection()
         self.events.table.scrollToTop()
@@ -184,11 +196,19 @@ class SimulateWorkspace(QMainWindow):
             return
         self._scenario = scenario.id
         is_same_run = old is not None and (old.scenario, old.seed) == (scenario.id, self._seed)
-        if old is None or old.project is not project or not is_same_run:
+        if (
+            old is None
+            or old.project is not project
+            or old.host_functions is not self.document.host_functions
+            or not is_same_run
+        ):
             self._needs_framing |= (
                 old is None or getattr(find(old.project.scenarios, scenario.id), "entities", None) != scenario.entities
             )
-            self.player.load(Run(project, scenario.id, self._seed), self.player.tick if is_same_run else 0)
+            self.player.load(
+                Run(project, scenario.id, self._seed, self.document.host_functions),
+                self.player.tick if is_same_run else 0,
+            )
 
     def _frame(self) -> None:
         if snapshot := self.player.snapshot:
@@ -211,6 +231,8 @@ class SimulateWorkspace(QMainWindow):
         if self._needs_framing:
             self._needs_framing = False
             self._frame()
+            # The tree takes room from the maps, so it shows itself only where there is something to hold.
+            self.docks["Contents"].setVisible(any(marker.holds for marker in snapshot.markers))
         watched, second = snapshot.outlook, snapshot.second_outlook
         options: list[tuple[str | None, str]] = [(knower, f"What {name} believes") for knower, name in snapshot.knowers]
         self.left_choice.show_options([(None, "True world"), *options], second.id if second else None)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent
 
 from model.analysis.snapshot import Contact, Marker, Outlook, Snapshot
 from model.world.ground import UNEXPLORED, Ground
+from model.world.looks import Look
 from widgets.maps.canvas import Camera, Canvas
 from widgets.maps.sketch import Sketch
 from widgets.theme import tint
@@ -64,7 +65,10 @@ def _draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
     for route in snapshot.setup.scenario.routes:
         points = [complex(*point) for point in route.points]
         sketch.line(points + points[: route.closed], tint(sketch.theme.muted, 0.35), 1, dashed=True)
-    present = [marker for marker in snapshot.markers if not marker.stationed]
+    for marker in snapshot.markers:
+        if marker.is_zone:
+            sketch.zone(marker.position, marker.look)
+    present = [marker for marker in snapshot.markers if not marker.stationed and not marker.container]
     for marker in present:
         if marker.sight is not None:
             sketch.region(marker.sight.tolist(), marker.look.color, 0.15 if marker.id == watched else 0.04)
@@ -91,6 +95,32 @@ def _draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
             )
     for marker in sorted(present, key=lambda marker: marker.heading is not None):
         _draw_entity(sketch, marker, marker.id == watched)
+    _draw_held(
+        sketch,
+        {marker.id: (marker.position, marker) for marker in present},
+        [(marker.container, marker) for marker in snapshot.markers],
+    )
+    for marker in snapshot.markers:
+        _draw_refusal(sketch, snapshot, marker)
+
+
+def _draw_held(
+    sketch: Sketch, holders: dict[str, tuple[complex, Marker]], things: list[tuple[str | None, Marker]]
+) -> None:
+    contents: dict[str, list[Look]] = {}
+    for holder, thing in things:
+        if holder and holder in holders:
+            contents.setdefault(holder, []).append(thing.look)
+    for holder, looks in contents.items():
+        sketch.held(holders[holder][0], holders[holder][1].look, looks)
+
+
+def _draw_refusal(sketch: Sketch, snapshot: Snapshot, marker: Marker) -> None:
+    if refusal := snapshot.refusals.get(marker.id):
+        error = sketch.theme.error
+        sketch.caption(
+            f"✕ {refusal.details['message']}", marker.position, sketch.radius_of(marker.look) + 8, error, 4, error
+        )
 
 
 def _draw_headquarters(sketch: Sketch, snapshot: Snapshot, bases: list[Marker]) -> None:
@@ -120,13 +150,16 @@ def _draw_entity(sketch: Sketch, marker: Marker, is_watched: bool) -> None:
             sketch.ring(
                 at, marker.carries * share * sketch.scale, tint(marker.look.color, 0.6 - 0.35 * share), 1.2, dashed=True
             )
-    sketch.body(at, marker.look, marker.heading)
+    if marker.is_zone:
+        radius = 0
+    else:
+        sketch.body(at, marker.look, marker.heading)
     if marker.behavior:
         sketch.ring(at, radius + 3, QColor(marker.behavior.color), 2)
     if is_watched:
         sketch.ring(at, radius + 6, QColor(sketch.theme.text), 1.2)
     is_agent, clearance = marker.heading is not None, radius + (5 if is_watched else 2)
-    name = f"{marker.name}: {marker.behavior.label()}" if is_watched and marker.behavior else marker.name
+    name = f"{marker.name}: {marker.behavior.label()}" if is_watched and marker.behavior else marker.title
     sketch.caption(
         name, at, clearance, None if is_agent else sketch.theme.muted, 2 if is_watched else 0 if is_agent else -1
     )
@@ -161,13 +194,21 @@ def _draw_outlook(sketch: Sketch, snapshot: Snapshot, outlook: Outlook) -> None:
         sketch.fog(ground, own.sight)
     _draw_headquarters(sketch, snapshot, [base for base in snapshot.headquarters if base.id == outlook.id])
     misplaced = sum(map(_is_elsewhere, outlook.contacts))
-    for contact in outlook.contacts:
+    boxes = {belief.subject: belief.believed for belief in outlook.beliefs if belief.field == "container"}
+    loose = [contact for contact in outlook.contacts if not boxes.get(contact.marker.id)]
+    for contact in loose:
         _draw_contact(sketch, contact, own is not None and own.target == contact.marker.id, misplaced)
     if own and not own.stationed:
         _draw_intent(sketch, own, True)
         _draw_entity(sketch, own, True)
+        _draw_refusal(sketch, snapshot, own)
     elif own:
         sketch.notice(f"{own.name} is stationed, and thinks with headquarters' memory.", at_top=True)
+    holders = {contact.marker.id: (complex(*contact.belief.believed), contact.marker) for contact in loose}
+    things = [
+        (boxes.get(contact.marker.id), contact.marker) for contact in outlook.contacts if not contact.belief.missing
+    ]
+    _draw_held(sketch, holders | ({own.id: (own.position, own)} if own else {}), things)
 
 
 def _is_elsewhere(contact: Contact) -> bool:
@@ -191,7 +232,11 @@ def _draw_contact(sketch: Sketch, contact: Contact, is_target: bool, misplaced: 
             sketch.caption(f"{marker.name} is really here", marker.position, radius, error, 3 if is_target else -2)
         else:
             sketch.ring(marker.position, 3, tint(error, 0.6), 1.2)
-    sketch.body(believed, marker.look, marker.heading if age == 0 else None, max(0.35, 1 / (1 + age / 8)))
+    if marker.is_zone:
+        sketch.zone(believed, marker.look)
+        radius = 0
+    else:
+        sketch.body(believed, marker.look, marker.heading if age == 0 else None, max(0.35, 1 / (1 + age / 8)))
     remarks = [
         *(["does not exist"] if belief.status == "ghost" else ["missing"] if belief.missing else []),
         *([f"{age:.1f} s ago"] if age >= 0.5 and (is_elsewhere or marker.heading is not None) else []),

@@ -1,0 +1,194 @@
+"""Whether a move is allowed. One judge answers for the world, on the truth, and for agents, on their beliefs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from model.arrays import NONE, Array, as_index, groups
+from model.decision.formulas import Formula, Library
+from model.formula.frame import Frame
+from model.formula.nesting import containers, field_of, is_inside
+from model.schema.constraints import INVENTORY, NO_DOMAIN, Condition, Way
+
+CHECKS: dict[str, tuple[Way, ...]] = {
+    "mover": ("actor",),
+    "reach_thing": ("actor",),
+    "move": ("actor", "simulation"),
+    "contain": ("actor", "simulation"),
+    "reach_destination": ("actor",),
+    "destination": ("actor", "simulation", "into"),
+    "structure": ("actor", "simulation", "into", "forced"),
+}
+"""In order, each with the ways of moving that it applies to."""
+_SLACK = 1e-6
+
+
+@dataclass(frozen=True)
+class CompiledCondition:
+    part: Condition
+    formula: Formula
+    needs_mover: bool
+
+
+@dataclass(frozen=True)
+class Move:
+    """Arrays that broadcast together. A destination of none is the open world, at the point."""
+
+    way: Way
+    mover: Array
+    thing: Array
+    destination: Array
+    point: Array
+    amount: Array
+    """Unknown for all of it."""
+
+
+@dataclass(frozen=True)
+class Test:
+    """One condition of one check, for many moves."""
+
+    check: str
+    message: str
+    applies: Array
+    passes: Array
+    owner: Array
+    """Whose constraint or domain it is."""
+    condition: CompiledCondition | None = None
+    measures: tuple[tuple[str, Array], ...] = ()
+    is_about_distance: bool = False
+
+    @property
+    def refuses(self) -> Array:
+        return np.asarray(self.applies & ~self.passes)
+
+
+class Judge:
+    def __init__(self, library: Library) -> None:
+        self._constraints: list[list[CompiledCondition]] = []
+        for index, constraint in enumerate(library.project.constraints):
+            prepared = (
+                library.prepare(("constraints", index, "conditions", place), part)
+                for place, part in enumerate(constraint.conditions)
+            )
+            self._constraints.append(
+                [_compiled(item.part, item.formulas["condition"]) for item in prepared if item.formulas]
+            )
+
+    def allows(self, frame: Frame, move: Move, with_reach: bool) -> Array:
+        refused = np.zeros((), bool)
+        for test in self.tests(self.frame_for(frame, move), move):
+            if with_reach or not test.is_about_distance:
+                refused = refused | test.refuses
+        return ~refused
+
+    def frame_for(self, frame: Frame, move: Move) -> Frame:
+        """What constraints see: the four parties and the amount, as the frame's agents know them."""
+        container = as_index(field_of(frame, "container", move.thing))
+        parties = {"mover": move.mover, "thing": move.thing, "container": container, "destination": move.destination}
+        variables = {name: frame.view.locate(frame.agents, index) for name, index in parties.items()}
+        amount = np.where(np.isnan(move.amount), field_of(frame, "amount", move.thing), move.amount)
+        return replace(
+            frame,
+            variables={"self": frame.variables["self"], **variables},
+            numbers={"amount": amount},
+            results={},
+            use_defaults=False,
+        )
+
+    def tests(self, frame: Frame, move: Move) -> Iterator[Test]:
+        """Every test that the way of moving calls for, in order. None is left out because another has failed."""
+        container = frame.variables["container"].index
+        for check in (name for name, ways in CHECKS.items() if move.way in ways):
+            if check == "structure":
+                yield from _structure(frame, move)
+            elif check == "reach_thing":
+                yield from _reach(frame, check, move.mover, move.thing, move.point, "The thing")
+            elif check == "reach_destination":
+                yield from _reach(frame, check, move.mover, move.destination, move.point, "The destination")
+            else:
+                owners = {"mover": move.mover, "move": move.thing, "contain": container}
+                owners["destination"] = np.where(move.destination == container, NONE, move.destination)
+                yield from self.constraint_tests(frame, check, owners[check], has_mover=move.way == "actor")
+
+    def constraint_tests(self, frame: Frame, check: str, owners: Array, has_mover: bool) -> Iterator[Test]:
+        slot = ("mover", "move", "contain", "destination").index(check)
+        constraints = np.where(owners == NONE, NONE, frame.view.fittings.constraints[slot][owners])
+        for index, _members in groups(constraints.ravel()):
+            for condition in self._constraints[index] if index != NONE else ():
+                is_skipped = condition.needs_mover and not has_mover
+                passes = np.ones((), bool) if is_skipped else condition.formula.holds(frame)
+                yield Test(
+                    check, condition.part.message, (constraints == index) & (not is_skipped), passes, owners, condition
+                )
+
+
+def _compiled(part: Condition, formula: Formula) -> CompiledCondition:
+    # Functions that leave out their first argument mean the mover here.
+    names_mover = any(
+        node.op in ("has_key", "angle") or (node.op == "variable" and node.value in ("mover", "self"))
+        for node in formula.node.walk()
+    )
+    return CompiledCondition(part, formula, names_mover)
+
+
+def _reach(frame: Frame, check: str, mover: Array, goal: Array, point: Array, noun: str) -> Iterator[Test]:
+    fittings, always, is_point = frame.view.fittings, np.ones((), bool), goal == NONE
+    here, there = field_of(frame, "position", mover), np.where(is_point, point, field_of(frame, "position", goal))
+    gap = (
+        np.abs(there - here) - field_of(frame, "radius", mover) - np.where(is_point, 0, field_of(frame, "radius", goal))
+    )
+    reach, is_held = fittings.reach[mover], is_inside(frame, goal, mover)
+    measures = (("gap", np.where(is_held, 0, np.maximum(gap, 0))), ("reach", reach))
+    yield Test(
+        check,
+        f"{noun} is out of reach.",
+        always,
+        is_held | (gap <= reach + _SLACK),
+        goal,
+        measures=measures,
+        is_about_distance=True,
+    )
+    is_clear = is_held | (frame.view.maps.line_of_sight(frame.agents, here, there) != 0)
+    yield Test(check, f"{noun} is behind a wall.", ~is_clear, is_clear, goal, is_about_distance=True)
+
+    def between(boxes: Array, other_end: Array, may_be_inventory: bool = False) -> Iterator[Test]:
+        crossed = (boxes != NONE) & (boxes != other_end) & ~is_inside(frame, other_end, boxes)
+        yield Test(check, "A closed container is in the way.", crossed, field_of(frame, "closed", boxes) != 1, boxes)
+        is_private = crossed & (fittings.domain[boxes] == INVENTORY) & (not may_be_inventory)
+        yield Test(check, "Someone else is carrying it.", is_private, ~is_private, boxes)
+
+    for boxes in containers(frame, goal):
+        yield from between(boxes, mover)
+    if check == "reach_destination":
+        yield from between(goal, mover, may_be_inventory=True)
+    for boxes in containers(frame, mover):
+        yield from between(boxes, goal, may_be_inventory=True)
+
+
+def _structure(frame: Frame, move: Move) -> Iterator[Test]:
+    fittings, always, is_point = frame.view.fittings, np.ones((), bool), move.destination == NONE
+    amount, available = frame.numbers["amount"], field_of(frame, "amount", move.thing)
+
+    def is_present(index: Array) -> Array:
+        return np.asarray(
+            (field_of(frame, "gone", index) == 0) & (field_of(frame, "stationed", index) == 0) & fittings.solid[index]
+        )
+
+    def test(message: str, passes: Array, owner: Array, measures: tuple[tuple[str, Array], ...] = ()) -> Test:
+        return Test("structure", message, always, np.asarray(passes), owner, measures=measures)
+
+    yield test("The thing is not in the world.", is_present(move.thing), move.thing)
+    holds = is_present(move.destination) & (fittings.domain[move.destination] != NO_DOMAIN)
+    yield test(
+        "The destination cannot hold anything.", np.where(is_point, ~np.isnan(move.point), holds), move.destination
+    )
+    is_ring = (move.destination == move.thing) | is_inside(frame, move.destination, move.thing)
+    yield test("Nothing can go inside itself.", is_point | ~is_ring, move.thing)
+    is_whole = (amount >= 1) & (amount <= available) & (amount == np.floor(amount))
+    yield test(
+        "The amount must be a whole number from one to as many as there are.",
+        is_whole,
+        move.thing,
+        (("amount", amount), ("there are", available)),
+    )

@@ -1,0 +1,29 @@
+"""Zones: areas whose destination constraint says who may walk in."""
+
+import numpy as np
+
+from model.arrays import NONE, Array
+from model.decision.moves import Test
+from model.formula.frame import Frame
+from model.simulation.moving import one_move, true_frame
+from model.simulation.tick import Tick
+
+Refusals = dict[int, tuple[int, Test, Frame]]
+
+
+def turned_back(tick: Tick, agents: Array, starts: Array, ends: Array) -> Refusals:
+    """For each agent whose way would cross into a zone that refuses it: the zone, and the test that did."""
+    world, refused = tick.world, Refusals()
+    for zone in np.flatnonzero(world.is_zone & world.on_map & (world.constraints[-1] != NONE)).tolist():
+        centre, way = world.position[zone], ends - starts
+        nearest = starts + way * np.clip(
+            ((centre - starts) * way.conj()).real / np.maximum(np.abs(way) ** 2, 1e-18), 0, 1
+        )
+        entering = (np.abs(starts - centre) >= world.radius[zone]) & (np.abs(nearest - centre) < world.radius[zone])
+        for agent in agents[entering].tolist():
+            move = one_move("actor", agent, agent, zone, np.nan)
+            frame = true_frame(tick, move)
+            tests = tick.setup.playbook.judge.constraint_tests(frame, "destination", move.destination, has_mover=True)
+            if failed := next((test for test in tests if test.refuses.any()), None):
+                refused.setdefault(agent, (zone, failed, frame))
+    return refused

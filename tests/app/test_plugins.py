@@ -1,0 +1,60 @@
+import pytest
+
+from model.formats.project_file import save
+from tests.app.test_cli import as_json, mindbench
+from tests.building import agent, at, behavior, do, project, thing
+
+HOSTS = [
+    {"id": "luck", "gives": "number", "parameters": [{"holds": "entity"}, {"holds": "point"}]},
+    {"id": "may_go", "parameters": [{"holds": "entity"}]},
+]
+PROJECT = project(
+    [behavior("act", {"formula": "luck(target, target)", "fallback": 0.1}, on="others")],
+    [agent("me", domain="inventory"), thing("rock", 2, 1, move_constraint="ask")],
+    scenario={"events": [at(0, "rock", do("move", who="self", destination="point(3, 1)"))]},
+    constraints=[{"id": "ask", "conditions": [{"condition": "may_go(thing)"}]}],
+    host_functions=HOSTS,
+)
+
+
+def files(tmp_path, source):
+    save(PROJECT, tmp_path / "p.json")
+    (tmp_path / "plugin.py").write_text(source, encoding="utf-8")
+    return tmp_path / "p.json", "--plugin", tmp_path / "plugin.py"
+
+
+def test_a_named_plugin_answers_inputs_and_constraints_and_its_prints_stay_out_of_the_json(tmp_path):
+    source = (
+        "print('hello')\ndef luck(entity, point):\n    print(entity)\n    return point[0] / 4\ndef "
+        "may_go(entity):\n    return entity == 'rock'\n"
+    )
+    explained = as_json("explain", *files(tmp_path, source))
+    assert (explained["agents"][0]["contexts"][0]["score"], explained["warnings"]) == (0.75, [])
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("x = 1", "is not defined"),
+        ("def luck(e, p): return 1 / 0", "raised ZeroDivisionError"),
+        ("def luck(e, p): raise SystemExit", "raised SystemExit"),
+        ("def luck(e, p): return 'a'", "returned a str"),
+    ],
+)
+def test_a_function_that_is_missing_or_raises_is_named_once_and_the_run_goes_on(source, words, tmp_path):
+    result = as_json("run", *files(tmp_path, source), "--ticks", 5)
+    assert [words in warning for warning in result["warnings"] if "'luck'" in warning] == [True]
+    assert (result["event_counts"]["refused"], result["event_counts"]["chose"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"), [("\ndef (", "line 2"), ("\n\nimport nothing_of_the_sort", "line 3: The plugin stopped")]
+)
+def test_a_plugin_that_does_not_load_is_refused_with_its_line(source, words, tmp_path):
+    done = mindbench("run", *files(tmp_path, source))
+    assert (done.returncode, words in done.stderr) == (2, True)
+
+
+def test_a_plugin_beside_the_project_is_not_run_unless_it_is_named(tmp_path):
+    file = files(tmp_path, f"open({str(tmp_path / 'ran')!r}, 'w').close()")[0]
+    assert as_json("run", file, "--ticks", 1)["warnings"] and not (tmp_path / "ran").exists()

@@ -1,0 +1,76 @@
+from PySide6.QtWidgets import QLineEdit, QTabBar
+
+from tests.app.test_plugins import files
+from tests.widgets.designer import cells
+
+
+def open_tester(d):
+    d.tab(next(bar for bar in d.simulate.findChildren(QTabBar) if bar.isVisible()), "Move tester")
+    return d.simulate.tester
+
+
+def test_a_constraint_from_a_template_is_put_on_a_type_and_tried_in_the_tester(designer):
+    d = designer
+    d.open("first-steps", "types", 0)
+    d.pick(d.field("domain").box, "Inventory")
+    d.pick(d.field("mover_constraint").box, "New constraint…")
+    d.choose(d.field("conditions").adder, "Not above a weight")
+    d.type(next(line for line in d.field("condition").findChildren(QLineEdit) if line.isVisible()), "0.5")
+    d.type(d.field("message").box, "<i>Oof</i>")
+    assert (d.project.types[0].mover_constraint, d.project.properties[-1].id) == ("new_constraint", "mass")
+    d.run()
+    tester = open_tester(d)
+    d.pick(tester.thing, "Runner")
+    d.shown()
+    assert tester.verdict.text() == "Chaser → the open world → Chaser → Runner. Refused by mover: <i>Oof</i>"
+    rows = cells(tester.tree.model())
+    assert rows[0][:2] == ["mover", "failed"] and "[1] <= 0.5" in rows[0][2]
+    assert [row[0] for row in rows if row[0]] == [
+        "mover",
+        "reach_thing",
+        "move",
+        "contain",
+        "reach_destination",
+        "destination",
+        "structure",
+    ]
+    d.pick(tester.way, "Forced")
+    d.shown()
+    assert tester.verdict.text().endswith("Allowed.")
+    d.type(tester.amount, "2")
+    d.shown()
+    assert "Refused by structure" in tester.verdict.text()
+
+
+def test_the_tree_follows_containment_and_a_refusal_shows_on_the_agent(designer):
+    d, tree = designer, designer.simulate.contents.tree
+    d.open("warehouse")
+    d.run()
+
+    def inside(name):
+        holder = next(
+            item
+            for place in range(tree.topLevelItemCount())
+            if (item := tree.topLevelItem(place)).text(0).startswith(name)
+        )
+        return [holder.child(place).text(0) for place in range(holder.childCount())]
+
+    assert tree.isVisible() and (inside("Chest (closed)"), inside("Small sack")) == (["Gem"], [])
+    refused = next(event for event in d.seek(340).events if event.kind == "refused" and event.entity == "weak_porter")
+    assert (inside("Chest"), inside("Small sack")) == ([], ["Boulder"])
+    d.watch("Weak porter")
+    assert "weak_porter" in d.seek(refused.tick + 1).refusals
+    assert d.simulate.activity.refusal.text().endswith(refused.details["message"])
+
+
+def test_a_missing_host_function_is_named_until_a_plugin_is_chosen_and_opening_forgets_it(designer, tmp_path):
+    d = designer
+    file, _flag, plugin = files(tmp_path, "def luck(e, p): return 0.5\ndef may_go(e): return True")
+    d.window.files.open_source(str(file))
+    d.run()
+    assert "'luck' is not defined" in d.simulate.warning.text()
+    with d.answering(plugin):
+        d.window.commands["plugin"].trigger()
+    assert (d.shown().thoughts.update.winner.score, d.simulate.warning.isVisible()) == (0.5, False)
+    d.window.files.open_source(str(file))
+    assert d.run().warnings

@@ -1,0 +1,186 @@
+"""The containment tree and the move tester."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QTreeWidgetItem
+
+from model.analysis.move_trial import Trial, TrialResult
+from model.analysis.snapshot import Marker, Snapshot
+from model.schema.constraints import Way
+from widgets.common import Choice, column, label, row, set_role, tip
+from widgets.forms.lines import parse_number
+from widgets.simulate.panels import HintedTree, Panel
+from widgets.theme import icon, swatch
+
+_WAYS: dict[Way, str] = {
+    "actor": "By the mover",
+    "simulation": "By the simulation",
+    "into": "Into it",
+    "forced": "Forced",
+}
+_STATUS_ICONS = {"passed": ("check", "#2f9e5b"), "failed": ("close", "#e0564c"), "skipped": ("minus", "#7a8699")}
+_GROUND = ""
+
+
+class ContainmentPanel(Panel):
+    picked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tree = HintedTree()
+        self.tree.hint = "Nothing here can hold anything. Give a type a container or an inventory."
+        self.tree.itemClicked.connect(lambda item: self.picked.emit(item.data(0, Qt.ItemDataRole.UserRole)))
+        self._shown: object = None
+        self.setLayout(column(self.tree))
+
+    def fill(self, snapshot: Snapshot) -> None:
+        holds_any = any(marker.holds for marker in snapshot.markers)
+        markers = [marker for marker in snapshot.markers if holds_any and not marker.carries and not marker.is_zone]
+        shape = [(marker.id, marker.title, marker.container, marker.closed, marker.look.color) for marker in markers]
+        if shape == self._shown:
+            return
+        self._shown, scrolled = shape, self.tree.verticalScrollBar().value()
+        self.tree.clear()
+        items = {marker.id: self._item(marker) for marker in markers}
+        for marker in sorted(markers, key=lambda marker: not marker.holds):
+            items.get(marker.container or "", self.tree.invisibleRootItem()).addChild(items[marker.id])
+        self.tree.expandAll()
+        self.tree.verticalScrollBar().setValue(scrolled)
+
+    def _item(self, marker: Marker) -> QTreeWidgetItem:
+        item = QTreeWidgetItem([marker.title + " (closed)" * marker.closed])
+        item.setIcon(0, swatch(marker.look.color))
+        item.setToolTip(0, tip(item.text(0)))
+        item.setData(0, Qt.ItemDataRole.UserRole, marker.id)
+        return item
+
+
+class MoveTester(Panel):
+    """Asks about a move on the tick that is shown, and makes none."""
+
+    asked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.mover, self.thing, self.destination, self.way = Choice(6), Choice(6), Choice(6), Choice(11)
+        self._chosen: dict[Choice, object] = {self.way: "actor"}
+        self.amount, self.x_box, self.y_box = (QLineEdit(placeholderText=text) for text in ("all", "x", "y"))
+        self.believed = self.option("As believed", "Judge on the mover's beliefs, as can_move() does.")
+        for box, tooltip in (
+            (self.mover, "Who moves it."),
+            (self.thing, "What is moved."),
+            (self.destination, "Where it goes."),
+            (self.way, "How the move is issued, which decides the checks that apply."),
+        ):
+            box.setToolTip(tip(tooltip))
+            box.on_pick(partial(self._pick, box))
+        for line, tooltip in (
+            (self.amount, "How many of a stack."),
+            (self.x_box, "The point, in metres."),
+            (self.y_box, "The point, in metres."),
+        ):
+            line.setToolTip(tip(tooltip))
+            line.setFixedWidth(self.fontMetrics().horizontalAdvance("000.0") + 12)
+            line.textEdited.connect(self.refill)
+        self.verdict, self.tree = (
+            label(role="heading", wrap=True),
+            HintedTree(["Check", "Result", "Condition and values"]),
+        )
+        self.tree.setColumnWidth(0, 150)
+        self.tree.setColumnWidth(1, 70)
+        self.tree.setRootIsDecorated(False)
+        self.tree.hint = "Choose a thing and a destination."
+        self._trial: Trial | None = None
+        self._shown: TrialResult | None = None
+        controls = row(
+            self.mover,
+            label("moves"),
+            self.amount,
+            self.thing,
+            label("to"),
+            self.destination,
+            self.x_box,
+            self.y_box,
+            self.way,
+            self.believed,
+            spacing=4,
+        )
+        for box in (self.mover, self.thing, self.destination):
+            controls.setStretchFactor(box, 1)
+        self.setLayout(column(controls, self.verdict, self.tree, margin=4, spacing=3))
+
+    def _pick(self, box: Choice, value: object) -> None:
+        self._chosen[box] = value
+        self.refill()
+
+    def _offer(self, box: Choice, options: list[tuple[str, str]]) -> str | None:
+        values = [value for value, _text in options]
+        chosen = str(self._chosen[box]) if self._chosen.get(box) in values else next(iter(values), None)
+        box.show_options(options, chosen)
+        return chosen
+
+    def fill(self, snapshot: Snapshot) -> None:
+        markers = [marker for marker in snapshot.markers if not marker.carries]
+        mover = self._offer(self.mover, [(marker.id, marker.title) for marker in markers if marker.heading is not None])
+        thing = self._offer(
+            self.thing,
+            [
+                (marker.id, marker.title)
+                for marker in sorted(markers, key=lambda marker: marker.heading is not None or marker.holds)
+            ],
+        )
+        places = [(marker.id, marker.title) for marker in sorted(markers, key=lambda marker: not marker.holds)]
+        destination = self._offer(self.destination, [*places[:1], (_GROUND, "The ground at…"), *places[1:]])
+        way = next(name for name in _WAYS if name == self._chosen[self.way])
+        self.way.show_options(_WAYS.items(), way)
+        for control in (self.mover, self.believed):
+            control.setEnabled(way == "actor")
+        for line in (self.x_box, self.y_box):
+            line.setVisible(destination == _GROUND)
+        try:
+            amount, x, y = (
+                parse_number(line.text()) if line.text().strip() and not line.isHidden() else None
+                for line in (self.amount, self.x_box, self.y_box)
+            )
+        except ValueError as error:
+            self._show(None, str(error))
+            return
+        trial = (
+            Trial(mover, thing, destination or complex(x or 0, y or 0), amount, way, self.believed.isChecked())
+            if thing
+            else None
+        )
+        if trial != self._trial:
+            self._trial = trial
+            self.asked.emit(trial)
+        self._show(snapshot.trial_result)
+
+    def _show(self, result: TrialResult | None, complaint: str = "") -> None:
+        verdict = (
+            ""
+            if result is None
+            else f"Refused by {result.refusal[0]}: {result.refusal[1]}"
+            if result.refusal
+            else "Allowed."
+        )
+        self.verdict.setText(" ".join([f"{result.chain}.", verdict, *result.warnings]) if result else complaint)
+        set_role(self.verdict, "error" if complaint or (result and result.refusal) else "heading")
+        if result == self._shown:
+            return
+        self._shown, scrolled = result, self.tree.verticalScrollBar().value()
+        self.tree.clear()
+        for check in result.checks if result else ():
+            # Of the built-in tests that pass, those with no values to show say nothing more than the tick does.
+            worth_saying = [found for found in check.findings if found.values or found.status != "passed"]
+            for place, found in enumerate(worth_saying or check.findings[:1]):
+                text = "  ".join(
+                    [found.text, found.values]
+                    if found.status != "passed" or not found.values
+                    else [found.text.partition(": “")[0] + ":", found.values]
+                )
+                item = QTreeWidgetItem(self.tree, ["" if place else check.check, found.status, text])
+                item.setToolTip(2, tip(text))
+                if not place:
+                    item.setIcon(0, icon(*_STATUS_ICONS[check.status]))
+        self.tree.verticalScrollBar().setValue(scrolled)
