@@ -30,6 +30,7 @@ _SENTENCES = {
     "event": "{event}",
     "warning": "warning: {message}",
 }
+_UNDERGONE = {"moved": "was moved to {destination}", "refused": "was kept from {destination} by {check}: {message}"}
 
 
 def number_text(number: float | None, digits: int = 2) -> str:
@@ -99,7 +100,10 @@ class Names:
             words["thing"] = f"{words['amount']:.0f} of {words['thing']}"
         if event.kind == "radioed":
             words["to"] = (words["to"] or "nobody") + (f"; lost on the way to {words['lost']}" if words["lost"] else "")
-        return _SENTENCES[event.kind].format_map(words) + _merge_text(event.details)
+        sentence = _SENTENCES[event.kind]
+        if event.details.get("thing", "") == event.entity and event.details["way"] != "actor":
+            sentence = _UNDERGONE[event.kind]
+        return sentence.format_map(words) + _merge_text(event.details)
 
 
 def _merge_text(details: Mapping[str, Any]) -> str:

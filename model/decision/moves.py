@@ -135,9 +135,11 @@ def _compiled(part: Condition, formula: Formula) -> CompiledCondition:
 def _reach(frame: Frame, check: str, mover: Array, goal: Array, point: Array, noun: str) -> Iterator[Test]:
     fittings, always, is_point = frame.view.fittings, np.ones((), bool), goal == NONE
     here, there = field_of(frame, "position", mover), np.where(is_point, point, field_of(frame, "position", goal))
-    gap = (
-        np.abs(there - here) - field_of(frame, "radius", mover) - np.where(is_point, 0, field_of(frame, "radius", goal))
-    )
+    edge = np.where(is_point, 0, field_of(frame, "radius", goal))
+    for boxes in containers(frame, goal):
+        # What lies in a container is as near as that container's edge.
+        edge = np.fmax(edge, field_of(frame, "radius", boxes))
+    gap = np.abs(there - here) - field_of(frame, "radius", mover) - edge
     reach, is_held = fittings.reach[mover], is_inside(frame, goal, mover)
     measures = (("gap", np.where(is_held, 0, np.maximum(gap, 0))), ("reach", reach))
     yield Test(

@@ -71,7 +71,8 @@ def _draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
     present = [marker for marker in snapshot.markers if not marker.stationed and not marker.container]
     for marker in present:
         if marker.sight is not None:
-            sketch.region(marker.sight.tolist(), marker.look.color, 0.15 if marker.id == watched else 0.04)
+            outline = ground.held_inside(marker.sight) if (ground := _true_ground(snapshot)) else marker.sight
+            sketch.region(outline.tolist(), marker.look.color, 0.15 if marker.id == watched else 0.04)
     _draw_headquarters(sketch, snapshot, snapshot.headquarters)
     missing = {belief.subject for belief in snapshot.outlook.beliefs if belief.missing} if snapshot.outlook else set()
     by_id = {marker.id: marker for marker in present}
