@@ -41,7 +41,7 @@ def test(arguments: list[str]) -> int:
         print("Qt cannot load on this machine, so the tests of the window are left out.", flush=True)
         subprocess.call([PYTHON, "-c", advice], cwd=ROOT)
         arguments = ["-p", "no:pytest-qt", "--ignore=tests/widgets", *arguments]
-    return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
+    return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses=4", *arguments], cwd=ROOT)
 
 
 def main(arguments: list[str]) -> int:

@@ -12,6 +12,7 @@ from projects import EXAMPLE_PREFIX, EXAMPLES
 from widgets.common import ElidedLabel, column, holding, row
 from widgets.design.workspace import DesignWorkspace
 from widgets.document import Document
+from widgets.jobs import Job
 from widgets.simulate.workspace import SimulateWorkspace
 from widgets.theme import THEMES, apply_theme, icon, theme
 
@@ -187,6 +188,8 @@ class MainWindow(QMainWindow):
         for title, workspace in self._workspaces.items():
             self._settings.setValue(f"layout/{title}", workspace.saveState())
         self.simulate.player.shut_down()
+        for job in self.findChildren(Job):
+            job.shut_down()
         # The stack signals as it is destroyed, when the window is already half gone.
         self.document.undo_stack.blockSignals(True)
         event.accept()

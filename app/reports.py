@@ -39,6 +39,10 @@ def say_explanation(explained: Mapping[str, Any], only_one: bool) -> None:
     say(f"Tick {explained['tick']} ({explained['time']:g} s)")
     for warning in explained["warnings"]:
         say(f"Warning: {warning}")
+    for plan in explained["plans"]:
+        if only_one or plan["owner"].startswith("faction:") or plan["standing"] != "normal":
+            say(f"\n{plan['text']}")
+            say_table(map(_gauge_row, plan["gauges"]), "  ")
     for agent in explained["agents"]:
         say(f"\n{agent['name']}: {_choice(agent['winner']) if agent['winner'] else 'stalled'}")
         notes = [
@@ -61,6 +65,12 @@ def say_explanation(explained: Mapping[str, Any], only_one: bool) -> None:
         if only_one or any(belief["status"] != "unknown" for belief in base["beliefs"]):
             say(f"\n{base['name']}")
             _say_beliefs(base["beliefs"])
+
+
+def _gauge_row(gauge: Mapping[str, Any]) -> tuple[str, ...]:
+    value = number_text(gauge["value"]) + ("" if gauge["peak"] is None else f" of {number_text(gauge['peak'])}")
+    state = gauge["state"] + ", tripped" * gauge["tripped"]
+    return gauge["detector"], gauge["name"], value, f"threshold {number_text(gauge['threshold'])}", state
 
 
 def _choice(named: Mapping[str, Any]) -> str:

@@ -30,6 +30,20 @@ class Columns:
                 setattr(twin, name, value.copy())
         return twin
 
+    def restore(self, twin: Self) -> None:
+        """Takes over a copy's contents in place, so that whoever holds this bundle or its lists sees them."""
+        for name, value in vars(twin).items():
+            held = getattr(self, name)
+            if isinstance(held, Columns):
+                held.restore(value)
+            elif isinstance(held, list):
+                held[:] = value
+            elif isinstance(held, dict | set):
+                held.clear()
+                held.update(value)
+            else:
+                setattr(self, name, value)
+
     def arrays(self) -> Iterator[Array]:
         for value in vars(self).values():
             if isinstance(value, np.ndarray):

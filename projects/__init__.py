@@ -5,10 +5,17 @@ from pathlib import Path
 from model.errors import MindbenchError, suggestion
 from model.formats.project_file import SUFFIX, load
 from model.schema.project import Project
+from model.schema.transplant import transplant
 
-EXAMPLES = ("first-steps", "heist", "village", "zombies", "recon", "warehouse")
+EXAMPLES = ("first-steps", "heist", "village", "zombies", "recon", "warehouse", "last-stand")
 """From the gentlest on."""
 EXAMPLE_PREFIX = "example:"
+TEMPLATES = {
+    "Plan with both handlers": ("emergency_plans", "last_stand"),
+    "Defensive handler": ("handlers", "defensive"),
+    "Aggressive handler": ("handlers", "aggressive"),
+}
+"""Items of the last-stand example that any project can start from, by collection and id."""
 
 
 def example_path(name: str) -> Path:
@@ -24,3 +31,10 @@ def open_project(source: str) -> tuple[Project, Path | None]:
     if source.startswith(EXAMPLE_PREFIX):
         return load(example_path(source.removeprefix(EXAMPLE_PREFIX))), None
     return load(Path(source)), Path(source)
+
+
+def add_template(project: Project, title: str) -> Project:
+    """Adds a template at the end of its collection, with everything that it needs."""
+    source, (collection, item_id) = load(example_path("last-stand")), TEMPLATES[title]
+    place = [item.id for item in source.items(collection)].index(item_id)
+    return transplant(project, source, [(collection, place)])

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QScrollArea,
     QSizePolicy,
+    QSplitter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -140,6 +141,14 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(content)
     return area
+
+
+def side_by_side(left: QWidget, right: QWidget, *widths: int) -> QSplitter:
+    splitter = QSplitter(childrenCollapsible=False)
+    for side in (left, right):
+        splitter.addWidget(side)
+    splitter.setSizes(list(widths))
+    return splitter
 
 
 def dock(title: str, content: QWidget) -> QDockWidget:

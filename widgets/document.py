@@ -18,6 +18,7 @@ from model.schema.checks import Problem
 from model.schema.paths import exists, place_text, put
 from model.schema.project import Project
 from widgets.common import literal
+from widgets.observations import Observations
 
 _CHECK_DELAY_MS = 120
 
@@ -74,6 +75,7 @@ class Document(QObject):
         """Why the last edit was not made."""
         self.host_functions: HostFunctions = {}
         """From the plugin that the user named for this project. It is never saved or remembered."""
+        self.observed = Observations(self)
         self.undo_stack = QUndoStack(self)
         self._words = self.project, PlainWords(self.project)
         self._is_flushing = False
@@ -98,6 +100,7 @@ class Document(QObject):
         self.flush()
         self.project, self.file, self.selection, self.refusal = project, file, selection, None
         self.host_functions = {}
+        self.observed.clear()
         self.undo_stack.clear()
         (self.undo_stack.resetClean if unsaved else self.undo_stack.setClean)()
         self.problems = find_problems(project)

@@ -112,6 +112,8 @@ def apply_theme(application: QApplication, name: str) -> None:
         QLabel[role="error"] {{ color: {look.error}; }}
         QLabel[role="warning"] {{ color: {look.warning}; }}
         QLabel[role="banner"] {{ border-left: 3px solid {look.warning}; background: {look.base}; padding: 5px; }}
+        QLabel[role="alarm"] {{ border-left: 3px solid {look.error}; background: {look.base}; padding: 5px;
+            font-weight: 600; }}
         QFrame[role="card"] {{ background: {look.base}; border: 1px solid {look.line}; border-radius: 6px; }}
         QToolButton[role="fold"] {{ border: none; font-weight: 600; padding: 3px 0; }}
         QLineEdit, QPlainTextEdit {{ border: 1px solid {look.line}; border-radius: 3px; padding: 2px;

@@ -6,8 +6,10 @@ from typing import Any
 from model.analysis.activity import keys_of, progress_of
 from model.analysis.beliefs import Belief, beliefs_of
 from model.analysis.contexts import Context
+from model.analysis.emergencies import plan_statuses
 from model.analysis.thoughts import Hindsight, Inspector, Thoughts
 from model.analysis.wording import Names
+from model.arrays import NONE
 from model.schema.project import pick
 from model.simulation.engine import Simulation
 from model.simulation.history import History
@@ -33,6 +35,10 @@ def explain(history: History, agent: str | None = None) -> dict[str, Any]:
             {**_knower(simulation, names, slot), **_agent(simulation, names, slot, thoughts[slot])} for slot in agents
         ],
         "headquarters": [_knower(simulation, names, slot) for slot in bases],
+        "plans": [
+            {**asdict(status), "text": status.headline(names)}
+            for status in plan_statuses(simulation, sorted({*bases, *agents, *world.faction[agents].tolist()} - {NONE}))
+        ],
     }
 
 

@@ -10,6 +10,7 @@ from model.formula.syntax import FormulaError, quoted
 from model.formula.tree import Scope
 from model.schema.base import Model, Path
 from model.schema.behaviors import Input
+from model.schema.detectors import MEMBERS
 from model.schema.edits import append, new_part
 from model.schema.language import vocabulary_of
 from model.schema.project import Project
@@ -85,6 +86,25 @@ _GENERAL = (
     Phrase("Container", "The container", "container"),
     Phrase("Destination", "The destination", "destination"),
     Phrase("Destination", "Things in the destination", "count(e for e in contents(destination))", "", 0, 6),
+    Phrase("Faction", "Members of my faction", MEMBERS, "", 0, 20),
+    Phrase(
+        "Faction", "Enemy factions in play", "count(f for f in factions where in_play(f) and is_enemy(f))", "", 0, 3
+    ),
+    Phrase(
+        "Faction", "Allied factions in play", "count(f for f in factions where in_play(f) and is_ally(f)) - 1", "", 0, 3
+    ),
+    Phrase("Faction", "In an emergency", "in_emergency()"),
+    Phrase("Faction", "Tribute from the target's faction", "tribute_from(target)", "", 0, 1000),
+    Phrase("Target", "Target is of my faction", "target.faction == faction"),
+    Phrase("Where", "The middle of my faction", "centroid(e for e in known where e.faction == faction)"),
+    Phrase("Where", "The recipient's position", "recipient.position"),
+    Phrase("Recipient", "Recipient is an enemy", "is_enemy(recipient)"),
+    Phrase("Recipient", "Recipient is an ally", "is_ally(recipient)"),
+    Phrase("Recipient", "Recipient is of my faction", "recipient.faction == faction"),
+    Phrase("Recipient", "Recipient is inside something", "recipient.container != none"),
+    Phrase("Recipient", "Distance to recipient", "distance(recipient)", "m", 0, 10),
+    Phrase("Recipient", "Tribute from the recipient", "tribute_from(recipient)", "", 0, 1000),
+    Phrase("Timers", "Time in this phase", "phase_time()", "s", 0, 30),
     Phrase("Timers", "Time since this behavior ran", "since_ran()", "s", 0, 10),
     Phrase("Timers", "Time this behavior has run", "running_for()", "s", 0, 10),
     Phrase("Timers", "Why this behavior last failed", "last_failure()"),
@@ -95,8 +115,16 @@ _GENERAL = (
 
 def _of_project(project: Project) -> Iterator[Phrase]:
     owners = {
-        "entity": (("Myself", "My", "self"), ("Target", "Target's", "target")),
-        "faction": (("Faction", "My faction's", "faction"),),
+        "entity": (
+            ("Myself", "My", "self"),
+            ("Target", "Target's", "target"),
+            ("Recipient", "Recipient's", "recipient"),
+        ),
+        "faction": (
+            ("Faction", "My faction's", "faction"),
+            ("Target", "The asking faction's", "target"),
+            ("Recipient", "Recipient's", "recipient"),
+        ),
         "world": (("World", "The world's", "world"),),
     }
     for item in project.properties:
@@ -116,6 +144,8 @@ def _of_project(project: Project) -> Iterator[Phrase]:
         yield Phrase("Target", f"Target is of type {kind.label()}", f"is_a(target, {quoted(kind.id)})")
         yield Phrase("Who", f"The nearest {kind.label()}", f"best(-distance(e) {of_type})")
         yield Phrase("Beliefs", f"Number of {kind.label()} known", f"count(e {of_type})", "", 0, 5)
+        yield Phrase("Recipient", f"Recipient is of type {kind.label()}", f"is_a(recipient, {quoted(kind.id)})")
+    yield from _of_factions(project)
     yield from _of_moves(project)
     for host in project.host_functions:
         if not host.parameters:
@@ -124,6 +154,19 @@ def _of_project(project: Project) -> Iterator[Phrase]:
             yield Phrase("Host functions", f"{host.label()}, of the {party}", f"{host.id}({party})")
     for key in project.keys:
         yield Phrase("Keys", f"Holds the key {key.label()}", f"has_key({quoted(key.id)})")
+
+
+def _of_factions(project: Project) -> Iterator[Phrase]:
+    for kind in project.types if project.factions else ():
+        ours = f"e for e in known where e.faction == faction and is_a(e, {quoted(kind.id)})"
+        yield Phrase("Faction", f"Number of our {kind.label()}", f"count({ours})", "", 0, 10)
+        yield Phrase("Where", f"The middle of our {kind.label()}", f"centroid({ours})")
+        if project.cost_of(kind.id):
+            yield Phrase("Faction", f"We can afford a {kind.label()}", f"can_afford({quoted(kind.id)})")
+    for request in project.requests:
+        for answer in t.ANSWERS[1:]:
+            formula = f"any(answer({quoted(request.id)}, f) == {quoted(answer)} for f in factions)"
+            yield Phrase("Requests", f"A request for {request.label()} is {answer}", formula)
 
 
 def _of_moves(project: Project) -> Iterator[Phrase]:
@@ -155,6 +198,7 @@ def phrases_for(project: Project, scope: Scope) -> list[Phrase]:
     if scope.result == t.BOOLEAN:
         constants = [Phrase("", "Yes", "true"), Phrase("", "No", "false")]
     is_constraint = "mover" in scope.variables
+    constants += [Phrase("Parameters", name.replace("_", " ").capitalize(), name) for name, _type in scope.parameters]
     found = [*constants, Phrase("", "None", "none"), *_GENERAL, *_of_project(project)]
     found = [phrase for phrase in found if not (is_constraint and phrase.group in _ABOUT_AN_AGENT)]
     return [phrase for phrase in found if not check(phrase.formula, vocabulary, scope).errors]

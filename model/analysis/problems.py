@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from model.analysis.handler_checks import handler_problems
 from model.decision.curves import respond, undefined_span
 from model.decision.ordering import behaviors_of, keys_tested, order_tandems
 from model.schema.checks import Problem, structural_problems
@@ -22,6 +23,7 @@ def find_problems(project: Project) -> list[Problem]:
         *_tandem_circles(project),
         *_off_the_map(project),
         *_without_routes(project),
+        *handler_problems(project),
     ]
     return sorted(dict.fromkeys(found), key=lambda problem: problem.severity != "error")
 

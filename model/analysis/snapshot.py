@@ -7,14 +7,18 @@ import numpy as np
 
 from model.analysis.activity import HeldKey, Progress, keys_of, progress_of, speech_of
 from model.analysis.beliefs import Belief, beliefs_of
+from model.analysis.emergencies import PlanStatus, plan_owners, plan_statuses
 from model.analysis.move_trial import Trial, TrialResult, try_move
 from model.analysis.thoughts import Inspector, Thoughts
 from model.analysis.wording import Names
 from model.arrays import NONE, Array
+from model.decision.mind import OWN
 from model.decision.playbook import FIXED, UPDATE
+from model.formula.tree import TYPE
 from model.knowledge.charts import believed_ground
 from model.knowledge.policy import TILE_KIND
 from model.schema.behaviors import Behavior
+from model.schema.things import FLARE
 from model.simulation.engine import Simulation
 from model.simulation.history import History
 from model.simulation.setup import Setup
@@ -24,6 +28,7 @@ from model.world.ground import Ground
 from model.world.looks import Look
 
 EVENTS_SHOWN = 2000
+_PLANS_SHOWN = 12
 _REFUSAL_SECONDS = 2.0
 _CONES_FOR_ALL_UP_TO = 8
 
@@ -51,6 +56,7 @@ class Marker:
     holds: bool = False
     closed: bool = False
     is_zone: bool = False
+    is_flare: bool = False
 
     @property
     def title(self) -> str:
@@ -82,6 +88,8 @@ class Outlook:
 class Snapshot:
     setup: Setup
     tick: int
+    reached: int
+    """The farthest tick that has been played."""
     names: Names
     markers: list[Marker]
     headquarters: list[Marker]
@@ -94,6 +102,9 @@ class Snapshot:
     keys: list[HeldKey] = field(default_factory=list)
     progress: list[Progress] = field(default_factory=list)
     trial_result: TrialResult | None = None
+    talk: list[Event] = field(default_factory=list)
+    plans: list[PlanStatus] = field(default_factory=list)
+    """Of the watched knower first, then of its faction, then of those in trouble and of the rest."""
 
     @cached_property
     def refusals(self) -> dict[str | None, Event]:
@@ -127,6 +138,7 @@ def take_snapshot(
     return Snapshot(
         setup,
         history.tick,
+        history.reached,
         names,
         [marker for index, marker in markers.items() if world.exists[index]],
         bases,
@@ -139,7 +151,16 @@ def take_snapshot(
         keys_of(simulation, slot) if slot is not None and is_agent else [],
         progress_of(simulation, slot) if slot is not None and is_agent else [],
         try_move(simulation, trial) if trial else None,
+        history.talk(EVENTS_SHOWN),
+        _plans(simulation, slot),
     )
+
+
+def _plans(simulation: Simulation, watched: int | None) -> list[PlanStatus]:
+    faction = NONE if watched is None else simulation.state.world.faction[watched]
+    phases = simulation.state.mind.phase[OWN]
+    owners = sorted(plan_owners(simulation), key=lambda slot: (slot != watched, slot != faction, phases[slot] == NONE))
+    return plan_statuses(simulation, owners[:_PLANS_SHOWN])
 
 
 def _markers(simulation: Simulation, with_sight: list[int] | list[int | None]) -> dict[int, Marker]:
@@ -151,6 +172,7 @@ def _markers(simulation: Simulation, with_sight: list[int] | list[int | None]) -
     targets[busy] = mind.target[solos[busy], busy]
     for view, members in thinking.views_of(busy):
         intents[busy[members]] = view.read("position", view.locate(busy[members], targets[busy[members]]))
+    is_flare = world.is_signal & (world.type == simulation.setup.codebook.code(TYPE, FLARE))
     speech, stationed, markers = speech_of(simulation), world.stationed, {}
     for slot in np.flatnonzero(~world.free).tolist():
         if (look := world.looks[slot]) is None:
@@ -175,6 +197,7 @@ def _markers(simulation: Simulation, with_sight: list[int] | list[int | None]) -
             bool(world.domain[slot]),
             bool(world.values[c.CLOSED, slot] == 1),
             bool(world.is_zone[slot]),
+            bool(is_flare[slot]),
         )
     return markers
 

@@ -27,9 +27,27 @@ _SENTENCES = {
     "flare": "lit a flare",
     "destroyed": "was destroyed",
     "stance": "is now {stance} toward {toward}",
+    "emergency": "is in an emergency, by {detector}: {reason}",
+    "phase": "entered the phase {phase}",
+    "recovered": "recovered",
+    "settled": "is back to its usual ways",
+    "resigned": "resigned",
+    "asked": "asked {asked} for {request}",
+    "answered": "{answer} the request of {asker} for {request}",
+    "tribute": "gave {amount} {stock} to {receiver}",
     "event": "{event}",
     "warning": "warning: {message}",
 }
+_NAMED_FROM = {
+    "behavior": "behaviors",
+    "goal": "behaviors",
+    "event": "events",
+    "detector": "detectors",
+    "request": "requests",
+    "stock": "properties",
+}
+_SUBJECTS = ("target", "subject", "toward", "thing", "destination", "asked", "asker", "receiver")
+_MEMORY_EVENTS = ("forgot", "missed", "received")
 _UNDERGONE = {"moved": "was moved to {destination}", "refused": "was kept from {destination} by {check}: {message}"}
 
 
@@ -47,6 +65,9 @@ class Names:
     def __init__(self, project: Project, world: World) -> None:
         self._items = {name: {item.id: item.label() for item in project.items(name)} for name in COLLECTIONS}
         self._items["events"] = {event.id: event.label() for scenario in project.scenarios for event in scenario.events}
+        self._items["phases"] = {
+            f"{handler.id}.{phase.id}": phase.label() for handler in project.handlers for phase in handler.phases
+        }
         self._subjects = dict(zip(world.ids, world.names, strict=True))
 
     def item(self, collection: str, item_id: str) -> str:
@@ -82,15 +103,23 @@ class Names:
             )
         return number_text(value)
 
+    def actor(self, event: Event) -> str:
+        """Whom an event is about: a faction acts in its own name, but remembers through its headquarters."""
+        if event.entity is None:
+            return ""
+        return self.knower(event.entity) if event.kind in _MEMORY_EVENTS else self.subject(event.entity)
+
     def event(self, event: Event) -> str:
         """What follows the entity's name."""
         words = dict(event.details)
         for key, value in event.details.items():
-            if key in ("behavior", "goal", "event"):
-                words[key] = self.item("events" if key == "event" else "behaviors", value)
+            if key in _NAMED_FROM:
+                words[key] = self.item(_NAMED_FROM[key], value)
+            elif key == "phase":
+                words[key] = self.item("phases", f"{event.details['handler']}.{value}")
             elif key == "destination" and value is None:
                 words[key] = "the ground"
-            elif key in ("target", "subject", "toward", "thing", "destination"):
+            elif key in _SUBJECTS:
                 words[key] = "itself" if value == event.entity else self.subject(value)
             elif key in ("sender", "listener"):
                 words[key] = self.knower(value)
@@ -100,7 +129,11 @@ class Names:
             words["thing"] = f"{words['amount']:.0f} of {words['thing']}"
         if event.kind == "radioed":
             words["to"] = (words["to"] or "nobody") + (f"; lost on the way to {words['lost']}" if words["lost"] else "")
-        sentence = _SENTENCES[event.kind]
+        if event.kind == "tribute":
+            words["amount"] = number_text(words["amount"])
+        sentence = _SENTENCES[event.kind] + (" ({transition})" if words.get("transition") else "")
+        if words.get("answer") == "expired":
+            sentence = "let the request of {asker} for {request} expire"
         if event.details.get("thing", "") == event.entity and event.details["way"] != "actor":
             sentence = _UNDERGONE[event.kind]
         return sentence.format_map(words) + _merge_text(event.details)

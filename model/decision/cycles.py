@@ -36,12 +36,11 @@ def decide(thinking: Thinking, agents: Array, watch: Callable[[Verdict], None] |
     mind = thinking.mind
     if len(mind.delays):
         mind.delays = mind.delays[mind.delays["until"] > thinking.tick]
-    for index, members in groups(thinking.archetypes[agents]):
-        archetype, some = thinking.playbook.archetypes[index], agents[members]
+    for archetype, some in _by_archetype(thinking, agents):
         view = thinking.truth if archetype.part.omniscient else thinking.beliefs
         for cycle in (FIXED, UPDATE):
             lineup = archetype.lineups[cycle]
-            if cycle == FIXED and not (lineup.solos or lineup.tandems):
+            if cycle == FIXED and not (lineup.solos or lineup.tandems or mind.is_busy_in(FIXED, some)):
                 continue
             # Before targets are checked, so that a goal whose last child destroyed the target still completes.
             goals.advance(thinking, lineup.goals, _due(thinking, archetype, cycle, some))
@@ -50,6 +49,16 @@ def decide(thinking: Thinking, agents: Array, watch: Callable[[Verdict], None] |
                 verdict = _run_cycle(block, cycle)
                 if watch:
                     watch(verdict)
+
+
+def _by_archetype(thinking: Thinking, agents: Array) -> Iterator[tuple[CompiledArchetype, Array]]:
+    """Agents that have the same behaviors, given the phases that they are in."""
+    kinds, width = (
+        np.vstack([thinking.archetypes[agents], thinking.mind.phase[:, agents]]),
+        len(thinking.playbook.phases) + 2,
+    )
+    for _label, members in groups((kinds[0] * width + kinds[1]) * width + kinds[2]):
+        yield thinking.playbook.during(*kinds[:, members[0]].tolist()), agents[members]
 
 
 def _due(thinking: Thinking, archetype: CompiledArchetype, cycle: int, agents: Array) -> Array:
@@ -99,7 +108,7 @@ def _run_cycle(block: Block, cycle: int) -> Verdict:
 
 def _commit(block: Block, cycle: int, choice: Choice) -> None:
     thinking, mind, agents, journal = block.thinking, block.thinking.mind, block.agents, block.thinking.journal
-    stalls = choice.behaviors == NONE
+    stalls = (choice.behaviors == NONE) & (not block.archetype.has_resigned)
     behaviors, targets = choice.behaviors, choice.targets
     if cycle == UPDATE:
         for agent in agents[stalls & ~mind.stalled[agents]].tolist():

@@ -12,7 +12,7 @@ from model.formula.compile import Compiler
 from model.formula.frame import Compiled, Frame, Subjects
 from model.formula.tree import Node
 from model.schema.base import Model, Path, Value
-from model.schema.effects import Effect, Moment
+from model.schema.effects import Effect, GroupByPlace, Moment
 from model.schema.language import check_field, vocabulary_of
 from model.schema.paths import get, path_text
 from model.schema.project import Project
@@ -40,6 +40,8 @@ def bound_node(project: Project, path: Path, field: str, used_at: Path, argument
     constants[t.THIS_FORMULA] = f"{path_text(project, used_at)}.{field}"
     if used_at[0] == "behaviors":
         constants[t.THIS_BEHAVIOR] = get(project, used_at[:2]).id
+    if used_at[0] == "handlers":
+        constants |= {parameter.id: parameter.value for parameter in get(project, used_at[:2]).parameters}
     return checked.node.bound(constants)
 
 
@@ -111,11 +113,16 @@ def evaluate(prepared: Prepared[Effect], frame: Frame, behavior: int) -> Use:
     recipients: Subjects
     if effect.recipients == "one":
         recipients = frame.view.locate(agents, as_index(formulas["who"].over(frame))).widened()
+    elif effect.recipients == "factions":
+        factions, own = frame.view.factions, frame.view.read("faction", frame.variables["self"])
+        others = frame.view.dealings.in_play[factions] & (factions != own[..., None])
+        recipients = frame.view.locate(agents[..., None], np.where(others, factions, NONE))
     else:
         recipients = frame.view.known(agents)
     each = frame.ranging_over("recipient", recipients)
     applies = np.broadcast_to(recipients.index != NONE, each.shape)
-    if effect.recipients != "one":
+    # An agent that sorts those around it into groups is in one too.
+    if effect.recipients != "one" and not isinstance(effect, GroupByPlace):
         applies = applies & (recipients.index != each.agents)
     if "condition" in formulas:
         applies = applies & formulas["condition"].holds(each)

@@ -43,13 +43,9 @@ def call_host(
                 return math.nan
             if not isinstance(result, Real | np.bool_):
                 return warn(f"returned a {type(result).__name__}, not {t.describe_type(declared.gives)}")
-            return (
-                float(bool(result))
-                if declared.gives == t.BOOLEAN
-                else float(result)
-                if math.isfinite(result)
-                else math.nan
-            )
+            if not math.isfinite(result):
+                return math.nan
+            return float(bool(result)) if declared.gives == t.BOOLEAN else float(result)
         except (Exception, SystemExit) as error:
             return warn(f"raised {type(error).__name__}: {error}")
 

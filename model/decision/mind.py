@@ -10,6 +10,7 @@ from model.decision.playbook import CYCLES, Playbook
 
 NEVER_RAN = 1e6
 """What since_ran() gives for a behavior that has not run: longer than any cooldown curve."""
+OWN, FACTIONS = range(2)
 PENDING, COMPLETED, INTERRUPTED, FAILED = range(4)
 
 DELAY = np.dtype([("behavior", "i8"), ("agent", "i8"), ("target", "i8"), ("until", "i8"), ("is_retry", "?")])
@@ -50,6 +51,13 @@ class Mind(Columns):
         self.awake = column("awake", (), True, bool)
         """Whether the update cycle runs on the next tick, whatever the think interval."""
 
+        self.phase = column("phase", (2,), NONE)
+        """The phase of its own handler, then that of its faction's, numbered through all handlers."""
+        self.phase_started = column("phase_started", (2,), NEVER)
+        self.alarmed = column("alarmed", (2,), False, bool)
+        """Whether it, and whether its faction, is in an emergency."""
+        self.calm_since = column("calm_since", (), NEVER)
+
         self.key_until = column("key_until", (keys,), NEVER)
         self.key_until_run = column("key_until_run", (*each_cycle, keys), False, bool)
         """One-cycle keys that go when their cycle next runs."""
@@ -84,6 +92,11 @@ class Mind(Columns):
     def take_key(self, key: int, agents: Array) -> None:
         self.key_until[key, agents] = NEVER
         self.key_until_run[:, key, agents] = self.key_through_run[:, key, agents] = False
+
+    def is_busy_in(self, cycle: int, agents: Array) -> bool:
+        """Whether a cycle has something left to wind up, as after a phase took its behaviors away."""
+        keys = self.key_until_run[cycle][:, agents] | self.key_through_run[cycle][:, agents]
+        return bool((self.solo[cycle, agents] != NONE).any() or keys.any())
 
     def open_cycle(self, cycle: int, agents: Array, tick: int) -> None:
         self.decided[cycle, agents] = tick
@@ -130,3 +143,10 @@ class Recollection:
 
     def last_failure(self, agents: Array, behaviors: Array) -> Array:
         return np.asarray(self.mind.failure[behaviors, agents], float)
+
+    def in_emergency(self, agents: Array) -> Array:
+        return np.asarray(self.mind.alarmed[:, agents].any(axis=0), float)
+
+    def phase_time(self, agents: Array) -> Array:
+        has_phase, since = self.mind.phase[:, agents] >= 0, self._seconds_since(self.mind.phase_started[:, agents])
+        return np.where(has_phase[OWN], since[OWN], np.where(has_phase[FACTIONS], since[FACTIONS], 0.0))

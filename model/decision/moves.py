@@ -173,14 +173,21 @@ def _structure(frame: Frame, move: Move) -> Iterator[Test]:
     amount, available = frame.numbers["amount"], field_of(frame, "amount", move.thing)
 
     def is_present(index: Array) -> Array:
-        return np.asarray(
-            (field_of(frame, "gone", index) == 0) & (field_of(frame, "stationed", index) == 0) & fittings.solid[index]
-        )
+        present = (field_of(frame, "gone", index) == 0) & (field_of(frame, "stationed", index) == 0)
+        for boxes in containers(frame, index):
+            present = present & (field_of(frame, "stationed", boxes) != 1)
+        return np.asarray(present & fittings.solid[index] & (field_of(frame, "missing", index) != 1))
 
     def test(message: str, passes: Array, owner: Array, measures: tuple[tuple[str, Array], ...] = ()) -> Test:
         return Test("structure", message, always, np.asarray(passes), owner, measures=measures)
 
     yield test("The thing is not in the world.", is_present(move.thing), move.thing)
+    if move.way == "actor":
+        yield test("The mover is not on the map.", is_present(move.mover) | ~fittings.solid[move.mover], move.mover)
+        steps_out = is_point & (move.mover == move.thing)
+        if steps_out.any():
+            can_stand = frame.view.maps.can_stand(frame.agents, move.point) != 0
+            yield Test("structure", "It cannot stand there.", steps_out, can_stand, move.thing)
     holds = is_present(move.destination) & (fittings.domain[move.destination] != NO_DOMAIN)
     yield test(
         "The destination cannot hold anything.", np.where(is_point, ~np.isnan(move.point), holds), move.destination

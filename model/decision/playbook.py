@@ -19,6 +19,8 @@ from model.world.codebook import Codebook
 
 CYCLES = ("update", "fixed")
 UPDATE, FIXED = range(len(CYCLES))
+HAS_RESIGNED = -2
+"""Stands in place of a phase."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,7 @@ class CompiledArchetype:
     think_ticks: int
     stall_behavior: CompiledBehavior | None
     """Aimed at the agent itself, whatever it usually targets."""
+    has_resigned: bool = False
 
 
 class Playbook:
@@ -89,6 +92,20 @@ class Playbook:
         self._index = {item.id: place for place, item in enumerate(self.project.behaviors)}
         self.behaviors = tuple(self._behavior(index, item) for index, item in enumerate(self.project.behaviors))
         self.archetypes = tuple(self._archetype(item) for item in self.project.archetypes)
+        self.phases = tuple(phase for handler in self.project.handlers for phase in handler.phases)
+        self._variants = {(index, NONE, NONE): item for index, item in enumerate(self.archetypes)}
+
+    def during(self, archetype: int, own_phase: int, faction_phase: int) -> CompiledArchetype:
+        """An archetype with the sets that phases give it. The agent's own phase has the last word."""
+        key = (archetype, own_phase, faction_phase)
+        if key not in self._variants:
+            part = self.project.archetypes[archetype]
+            for phase in (self.phases[index] for index in (faction_phase, own_phase) if index >= 0):
+                part = changed(part, sets=(*(part.sets if phase.sets_are == "added" else ()), *phase.sets))
+            has_resigned = HAS_RESIGNED in (own_phase, faction_phase)
+            part = changed(part, sets=(), stall_behavior=None) if has_resigned else part
+            self._variants[key] = replace(self._archetype(part), has_resigned=has_resigned)
+        return self._variants[key]
 
     def ticks(self, seconds: float) -> int:
         return int(to_ticks(seconds, self.tick_length))

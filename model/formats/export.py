@@ -18,7 +18,7 @@ from model.schema.specs import specs_of
 
 CONFIG_KIND = "mindbench-config"
 CONFIG_FORMAT = 1
-_LEFT_OUT = ("notes", "scenarios", "inputs", "arguments", "entity_limit")
+_LEFT_OUT = ("notes", "scenarios", "inputs", "arguments", "entity_limit", "drawn_at")
 _DRAFT = "https://json-schema.org/draft/2020-12/schema"
 
 

@@ -69,6 +69,7 @@ class _Checker:
     def __init__(self, vocabulary: Vocabulary, scope: Scope) -> None:
         self.vocabulary, self.scope = vocabulary, scope
         self.variables = {name: t.NUMBER if name == "amount" else t.ENTITY for name in scope.variables}
+        self.variables |= dict.fromkeys(scope.factions, t.FACTION)
         self.errors: list[FormulaError] = []
         self.mentions: list[Mention] = []
         self.rolls = 0
@@ -247,12 +248,17 @@ class _Checker:
 
     def _special_form(self, name: str, syntax: Syntax) -> Node:
         given = syntax.parts[1:]
-        if len(given) != (name != "random"):
+        if len(given) != {"random": 0, "cost": 2}.get(name, 1):
             usage = SPECIAL_FORMS[name][0]
             return self.fail(syntax, f"'{name}' has the wrong number of arguments. Write it like {usage}.")
         if name == "random":
             self.rolls += 1
             return Node("random", t.NUMBER, (Node("parameter", "text", value=t.THIS_FORMULA),), float(self.rolls))
+        if name == "cost":
+            built, stock = self.expect(given[0], t.TYPE), self.expect(given[1], t.NUMBER)
+            if stock.type != "broken" and (stock.op != "field" or stock.args[0].type != t.FACTION):
+                return self.fail(given[1], "Name one of a faction's stocks, as in faction.wood.")
+            return Node(name, t.NUMBER, (built,), stock.value)
         if name == "in_view":
             return Node(name, t.BOOLEAN, (self.expect(given[0], t.ENTITY),))
         about = self.expect(given[0], t.ANYTHING)

@@ -12,7 +12,7 @@ from model.arrays import NONE, Array, as_index
 from model.formula import tree as t
 from model.formula.aggregates import AGGREGATES
 from model.formula.frame import Compiled, Frame, Subjects
-from model.formula.functions import CAN_FAULT, FUNCTIONS, OPERATORS, finite
+from model.formula.functions import CAN_FAULT, FUNCTIONS, OPERATORS, cost, finite
 from model.formula.nesting import is_inside
 from model.formula.tree import Node
 
@@ -70,6 +70,9 @@ class Compiler:
             case "random":
                 purpose = f"{node.args[0].value}#{name}"
                 return lambda frame: frame.dice.roll(purpose, *(held.index for held in frame.variables.values()))
+            case "cost":
+                built = self.compile(node.args[0])
+                return lambda frame: cost(frame, built(frame), name)
             case "field" | "age" | "confidence" | "in_view" | "knows_of":
                 return self._belief(node)
             case op if op.endswith("_over"):
@@ -126,7 +129,7 @@ class Compiler:
                 belongs = (
                     _lies_in(within, some, as_index(holder(frame))[..., None], source)
                     if holder
-                    else some.index != within.agents
+                    else (some.index != within.agents) | (source == "factions")
                 )
                 passed = (condition(within) == 1) & (some.index != NONE) & belongs
                 value, passed = np.broadcast_arrays(body(within), passed)

@@ -1,6 +1,6 @@
 """What a running formula can see. A frame holds many contexts at once, as arrays that broadcast together."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeAlias
 
@@ -30,6 +30,7 @@ class Maps(Protocol):
     def planners(self, agents: Array) -> Iterator[tuple[Any, Array]]: ...
     def line_of_sight(self, agents: Array, start: Array, end: Array) -> Array: ...
     def path_length(self, agents: Array, start: Array, end: Array) -> Array: ...
+    def can_stand(self, agents: Array, points: Array) -> Array: ...
     def terrain_at(self, agents: Array, points: Array) -> Array: ...
     def height_at(self, agents: Array, points: Array) -> Array: ...
     def nearest_unexplored(self, agents: Array, points: Array) -> Array: ...
@@ -47,6 +48,17 @@ class Fittings:
     """False for the world, factions, noises and flares."""
 
 
+@dataclass(frozen=True)
+class Dealings:
+    """What has passed between factions. Formulas can ask only about the dealings of their own."""
+
+    in_play: Array
+    answers: Array
+    """By request, asking faction and asked faction."""
+    tribute: Array
+    """By giver and receiver."""
+
+
 class View(Protocol):
     """Either what agents believe, or the truth. Formulas cannot tell which."""
 
@@ -59,6 +71,13 @@ class View(Protocol):
 
     @property
     def fittings(self) -> Fittings: ...
+
+    @property
+    def dealings(self) -> Dealings: ...
+
+    @property
+    def costs(self) -> Mapping[str, Array]:
+        """For each stock that anything costs, the amount by entity type."""
 
     def locate(self, agents: Array, index: Array) -> Subjects: ...
 
@@ -84,6 +103,8 @@ class Recall(Protocol):
     def since_ran(self, agents: Array, behaviors: Array) -> Array: ...
     def running_for(self, agents: Array, behaviors: Array) -> Array: ...
     def last_failure(self, agents: Array, behaviors: Array) -> Array: ...
+    def in_emergency(self, agents: Array) -> Array: ...
+    def phase_time(self, agents: Array) -> Array: ...
 
 
 class Referee(Protocol):

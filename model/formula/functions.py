@@ -11,6 +11,7 @@ from model.arrays import Array, as_index
 from model.formula.frame import Frame
 from model.formula.nesting import is_inside
 from model.formula.tree import (
+    ANSWER,
     BEHAVIOR,
     BOOLEAN,
     ENTITY,
@@ -19,6 +20,7 @@ from model.formula.tree import (
     KEY,
     NUMBER,
     POINT,
+    REQUEST,
     STANCE,
     STANCES,
     TERRAIN,
@@ -128,6 +130,37 @@ def _is_inside(frame: Frame, inner: Array, outer: Array) -> Array:
     return _unless_unknown(is_inside(frame, as_index(inner), as_index(outer)), inner, outer)
 
 
+def _own_faction(frame: Frame) -> Array:
+    return as_index(frame.view.read("faction", frame.variables["self"]))
+
+
+def _in_play(frame: Frame, factions: Array) -> Array:
+    return _unless_unknown(frame.view.dealings.in_play[as_index(factions)], factions)
+
+
+def _answer(frame: Frame, requests: Array, asked: Array) -> Array:
+    answers = frame.view.dealings.answers[as_index(requests), _own_faction(frame), as_index(asked)]
+    return _unless_unknown(answers, requests, asked)
+
+
+def _tribute_from(frame: Frame, givers: Array) -> Array:
+    return _unless_unknown(frame.view.dealings.tribute[as_index(givers), _own_faction(frame)], givers)
+
+
+def cost(frame: Frame, types: Array, stock: str) -> Array:
+    by_type = frame.view.costs.get(stock)
+    return _unless_unknown(np.zeros(()) if by_type is None else by_type[as_index(types)], types)
+
+
+def _can_afford(frame: Frame, types: Array) -> Array:
+    payer, answer = frame.view.locate(frame.agents, _own_faction(frame)), _unless_unknown(np.ones(()), types)
+    for stock in frame.view.costs:
+        needed = cost(frame, types, stock)
+        enough = OPERATORS["at_least"](frame, frame.view.read(stock, payer), needed)
+        answer = OPERATORS["and"](frame, answer, np.where(needed == 0, 1.0, enough))
+    return answer
+
+
 def _on_maps(question: str) -> Implementation:
     return lambda frame, *points: getattr(frame.view.maps, question)(frame.agents, *points)
 
@@ -201,6 +234,36 @@ _TABLE = [
         BOOLEAN,
         _is_inside,
     ),
+    Function("in_play(faction)", "Whether a faction takes part and has not resigned.", (FACTION,), BOOLEAN, _in_play),
+    Function(
+        'answer("request", target)',
+        'What a faction said to ours: "not_asked", "pending", "accepted", "refused" or "expired".',
+        (REQUEST, FACTION),
+        ANSWER,
+        _answer,
+    ),
+    Function(
+        "tribute_from(target)",
+        "How much a faction has given ours, in all stocks, since our latest emergency began.",
+        (FACTION,),
+        NUMBER,
+        _tribute_from,
+    ),
+    Function('can_afford("type")', "Whether the faction's stocks cover a type's cost.", (TYPE,), BOOLEAN, _can_afford),
+    Function(
+        "in_emergency()",
+        "Whether the agent or its faction is in an emergency.",
+        (),
+        BOOLEAN,
+        lambda frame: frame.recall.in_emergency(frame.agents),
+    ),
+    Function(
+        "phase_time()",
+        "Seconds since the present phase of its own handler, or else of its faction's, began; 0 with none.",
+        (),
+        NUMBER,
+        lambda frame: frame.recall.phase_time(frame.agents),
+    ),
     Function('has_key("key")', "Whether the agent holds a key.", (KEY,), BOOLEAN, _recalled("holds")),
     Function(
         "since_ran()",
@@ -239,6 +302,7 @@ SPECIAL_FORMS = {
         "Whether the agent believes that it may move a thing, or an amount of it, to an entity or a point now.",
     ),
     "could_move": ("could_move(target, self)", "The same, leaving reach aside: whether it could once it is there."),
+    "cost": ('cost("type", faction.stock)', "What building a type takes from one stock."),
     "random": ("random()", "A seeded number from 0 to 1, new for each tick, agent and target."),
 }
 """Functions that look at how their argument is written, so the checker handles them itself: usage and summary."""

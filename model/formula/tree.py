@@ -16,6 +16,8 @@ KEY = "key"
 TERRAIN = "terrain"
 STANCE = "stance"
 FAILURE = "failure"
+REQUEST = "request"
+ANSWER = "answer"
 
 # What a place may ask for, beside an exact type.
 SCORABLE = "scorable"
@@ -28,6 +30,7 @@ THIS_FORMULA = "this formula"
 """Parameters that the engine fills in. The space keeps them apart from any that an author declares."""
 
 STANCES = ("neutral", "ally", "enemy")
+ANSWERS = ("not_asked", "pending", "accepted", "refused", "expired")
 FAILURES = (
     "nothing",
     "not_there",
@@ -49,6 +52,7 @@ _WORDS = {
     BOOLEAN: "true or false",
     ENTITY: "an entity",
     WORLD: "the world",
+    ANSWER: "an answer",
     TYPE: "an entity type",
     TERRAIN: "a terrain type",
     SCORABLE: "a number, or true or false",
@@ -101,6 +105,7 @@ class Vocabulary:
     """For each type whose values are written in quotes, the values that exist."""
     hosts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each host function, the types that it takes and then the one that it gives."""
+    handler_parameters: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -111,6 +116,8 @@ class Scope:
     variables: tuple[str, ...] = ("self", "target")
     parameters: tuple[tuple[str, str], ...] = ()
     in_behavior: bool = False
+    factions: tuple[str, ...] = ()
+    """The variables that stand for a faction and not an entity."""
 
 
 def key_uses(node: Node, sense: int = 1) -> Iterator[tuple[str, int]]:

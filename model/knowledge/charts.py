@@ -75,6 +75,9 @@ class Charts:
     def path_length(self, agents: Array, start: Array, end: Array) -> Array:
         return self._ask(np.abs(end - start), Planner.lengths, agents, start, end, planning=True)
 
+    def can_stand(self, agents: Array, points: Array) -> Array:
+        return self._ask(1.0, Planner.passable, agents, points, planning=True)
+
     def terrain_at(self, agents: Array, points: Array) -> Array:
         kinds = self._ask(float(NONE), lambda ground, at: ground.kinds.take(ground.tiles_at(at)), agents, points)
         return np.where(kinds == UNEXPLORED, np.nan, kinds)

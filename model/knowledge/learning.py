@@ -77,12 +77,15 @@ def teach_fields_read(knowing: Knowing, agents: Array, formula: Node, value_of: 
             read = {index[str(part.value)] for part in node.walk() if part.op == "field"} & set(
                 knowing.policy.own_fields.tolist()
             )
-            look_inside(
-                knowing,
-                agents,
-                as_index(value_of(node.args[0].args[0])),
-                np.union1d(knowing.policy.visible_fields, np.array(list(read), int)),
-            )
+            fields = np.union1d(knowing.policy.visible_fields, np.array(list(read), int))
+            lookers, boxes = agents, as_index(value_of(node.args[0].args[0]))
+            look_inside(knowing, lookers, boxes, fields)
+            while node.args[0].op == "deep_contents" and len(boxes):
+                holders = np.where(knowing.world.exists, as_index(knowing.world.values[c.CONTAINER]), NONE)
+                outer, boxes = np.nonzero((boxes[:, None] == holders) & (holders != NONE))
+                lookers = lookers[outer]
+                for place in np.flatnonzero(knowing.world.domain[boxes]):
+                    look_inside(knowing, lookers[[place]], boxes[[place]], fields)
 
 
 def mark_missing(knowing: Knowing, rows: Array) -> None:

@@ -20,6 +20,7 @@ from model.world.ground import Ground
 from model.world.neighbors import pairs_within
 
 _SIGNAL_FIELDS = np.array([c.SEEN, c.POSITION, c.RADIUS, c.TYPE])
+_DEEPEST_NESTING = 16
 
 
 def sense(knowing: Knowing, visibility: float) -> None:
@@ -31,10 +32,11 @@ def sense(knowing: Knowing, visibility: float) -> None:
     for index, members in groups(world.archetype[agents]):
         archetype, observers = world.codebook.project.archetypes[index], agents[members]
         if archetype.sight and visibility:
+            outside = observers[world.enclosure[observers] == NONE]
             _see_things(knowing, observers, things, archetype.sight, visibility)
-            _see_tiles(knowing, observers, archetype.sight, visibility)
+            _see_tiles(knowing, outside, archetype.sight, visibility)
             _notice_absence(knowing, observers, archetype.sight)
-            _notice_signals(knowing, observers, signals, FLARE, archetype.sight)
+            _notice_signals(knowing, outside, signals, FLARE, archetype.sight)
         if archetype.hearing:
             _notice_signals(knowing, observers, signals, NOISE, archetype.hearing)
     carriers = agents[world.domain[agents] != NO_DOMAIN]
@@ -159,7 +161,7 @@ def _tiles_around(ground: Ground, tile: int, reach: float, over_terrain: bool) -
 
 def _see_tiles(knowing: Knowing, observers: Array, sight: Sight, visibility: float) -> None:
     landscape, memory, world = knowing.landscape, knowing.beliefs.tiles, knowing.world
-    if landscape is None or (landscape.is_known and not len(memory)):
+    if landscape is None or not len(observers) or (landscape.is_known and not len(memory)):
         return
     ground = landscape.truth
     standing = ground.tiles_at(world.position[observers]).tolist()
@@ -214,9 +216,22 @@ def _notice_absence(knowing: Knowing, observers: Array, sight: Sight) -> None:
     near &= ~is_missing(facts, rows) & ~facts.known[c.GONE, rows] & ~world.is_signal[memory.subjects_at(rows)]
     near &= as_index(facts.value[c.STATIONED, rows]) != 1
     # What is believed to be shut away is not expected to be seen.
-    box = as_index(facts.value[c.CONTAINER, rows])
-    shut_in = np.where(box == NONE, NONE, np.where(world.values[c.CLOSED, box] == 1, box, world.enclosure[box]))
-    near &= shut_in == world.enclosure[knowers[rows]]
+    near[near] = _believed_enclosure(knowing, rows[near]) == world.enclosure[knowers[rows[near]]]
     if knowing.landscape and not sight.sees_over_terrain:
         near[near] = knowing.landscape.truth.clearness(eyes[near], believed[near]) > 0
     mark_missing(knowing, rows[near])
+
+
+def _believed_enclosure(knowing: Knowing, rows: Array) -> Array:
+    """The nearest container around each contact that its knower believes to be closed and still there."""
+    memory, found = knowing.beliefs.contacts, np.full(len(rows), NONE)
+    facts, knowers = memory.facts, memory.knowers[rows]
+    # Beliefs of different ages can form a ring, hence the bound.
+    for _depth in range(_DEEPEST_NESTING):
+        boxes = as_index(facts.value[c.CONTAINER, rows])
+        if (boxes == NONE).all():
+            break
+        rows = memory.find(knowers, boxes)
+        is_there = ~is_missing(facts, rows) & ~facts.known[c.GONE, rows]
+        found = np.where((found == NONE) & is_there & (facts.value[c.CLOSED, rows] != 0), boxes, found)
+    return found

@@ -1,12 +1,13 @@
-"""The two things that a formula can be pointed at: what agents believe, or the truth."""
+"""What a formula can be pointed at: what agents believe, the truth, or what a faction as a whole knows."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 
 from model.arrays import FOREVER, NEVER, NONE, Array, as_index
 from model.formula import tree as t
-from model.formula.frame import Fittings, Subjects
+from model.formula.frame import Dealings, Fittings, Subjects
 from model.knowledge.charts import Charts
 from model.knowledge.facts import SELF, SIGHT, Facts
 from model.knowledge.policy import Policy
@@ -33,7 +34,7 @@ class _CommonKnowledge:
         self._policy: Policy = knowing.policy
         self._codebook, self._tick, self._stances = world.codebook, knowing.tick, world.stances.copy()
         self._made_with = world.constraints, world.domain, world.archetype, world.expires
-        self._owners = knowing.memory_owners()
+        self._owners, self._diplomacy, self.costs = knowing.memory_owners(), world.diplomacy, world.codebook.costs
         self.time = round(knowing.tick * knowing.policy.tick_length, 9)
         self.factions = self._codebook.factions if len(self._codebook.factions) else np.array([NONE])
         classes = np.array(
@@ -49,6 +50,11 @@ class _CommonKnowledge:
         reaches = np.array([*(item.reach for item in self._codebook.project.archetypes), 0.0])
         solid = (expires == FOREVER) & (np.arange(len(expires)) >= self._codebook.first_entity)
         return Fittings(constraints, domain, reaches[archetypes], solid)
+
+    @property
+    def dealings(self) -> Dealings:
+        diplomacy = self._diplomacy
+        return Dealings(diplomacy.takes_part & ~diplomacy.resigned, diplomacy.answers, diplomacy.tribute)
 
     def _typed(self, field: int, cells: Array) -> Array:
         return cells if self._codebook.field_types[field] == t.POINT else cells.real
@@ -154,3 +160,35 @@ class TruthView(_CommonKnowledge):
 
     def in_view(self, subjects: Subjects) -> Array:
         return np.asarray(subjects.rows != NONE)
+
+
+class FactionView(BeliefView):
+    """Headquarters' memory, with the truth about the faction itself and its own members laid over it."""
+
+    def __init__(self, knowing: Knowing, faction: int) -> None:
+        super().__init__(knowing)
+        self._truth, self._faction = TruthView(knowing), faction
+        self._is_own = np.append(knowing.world.faction == faction, False)
+        self._members = np.flatnonzero(self._is_own[:-1] & knowing.world.is_entity)
+
+    def _overlaid(self, subjects: Subjects, believed: Array, true: Callable[[Subjects], Array]) -> Array:
+        is_own = self._is_own[subjects.index]
+        return np.where(is_own, true(self._truth.locate(subjects.index, subjects.index)), believed)
+
+    def known(self, agents: Array) -> Subjects:
+        others = super().known(np.array(self._faction)).index
+        index = np.union1d(self._members, others[(others != NONE) & ~self._is_own[others]])
+        return self.locate(agents[..., None], index if len(index) else np.array([NONE]))
+
+    def read(self, field_id: str, subjects: Subjects) -> Array:
+        return self._overlaid(subjects, super().read(field_id, subjects), partial(self._truth.read, field_id))
+
+    def age(self, field_id: str, subjects: Subjects) -> Array:
+        return self._overlaid(subjects, super().age(field_id, subjects), partial(self._truth.age, field_id))
+
+    def confidence(self, field_id: str, subjects: Subjects) -> Array:
+        believed = super().confidence(field_id, subjects)
+        return self._overlaid(subjects, believed, partial(self._truth.confidence, field_id))
+
+    def in_view(self, subjects: Subjects) -> Array:
+        return self._overlaid(subjects, super().in_view(subjects), self._truth.in_view)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from model.schema.base import FAR, Flag, Item, Model, Number, field, length, seconds, share
+from model.schema.emergencies import plan_field
 
 _CHOOSING, _MOVING, _SENSING = "Choosing", "Moving", "Senses"
 _HAS_SENSES = ("omniscient", (False,))
@@ -44,6 +45,7 @@ class Archetype(Item):
     sets: tuple[str, ...] = field(
         (), "Behavior sets", "All that it can do. Earlier sets win ties.", refers_to="behavior_sets"
     )
+    emergency_plan: str | None = plan_field("Each agent of this archetype runs the plan for itself.")
     think_interval: Number = seconds(
         0.0, "Thinks every", "The time between decisions; 0 for every tick.", section=_CHOOSING
     )

@@ -50,6 +50,11 @@ def _checked_id(text: str) -> str:
     return text
 
 
+def _checked_slug(text: str) -> str:
+    _checked_id(text[:1] + text[1:].replace("-", "_"))
+    return unicodedata.normalize("NFC", text)
+
+
 def _checked_color(text: str) -> str:
     if not re.fullmatch(r"#[0-9a-fA-F]{6}", text):
         raise ValueError("a colour is written like #4477aa")
@@ -64,6 +69,8 @@ Number: TypeAlias = Annotated[float, Strict()]
 Whole: TypeAlias = Annotated[int, Strict(), BeforeValidator(_whole)]
 Flag: TypeAlias = StrictBool
 Id: TypeAlias = Annotated[str, AfterValidator(_checked_id)]
+Slug: TypeAlias = Annotated[str, AfterValidator(_checked_slug)]
+"""An id that no formula names, and that may therefore have hyphens."""
 Color: TypeAlias = Annotated[str, AfterValidator(_checked_color)]
 Coordinate: TypeAlias = Annotated[float, Strict(), Field(ge=-FAR, le=FAR)]
 Point: TypeAlias = tuple[Coordinate, Coordinate]

@@ -9,11 +9,11 @@ from model.errors import MindbenchError, suggestion
 from model.formula import tree as t
 from model.schema.base import Model, Path
 from model.schema.behaviors import Consideration
-from model.schema.effects import AddToProperty, Transfer
+from model.schema.effects import AddToProperty, GroupByPlace, Transfer
 from model.schema.language import check_field, vocabulary_of
 from model.schema.paths import get, path_text, place_text
 from model.schema.project import Project, find
-from model.schema.properties import NumberProperty
+from model.schema.properties import NumberProperty, PointProperty
 from model.schema.references import choices_in, pool_of_type, references, value_types
 from model.schema.scenarios import Placement, Scenario
 from model.schema.specs import Spec, parts, specs_of
@@ -59,7 +59,7 @@ def structural_problems(project: Project) -> Iterator[Problem]:
     for path, part in parts(project):
         yield from (Problem("error", (*path, name), message) for name, message in part.errors())
         yield from (Problem("warning", (*path, name), message) for name, message in part.warnings())
-        yield from _needs_a_number(project, path, part)
+        yield from _unfit_properties(project, path, part)
         for spec in specs_of(type(part)).values():
             if spec.hint.formula and spec.applies_to(part):
                 checked = check_field(vocabulary, path, part, spec)
@@ -147,12 +147,17 @@ def _fits(value: object, formula_type: str) -> bool:
     return value is None or isinstance(value, tuple if formula_type == t.POINT else str)
 
 
-def _needs_a_number(project: Project, path: Path, part: Model) -> Iterator[Problem]:
+def _unfit_properties(project: Project, path: Path, part: Model) -> Iterator[Problem]:
     if isinstance(part, AddToProperty | Transfer):
         for name in ("property", "into"):
             declared = find(project.properties, getattr(part, name, None))
             if declared and not isinstance(declared, NumberProperty):
                 yield Problem("error", (*path, name), f"'{declared.id}' is not a number, so it has no amount.")
+    if isinstance(part, GroupByPlace):
+        for name, kind in (("property", NumberProperty), ("centre", PointProperty)):
+            declared = find(project.properties, getattr(part, name))
+            if declared and not (isinstance(declared, kind) and declared.owner == "entity"):
+                yield Problem("error", (*path, name), f"This needs a {kind.noun.lower()} that belongs to each entity.")
 
 
 def _circles(project: Project) -> Iterator[Problem]:

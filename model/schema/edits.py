@@ -8,6 +8,7 @@ from typing import Any
 from model.errors import MindbenchError
 from model.formula.syntax import quoted
 from model.schema.base import Item, Model, Path
+from model.schema.effects import Signal, Spawn
 from model.schema.paths import changed, get, put
 from model.schema.project import BUILT_IN, Project
 from model.schema.properties import BUILT_IN_FIELDS, RouteProperty
@@ -43,7 +44,7 @@ def taken_ids(project: Project, pool: Path) -> set[str]:
 def new_part(project: Project, pool: Path, part_class: type[Model], **fields: Any) -> Model:
     """A part that is ready to be added to a list, with a free id and the next colour."""
     if "id" in part_class.model_fields:
-        noun = "property" if pool == ("properties",) else part_class.noun.lower()
+        noun = {"properties": "property", "detectors": "detector"}.get(str(pool[-1]), part_class.noun.lower())
         if issubclass(part_class, Item):
             fields.setdefault("name", f"New {noun}")
         fields["id"] = unique_id(
@@ -66,7 +67,7 @@ def add_new(project: Project, pool: Path, part_class: type[Model]) -> Project:
             )
         route = next(item for item in project.properties if isinstance(item, RouteProperty) and item.owner == "entity")
         fields["route"] = f"self.{route.id}"
-    if "at" in part_class.model_fields and pool[0] == "scenarios" and get(project, pool[:-1]).actor is None:
+    if issubclass(part_class, Signal | Spawn) and pool[0] == "scenarios" and get(project, pool[:-1]).actor is None:
         fields["at"] = "point(5, 5)"
     return append(project, pool, new_part(project, pool, part_class, **fields))
 
@@ -100,7 +101,8 @@ def converted(part: Model, part_class: type[Model]) -> Model:
     shared = [
         name for name in old if name in new and (old[name].shape, old[name].hint) == (new[name].shape, new[name].hint)
     ]
-    return part_class(**{name: getattr(part, name) for name in shared if getattr(part, name) != old[name].default})
+    kept = {name: getattr(part, name) for name in shared if getattr(part, name) != old[name].default}
+    return part_class(**{name: value for name, value in kept.items() if value in (new[name].choices or (value,))})
 
 
 def _name_at(project: Project, path: Path) -> str | None:

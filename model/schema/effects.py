@@ -32,16 +32,18 @@ class BaseEffect(Model):
         "The moment it applies. Amounts that apply each second are spread over the ticks. "
         "A failure is an interruption.",
     )
-    recipients: Literal["one", "known", "everyone"] = field(
+    recipients: Literal["one", "known", "everyone", "factions"] = field(
         "one",
         "Applies to",
-        "One recipient; every entity the agent knows of that meets the condition; or every entity that truly meets it.",
+        "One recipient; every entity the agent knows of that meets the condition; every entity that truly meets it; "
+        "or every other faction in play that meets it.",
     )
     who: str = _who("target", "Recipient", "Who it applies to.")
     condition: str = _operand("", "Only if", "It applies only where this holds.", t.BOOLEAN, may_be_empty=True)
 
     def whom(self) -> str:
-        return {"one": self.who, "known": "all known", "everyone": "everyone"}[self.recipients]
+        many = {"known": "all known", "everyone": "everyone", "factions": "other factions"}
+        return many.get(self.recipients, self.who)
 
 
 class SetProperty(BaseEffect):
@@ -92,6 +94,7 @@ class Spawn(BaseEffect):
     archetype: str | None = field(None, "Archetype", "How it thinks.", refers_to="archetypes", unset="Does not think")
     faction: str = _operand("self.faction", "Faction", "The side it is on.", t.FACTION)
     at: str = _operand("recipient", "At", "Where it appears.", t.POINT)
+    paid: Flag = field(False, "Pay for it", "Take the type's cost from the spawner's faction, and fail if it is short.")
 
     def label(self) -> str:
         return f"Spawn {self.type or '…'} at {self.whom() if self.at == 'recipient' else self.at}"
@@ -146,7 +149,7 @@ class Signal(BaseEffect):
     who: str = _who("self", "Beside", "One is made for each recipient.")
     at: str = _operand("recipient", "At", "Where it is made.", t.POINT)
     carries: str = _operand("10", "Carries", "How far away it can be noticed.", t.NUMBER, unit="m")
-    lasts: Number = seconds(5.0, "Lasts", "How long it remains as a contact that can be targeted.")
+    lasts: str = _operand("5", "Lasts", "How long it remains as a contact that can be targeted.", t.NUMBER, unit="s")
 
     def label(self) -> str:
         return f"{self.noun} at {self.whom() if self.at == 'recipient' else self.at}"
@@ -211,6 +214,54 @@ class ChangeStance(BaseEffect):
         return f"Make {self.whom()} {self.stance} toward {self.toward}"
 
 
+class KeepThePeace(BaseEffect):
+    noun = "Let stances only improve"
+    kind: Literal["keep_the_peace"] = "keep_the_peace"
+    who: str = _who("self", "Whose", "The faction that is bound. An entity stands for its faction.", t.SUBJECT)
+    lasts: str = _operand("60", "For", "Until then, a change for the worse is ignored.", t.NUMBER, unit="s")
+
+    def label(self) -> str:
+        return f"For {self.lasts} s, stances of {self.whom()} only improve"
+
+
+class Ask(BaseEffect):
+    noun = "Ask a faction"
+    kind: Literal["ask"] = "ask"
+    who: str = _who("target", "Whom", "The faction that is asked. An entity stands for its faction.", t.SUBJECT)
+    request: str = field("", "For", "What is asked for. The request says how it is answered.", refers_to="requests")
+
+    def label(self) -> str:
+        return f"Ask {self.whom()} for {self.request or '…'}"
+
+
+class Chat(BaseEffect):
+    noun = "Say in chat"
+    kind: Literal["chat"] = "chat"
+    who: str = _who("self", "Recipient", "It is said once for each recipient.", t.SUBJECT)
+    text: str = field("Help!", "Text", "What is said. {recipient} stands for the recipient's name.")
+    to: Literal["everyone", "allies", "recipient"] = field("allies", "Say it to", "Who the line is meant for.")
+
+    def label(self) -> str:
+        return f"Tell {self.whom() if self.to == 'recipient' else self.to} “{self.text}”"
+
+
+class GroupByPlace(BaseEffect):
+    noun = "Group by place"
+    kind: Literal["group"] = "group"
+    recipients: Literal["known", "everyone"] = field(
+        "known", "Applies to", "Every entity the agent knows of that meets the condition, or every one that truly does."
+    )
+    property: str = _property("The number that tells each its group, from 1 for the largest.")
+    centre: str | None = field(
+        None, "Centre into", "A point that tells each the middle of its group.", refers_to="properties", unset="Nothing"
+    )
+    at: str = _operand("recipient", "Placed at", "Where each one counts as being.", t.POINT)
+    within: str = _operand("5", "Within", "Two this close belong together, link by link.", t.NUMBER, unit="m")
+
+    def label(self) -> str:
+        return f"Group {self.whom()} within {self.within} m into {self.property or '…'}"
+
+
 class MoveEffect(BaseEffect):
     noun = "Move a thing"
     kind: Literal["move"] = "move"
@@ -253,6 +304,10 @@ Effect: TypeAlias = Annotated[
     | Forget
     | Learn
     | ChangeStance
+    | KeepThePeace
+    | Ask
+    | Chat
+    | GroupByPlace
     | MoveEffect
     | OpenOrClose,
     Field(discriminator="kind"),

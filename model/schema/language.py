@@ -17,6 +17,7 @@ NAMED_TYPES = {
     t.BEHAVIOR: "behaviors",
     t.KEY: "keys",
     t.TERRAIN: "terrain_types",
+    t.REQUEST: "requests",
 }
 """Formula types whose values are the ids of a collection."""
 MOVE_VARIABLES = ("mover", "thing", "container", "destination", "amount")
@@ -29,13 +30,17 @@ def vocabulary_of(project: Project) -> Vocabulary:
     names = [(type_, tuple(item.id for item in project.items(collection))) for type_, collection in NAMED_TYPES.items()]
     names += [(item.formula_type, item.options) for item in project.properties if isinstance(item, EnumerationProperty)]
     hosts = tuple((item.id, (*(each.holds for each in item.parameters), item.gives)) for item in project.host_functions)
-    return _interned(tuple(fields), (*names, (t.STANCE, t.STANCES), (t.FAILURE, t.FAILURES)), hosts)
+    names += [(t.STANCE, t.STANCES), (t.FAILURE, t.FAILURES), (t.ANSWER, t.ANSWERS)]
+    parameters = tuple(tuple(each.id for each in handler.parameters) for handler in project.handlers)
+    return _interned(tuple(fields), tuple(names), hosts, parameters)
 
 
 @lru_cache(maxsize=16)
-def _interned(fields: tuple[tuple[str, FieldKind], ...], names: _Lists, hosts: _Lists) -> Vocabulary:
+def _interned(
+    fields: tuple[tuple[str, FieldKind], ...], names: _Lists, hosts: _Lists, parameters: tuple[tuple[str, ...], ...]
+) -> Vocabulary:
     """One object for equal vocabularies, so that an edit elsewhere does not make every formula be checked again."""
-    return Vocabulary(dict(fields), dict(names), dict(hosts))
+    return Vocabulary(dict(fields), dict(names), dict(hosts), parameters)
 
 
 def scope_of(vocabulary: Vocabulary, path: Path, holder: Model, spec: Spec) -> Scope:
@@ -45,11 +50,16 @@ def scope_of(vocabulary: Vocabulary, path: Path, holder: Model, spec: Spec) -> S
     if result == "property":
         kind = vocabulary.fields.get(getattr(holder, "property", ""))
         result = kind.type if kind else "broken"
+    parameters = [(item.id, item.formula_type) for item in holder.parameters] if isinstance(holder, Input) else []
+    if path[0] == "handlers":
+        parameters = [(name, t.NUMBER) for name in vocabulary.handler_parameters[int(path[1])]]
+    to_factions = spec.hint.sees_recipient and getattr(holder, "recipients", "") == "factions"
     return Scope(
         result,
         ("self", "target", "recipient") if spec.hint.sees_recipient else ("self", "target"),
-        tuple((item.id, item.formula_type) for item in holder.parameters) if isinstance(holder, Input) else (),
+        tuple(parameters),
         in_behavior=path[0] in ("behaviors", "inputs"),
+        factions=("target",) * (path[0] == "requests") + ("recipient",) * to_factions,
     )
 
 

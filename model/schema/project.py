@@ -8,6 +8,8 @@ from model.schema.archetypes import Archetype
 from model.schema.base import Item, Model, Whole, field
 from model.schema.behaviors import Behavior, BehaviorSet, Input, Key
 from model.schema.constraints import Constraint
+from model.schema.detectors import Detector
+from model.schema.emergencies import EmergencyPlan, Handler, Request
 from model.schema.hosts import HostFunction
 from model.schema.properties import Property
 from model.schema.scenarios import Placement, Scenario
@@ -44,6 +46,14 @@ class Project(Model):
     keys: tuple[Key, ...] = field((), "Keys", "Tokens that agents hold and that locks ask for.")
     constraints: tuple[Constraint, ...] = field(
         (), "Constraints", "Conditions on moves. Put them on a type or an entity, under Holding and moving."
+    )
+    emergency_plans: tuple[EmergencyPlan, ...] = field(
+        (), "Emergency plans", "Detectors and handlers that belong together. Give one to a faction or an archetype."
+    )
+    detectors: tuple[Detector, ...] = field((), "Detectors", "What notices that things have gone badly wrong.")
+    handlers: tuple[Handler, ...] = field((), "Handlers", "What takes over in an emergency, phase by phase.")
+    requests: tuple[Request, ...] = field(
+        (), "Requests", "What one faction can ask of another, and how that one makes up its mind."
     )
     host_functions: tuple[HostFunction, ...] = field(
         (), "Host functions", "Functions that formulas call by id, and that the game or a plugin file defines."
@@ -90,6 +100,11 @@ class Project(Model):
         own = getattr(entity, attribute, None)
         return self.inherited(entity.type, attribute) if own is None else own
 
+    def cost_of(self, type_id: str) -> dict[str, float]:
+        """What building one takes from each stock."""
+        entries = (entry for item in reversed(list(self.lineage(type_id))) for entry in item.cost.items())
+        return {stock: amount for stock, amount in entries if isinstance(amount, float)}
+
     def stacks(self, entity: Placement) -> bool:
         is_plain = entity.archetype is None and self.setting(entity, "domain") in (None, "nothing")
         return is_plain and self.setting(entity, "form") == "stack"
@@ -110,6 +125,10 @@ COLLECTIONS = (
     "inputs",
     "keys",
     "constraints",
+    "emergency_plans",
+    "detectors",
+    "handlers",
+    "requests",
     "host_functions",
     "properties",
     "types",

@@ -43,7 +43,7 @@ def pool_of_type(project: Project, formula_type: str, where: Path) -> Path | Non
 def pool_of_field(collection: str, holder_path: Path) -> Path:
     if collection == "options":
         return (*holder_path, "options")
-    return (*holder_path[:2], collection) if collection in _IN_SCENARIO.values() else (collection,)
+    return (*holder_path[:2], collection) if collection in (*_IN_SCENARIO.values(), "phases") else (collection,)
 
 
 def choices_in(project: Project, pool: Path) -> dict[str, str]:
@@ -85,7 +85,7 @@ def _in_formula(project: Project, vocabulary: Vocabulary, path: Path, holder: Mo
         elif mention.kind == "host":
             pool = ("host_functions",)
         elif mention.kind == "parameter":
-            pool = (*path, "parameters")
+            pool = (*path[:2], "parameters")
         else:
             pool = pool_of_type(project, mention.kind, path)
         if pool:

@@ -14,6 +14,7 @@ from model.schema.base import (
     Model,
     Number,
     Point,
+    Slug,
     Value,
     Whole,
     field,
@@ -154,7 +155,7 @@ class TimedEvent(Item):
 
     def warnings(self) -> list[tuple[str, str]]:
         if self.actor is None and any(
-            getattr(effect, "at", "") == "recipient" and effect.who == "self" for effect in self.effects
+            getattr(effect, "at", "") == "recipient" and effect.whom() == "self" for effect in self.effects
         ):
             return [("actor", "The world has no position. Choose an entity here, or give the effect a fixed point.")]
         return []
@@ -251,6 +252,7 @@ Belief: TypeAlias = Annotated[
 
 class Scenario(Item):
     noun = "Scenario"
+    id: Slug = field(..., "Id", "What scripts and the command line call this.")
     seed: Whole = field(1, "Seed", "The same seed always gives the same run.", ge=0, le=MAX_SEED)
     duration: Number = field(60.0, "Duration", "How long a run lasts.", unit="s", ge=0, le=1e6)
     tick_length: Number = field(0.1, "Tick length", "The simulated time of one step.", unit="s", ge=0.001, le=3600)

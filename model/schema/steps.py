@@ -153,6 +153,17 @@ class MoveThing(BaseStep):
         return f"Move {self.amount + ' of ' if self.amount.strip() else ''}{self.thing} to {self.destination}"
 
 
+class Build(Walk):
+    noun = "Build"
+    kind: Literal["build"] = "build"
+    type: str = field("", "Type", "What is built. The type gives its cost and the time it takes.", refers_to="types")
+    archetype: str | None = field(None, "Archetype", "How it thinks.", refers_to="archetypes", unset="Does not think")
+    place: str = field("self", "Where", "The agent goes there, works, and pays when it is done.", formula=t.POINT)
+
+    def label(self) -> str:
+        return f"Build {self.type or '…'} at {self.place}"
+
+
 class Deploy(BaseStep):
     noun = "Deploy"
     kind: Literal["deploy"] = "deploy"
@@ -173,6 +184,6 @@ class ReturnToBase(Walk):
 
 
 Step: TypeAlias = Annotated[
-    MoveTo | Flee | KeepRange | Patrol | Wander | Face | Wait | Say | MoveThing | Deploy | ReturnToBase,
+    MoveTo | Flee | KeepRange | Patrol | Wander | Face | Wait | Say | MoveThing | Build | Deploy | ReturnToBase,
     Field(discriminator="kind"),
 ]

@@ -8,6 +8,7 @@ from model.formula import tree as t
 from model.schema.base import EMPTY, FAR, Color, Flag, Item, Map, Number, Value, field, length, seconds, share
 from model.schema.constraints import MOVES, Domain, constraint_field, domain_field
 from model.schema.effects import Effect, Stance
+from model.schema.emergencies import plan_field
 
 Shape: TypeAlias = Literal["circle", "square", "diamond", "triangle", "star"]
 Cost: TypeAlias = Annotated[Number, Field(ge=0.01, le=1000)]
@@ -16,6 +17,7 @@ NOISE, FLARE = "noise", "flare"
 """Entity types that exist in every project."""
 CONTACTS, TERRAIN = "contacts", "terrain"
 """Knowledge types that exist in every project."""
+_BUILDING = "Building"
 
 
 class Rule(Item):
@@ -39,6 +41,12 @@ class EntityType(Item):
         None, "Remembered as", "The rules by which agents remember it.", refers_to="knowledge_types", unset="Inherited"
     )
     values: Map[Value] = field(EMPTY, "Property values", "What such an entity starts with.", owner="entity")
+    cost: Map[Value] = field(
+        EMPTY, "Cost", "What building one takes from the faction's stocks.", owner="faction", section=_BUILDING
+    )
+    build_time: Number | None = seconds(
+        None, "Takes", "How long an agent works to build one.", unset="Inherited", section=_BUILDING
+    )
     domain: Domain | None = domain_field("Inherited")
     form: Literal["single", "stack", "zone"] | None = field(
         None,
@@ -53,6 +61,10 @@ class EntityType(Item):
     destination_constraint: str | None = constraint_field("destination_constraint", "Inherited")
     rules: tuple[Rule, ...] = field((), "Rules", "What happens to it by itself, such as dying at no health.")
 
+    def errors(self) -> list[tuple[str, str]]:
+        unfit = [stock for stock, amount in self.cost.items() if not isinstance(amount, float) or amount < 0]
+        return [("cost", f"The cost in '{stock}' must be a number, 0 or more.") for stock in unfit]
+
 
 class Faction(Item):
     noun = "Faction"
@@ -60,6 +72,7 @@ class Faction(Item):
     default_stance: Stance = field("neutral", "Stance toward others", "Its stance toward any faction not set below.")
     stances: Map[Stance] = field(EMPTY, "Stances", "Its stance toward particular factions.", keyed_by="factions")
     values: Map[Value] = field(EMPTY, "Stocks and values", "What the faction starts with.", owner="faction")
+    emergency_plan: str | None = plan_field("The faction runs the plan as one, for all its members.")
 
 
 class MovementClass(Item):

@@ -3,16 +3,19 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from model.arrays import NONE
 from model.decision.formulas import Use
+from model.decision.moves import Move
 from model.knowledge.learning import find_out, mark_missing
-from model.schema.effects import AddToProperty, Destroy, GiveKey, MoveEffect, Reserve, SetProperty, TakeKey, Transfer
-from model.simulation.moving import attempt, one_move
+from model.schema import effects as e
+from model.simulation.moving import Refused, attempt, one_move
 from model.simulation.tick import Tick
+from model.simulation.zones import turned_back
 from model.world import codebook as c
 
 _SLACK = 1e-9
@@ -24,46 +27,77 @@ class Refusal:
     subject: int
     field: int
     message: str = ""
+    move: Refused | None = None
+
+
+@dataclass
+class _Deal:
+    """The claims of one behavior of one actor while they are being granted."""
+
+    overwritten: list[tuple[int, int, complex]] = field(default_factory=list)
+    on_success: list[Callable[[], object]] = field(default_factory=list)
+
+
+def _is_aimed(use: Use) -> bool:
+    return use.behavior != NONE and use.effect.recipients == "one" and use.effect.when != "interruption"
+
+
+def _is_claim(use: Use) -> bool:
+    if isinstance(use.effect, e.Spawn):
+        return use.effect.paid
+    return isinstance(use.effect, e.Transfer | e.Reserve | e.MoveEffect) or (
+        _is_aimed(use) and isinstance(use.effect, e.Destroy)
+    )
 
 
 def settle_claims(tick: Tick, uses: list[Use]) -> dict[tuple[int, int], Refusal]:
     """Serves each actor in turn, granting all the claims of one behavior or none. Refusals are keyed by both."""
     claims: dict[tuple[int, int], list[tuple[Use, int]]] = defaultdict(list)
     refusals = {}
+    tick.restacked.clear()
     for use in uses:
-        is_aimed = use.behavior != NONE and use.effect.recipients == "one" and use.effect.when != "interruption"
-        if is_aimed and isinstance(use.effect, SetProperty | AddToProperty | Destroy | GiveKey | TakeKey):
+        if _is_aimed(use) and isinstance(
+            use.effect, e.SetProperty | e.AddToProperty | e.Destroy | e.GiveKey | e.TakeKey
+        ):
             absent = ~tick.world.exists[use.recipients]
             for actor, recipient in zip(use.actors[absent].tolist(), use.recipients[absent].tolist(), strict=True):
                 refusals[use.behavior, actor] = Refusal("not_there", recipient, c.POSITION)
-        if isinstance(use.effect, Transfer | Reserve | MoveEffect) or (is_aimed and isinstance(use.effect, Destroy)):
-            for place, actor in enumerate(use.actors.tolist()):
-                claims[use.behavior, actor].append((use, place))
+        for place, actor in enumerate(use.actors.tolist()) if _is_claim(use) else ():
+            claims[use.behavior, actor].append((use, place))
     claimants = [claimant for claimant in claims if claimant not in refusals]
     for turn in tick.in_turn(np.array([actor for _behavior, actor in claimants], np.int64)).tolist() if claims else ():
-        before: list[tuple[int, int, complex]] = []
-        # Moves go last, since one that has been made is not taken back.
-        for use, place in sorted(claims[claimants[turn]], key=lambda claim: isinstance(claim[0].effect, MoveEffect)):
-            refusal = _CLAIMS[type(use.effect)](tick, use, place, before)
-            # Of many things moved at once, each goes or stays by itself.
-            if refusal and not (isinstance(use.effect, MoveEffect) and use.effect.recipients != "one"):
-                for field, subject, value in reversed(before):
-                    tick.world.values[field, subject] = value
-                refusals[claimants[turn]] = refusal
-                break
-        else:
-            _confirm(tick, claims[claimants[turn]])
+        if refusal := _grant(tick, claims[claimants[turn]]):
+            refusals[claimants[turn]] = refusal
     for (_behavior, actor), refusal in refusals.items():
         _teach(tick, actor, refusal)
     return refusals
 
 
-def _confirm(tick: Tick, granted: list[tuple[Use, int]]) -> None:
-    for use, place in granted:
-        if isinstance(use.effect, Destroy) and tick.world.is_entity[use.recipients[place]]:
-            tick.doomed[int(use.recipients[place])] = int(use.actors[place])
-        elif isinstance(use.effect, Reserve) and use.behavior != NONE:
-            find_out(tick.knowing, use.actors[[place]], use.recipients[[place]], [c.RESERVED_BY])
+def _is_move(claim: tuple[Use, int]) -> int:
+    """2 for one of many things moved at once, each of which goes or stays by itself."""
+    effect = claim[0].effect
+    return isinstance(effect, e.MoveEffect) * (1 if effect.recipients == "one" else 2)
+
+
+def _grant(tick: Tick, claims: list[tuple[Use, int]]) -> Refusal | None:
+    # Moves go last, since only a copy of the whole state can take one back.
+    deal, claims = _Deal(), sorted(claims, key=_is_move)
+    go_back = tick.save_point() if [*map(_is_move, claims)].count(1) > 1 else None
+    for use, place in claims:
+        refusal = _CLAIMS[type(use.effect)](tick, use, place, deal)
+        is_fatal = refusal is not None and _is_move((use, place)) != 2
+        if is_fatal:
+            for column, subject, value in reversed(deal.overwritten):
+                tick.world.values[column, subject] = value
+            if go_back:
+                go_back()
+        if refusal and refusal.move:
+            refusal.move.announce(tick)
+        if is_fatal:
+            return refusal
+    for follow_up in deal.on_success:
+        follow_up()
+    return None
 
 
 def _teach(tick: Tick, actor: int, refusal: Refusal) -> None:
@@ -74,71 +108,113 @@ def _teach(tick: Tick, actor: int, refusal: Refusal) -> None:
         find_out(tick.knowing, actors, subjects, [refusal.field])
 
 
-def _write(tick: Tick, field: int, subject: int, value: float, before: list[tuple[int, int, complex]]) -> None:
-    before.append((field, subject, tick.world.values[field, subject]))
-    tick.world.values[field, subject] = value
+def _write(tick: Tick, column: int, subject: int, value: float, deal: _Deal) -> None:
+    deal.overwritten.append((column, subject, tick.world.values[column, subject]))
+    tick.world.values[column, subject] = value
 
 
-def _transfer(tick: Tick, use: Use, place: int, before: list[tuple[int, int, complex]]) -> Refusal | None:
+def _bounds(tick: Tick, column: int) -> tuple[float, float]:
+    return tick.setup.codebook.bounds.get(column, (-math.inf, math.inf))
+
+
+def _transfer(tick: Tick, use: Use, place: int, deal: _Deal) -> Refusal | None:
     """Moves no more than the receiver has room for, so that nothing is lost."""
     effect, world, codebook = use.effect, tick.world, tick.setup.codebook
-    assert isinstance(effect, Transfer)
+    assert isinstance(effect, e.Transfer)
     taken_from, added_to = codebook.field_index[effect.property], codebook.field_index[effect.into or effect.property]
     named = np.array([int(use.operands["source"][place]), use.recipients[place]])
     giver, receiver = int(world.owners(taken_from, named[:1])[0]), int(world.owners(added_to, named[1:])[0])
     if NONE in (giver, receiver):
         return Refusal("not_there", int(named[0 if giver == NONE else 1]), taken_from)
-    unbounded = (-math.inf, math.inf)
-    available = world.values[taken_from, giver].real - codebook.bounds.get(taken_from, unbounded)[0]
+    available = world.values[taken_from, giver].real - _bounds(tick, taken_from)[0]
     wanted = max(0.0, float(use.operands["amount"][place]))
     if (available <= _SLACK < wanted) if effect.partial else (available < wanted - _SLACK):
         return Refusal("not_enough", giver, taken_from)
-    room = codebook.bounds.get(added_to, unbounded)[1] - world.values[added_to, receiver].real
-    amount = min(wanted, available, room)
-    _write(tick, taken_from, giver, world.values[taken_from, giver].real - amount, before)
-    _write(tick, added_to, receiver, world.values[added_to, receiver].real + amount, before)
+    amount = float(min(wanted, available, _bounds(tick, added_to)[1] - world.values[added_to, receiver].real))
+    _write(tick, taken_from, giver, world.values[taken_from, giver].real - amount, deal)
+    _write(tick, added_to, receiver, world.values[added_to, receiver].real + amount, deal)
+    if amount > 0 and giver != receiver and giver in codebook.factions and receiver in codebook.factions:
+        deal.on_success.append(partial(_note_tribute, tick, giver, receiver, effect.property, amount))
     return None
 
 
-def _reserve(tick: Tick, use: Use, place: int, before: list[tuple[int, int, complex]]) -> Refusal | None:
+def _note_tribute(tick: Tick, giver: int, receiver: int, stock: str, amount: float) -> None:
+    tick.world.diplomacy.tribute[giver, receiver] += amount
+    tick.journal.add("tribute", giver, receiver=tick.journal.id_of(receiver), stock=stock, amount=amount)
+
+
+def _pay(tick: Tick, use: Use, place: int, deal: _Deal) -> Refusal | None:
+    assert isinstance(use.effect, e.Spawn)
+    actor, world = int(use.actors[place]), tick.world
+    payer = int(world.faction[actor])
+    if world.is_entity.sum() >= tick.setup.project.entity_limit:
+        return Refusal("refused", actor, c.POSITION, "There is no room for more entities.")
+    for stock, cost in tick.setup.project.cost_of(use.effect.type).items():
+        column = tick.setup.codebook.field_index[stock]
+        left = world.values[column, payer].real - cost if payer != NONE else -cost
+        if cost and left < max(0.0, _bounds(tick, column)[0]) - _SLACK:
+            return Refusal("not_enough", actor, column)
+        if cost:
+            _write(tick, column, payer, left, deal)
+    return None
+
+
+def _reserve(tick: Tick, use: Use, place: int, deal: _Deal) -> Refusal | None:
     world, mind, actor, thing = tick.world, tick.mind, int(use.actors[place]), int(use.recipients[place])
-    assert isinstance(use.effect, Reserve)
+    assert isinstance(use.effect, e.Reserve)
     if not world.exists[thing]:
         return Refusal("not_there", thing, c.RESERVED_BY)
     if world.values[c.RESERVED_BY, thing] not in (NONE, actor):
         return Refusal("reserved", thing, c.RESERVED_BY)
-    _write(tick, c.RESERVED_BY, thing, actor, before)
+    _write(tick, c.RESERVED_BY, thing, actor, deal)
     # A child reserves on behalf of its outermost goal. A tandem has no end, so it keeps what it reserves.
     holder = (
         use.behavior if use.behavior != NONE and mind.running[use.behavior, actor] and not use.effect.keep else NONE
     )
     while holder != NONE and mind.parent[holder, actor] != NONE:
         holder = int(mind.parent[holder, actor])
-    world.reserved_for[thing] = holder
+
+    def confirm() -> None:
+        world.reserved_for[thing] = holder
+        if use.behavior != NONE:
+            find_out(tick.knowing, np.array([actor]), np.array([thing]), [c.RESERVED_BY])
+
+    deal.on_success.append(confirm)
     return None
 
 
-def _destroy(tick: Tick, use: Use, place: int, _before: list[tuple[int, int, complex]]) -> Refusal | None:
-    thing = int(use.recipients[place])
-    return (
-        Refusal("not_there", thing, c.POSITION)
-        if tick.doomed.get(thing, use.actors[place]) != use.actors[place]
-        else None
-    )
+def _destroy(tick: Tick, use: Use, place: int, deal: _Deal) -> Refusal | None:
+    actor, thing = int(use.actors[place]), int(use.recipients[place])
+    if tick.doomed.get(thing, actor) != actor or not tick.world.exists[thing] or thing in tick.restacked:
+        return Refusal("not_there", thing, c.POSITION)
+    if tick.world.is_entity[thing]:
+        deal.on_success.append(partial(tick.doomed.update, {thing: actor}))
+    return None
 
 
-def _move(tick: Tick, use: Use, place: int, _before: list[tuple[int, int, complex]]) -> Refusal | None:
-    assert isinstance(use.effect, MoveEffect)
+def _barred_by_zone(tick: Tick, move: Move) -> Refused | None:
+    """An agent that puts itself down at a point enters a zone as if it had walked."""
+    if move.mover[0] != move.thing[0] or np.isnan(move.point[0]):
+        return None
+    barred = turned_back(tick, move.mover, tick.world.position[move.mover], move.point).items()
+    return next((Refused(move, agent, test, frame) for agent, (_zone, test, frame) in barred), None)
+
+
+def _move(tick: Tick, use: Use, place: int, _deal: _Deal) -> Refusal | None:
+    assert isinstance(use.effect, e.MoveEffect)
     actor, thing, goal = int(use.actors[place]), int(use.recipients[place]), use.operands["destination"][place]
     amount = float(use.operands["amount"][place]) if "amount" in use.operands else math.nan
     move = one_move(use.effect.way, actor, thing, complex(goal) if np.iscomplexobj(goal) else int(goal), amount)
-    message = attempt(tick, move, actor if use.behavior != NONE or use.effect.way == "actor" else NONE)
-    return None if message is None else Refusal("refused", thing, c.CONTAINER, message)
+    refused = _barred_by_zone(tick, move) or attempt(
+        tick, move, actor if use.behavior != NONE or use.effect.way == "actor" else NONE
+    )
+    return Refusal("refused", thing, c.CONTAINER, refused.test.message, refused) if refused else None
 
 
 _CLAIMS: dict[type, Callable[..., Refusal | None]] = {
-    Transfer: _transfer,
-    Reserve: _reserve,
-    Destroy: _destroy,
-    MoveEffect: _move,
+    e.Transfer: _transfer,
+    e.Spawn: _pay,
+    e.Reserve: _reserve,
+    e.Destroy: _destroy,
+    e.MoveEffect: _move,
 }

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from model.arrays import NONE, Array, as_index, groups
+from model.arrays import NONE, Array, as_index, groups, to_ticks
 from model.decision.formulas import Prepared, Use, evaluate
 from model.decision.playbook import UPDATE
 from model.formula import tree as t
@@ -15,13 +15,20 @@ from model.knowledge.forgetting import forget_rows
 from model.knowledge.learning import find_out, mark_gone
 from model.schema import effects as e
 from model.schema.constraints import CLOSED_CONTAINER, OPEN_CONTAINER
+from model.simulation import dealings
 from model.simulation.claims import Refusal, settle_claims
 from model.simulation.lifecycle import release, spawn
 from model.simulation.tick import Tick
 from model.world import codebook as c
+from model.world.grouping import group_by_place
 
 EffectT = TypeVar("EffectT", bound=e.BaseEffect)
-_APPLIERS: dict[type, Callable[[Tick, Any, Use], None]] = {}
+_APPLIERS: dict[type, Callable[[Tick, Any, Use], None]] = {
+    e.ChangeStance: dealings.change_stance,
+    e.KeepThePeace: dealings.keep_the_peace,
+    e.Ask: dealings.ask,
+    e.Chat: dealings.chat,
+}
 
 
 class Batch:
@@ -36,17 +43,16 @@ class Batch:
         targets: Array,
         behavior: int = NONE,
         seconds: Array | float | None = None,
+        on_beliefs: bool = False,
     ) -> None:
-        """Effects of a behavior read their actor's beliefs.
-
-        Those of rules and events, and those on everyone, the truth.
-        """
+        """Effects of behaviors and plans read their actor's beliefs; those on everyone, and the rest, the truth."""
         if not effects or not len(actors):
             return
         thinking, targets = self._tick.thinking, targets.astype(np.int64)
         elapsed = np.zeros(len(self._tick.world))
         elapsed[actors] = self._tick.setup.tick_length if seconds is None else seconds
-        views = [(thinking.truth, np.arange(len(actors)))] if behavior == NONE else thinking.views_of(actors)
+        is_impersonal = behavior == NONE and not on_beliefs
+        views = [(thinking.truth, np.arange(len(actors)))] if is_impersonal else self._tick.views_of(actors)
         for view, members in views:
             frame = thinking.frame(view, actors[members], targets[members])
             for effect in effects:
@@ -67,13 +73,14 @@ class Batch:
                 elif (
                     effect.part.when == "each_second"
                     and behavior != NONE
-                    and isinstance(effect.part, e.Spawn | e.Signal | e.Radio | e.MoveEffect)
+                    and isinstance(effect.part, e.Spawn | e.Signal | e.Radio | e.MoveEffect | e.Chat | e.Ask)
                 ):
                     now = thinking.truth.time + 1e-9
                     use = use.only(np.floor(now) > np.floor(now - elapsed[use.actors]))
                 if use.skipped and behavior == NONE:
                     message = (
-                        f"A rule or timed event skipped '{effect.part.label()}', because a value in it is unknown."
+                        f"{'A phase or request' if on_beliefs else 'A rule or timed event'} skipped "
+                        f"'{effect.part.label()}', because a value in it is unknown."
                     )
                     self._tick.journal.warn_once(message, NONE, message)
                 self.uses.append(use)
@@ -170,7 +177,10 @@ def _spawn(tick: Tick, effect: e.Spawn, use: Use) -> None:
 @_applies(e.MakeNoise, e.LightFlare)
 def _signal(tick: Tick, effect: e.Signal, use: Use) -> None:
     slots = spawn(tick, use.actors, use.operands["at"], effect.kind, None, None, announce=effect.kind)
-    tick.world.expires[slots] = tick.next_decision + max(1, tick.setup.playbook.ticks(effect.lasts))
+    lasts = to_ticks(use.operands["lasts"][: len(slots)], tick.setup.tick_length)
+    # A noise is heard only on the tick of its birth, so it is born when ears next listen.
+    tick.world.born[slots] = tick.number + tick.has_sensed
+    tick.world.expires[slots] = tick.world.born[slots] + np.maximum(lasts, 1)
     tick.world.carries[slots] = use.operands["carries"][: len(slots)]
 
 
@@ -201,12 +211,14 @@ def _learn(tick: Tick, effect: e.Learn, use: Use) -> None:
     find_out(tick.knowing, use.actors, use.recipients, [tick.setup.codebook.field_index[effect.property]])
 
 
-@_applies(e.ChangeStance)
-def _change_stance(tick: Tick, effect: e.ChangeStance, use: Use) -> None:
-    holders, toward = tick.world.factions_of(use.recipients), as_index(use.operands["toward"])
-    possible = (holders != NONE) & (toward != NONE) & (holders != toward)
-    pairs = list(zip(holders[possible].tolist(), toward[possible].tolist(), strict=True))
-    for holder, other in pairs + [pair[::-1] for pair in pairs if effect.mutual]:
-        if tick.world.stances[holder, other] != t.STANCES.index(effect.stance):
-            tick.world.stances[holder, other] = t.STANCES.index(effect.stance)
-            tick.journal.add("stance", holder, toward=tick.journal.id_of(other), stance=effect.stance)
+@_applies(e.GroupByPlace)
+def _group(tick: Tick, effect: e.GroupByPlace, use: Use) -> None:
+    use, index = use.only(tick.world.is_entity[use.recipients]), tick.setup.codebook.field_index
+    for _actor, members in groups(use.actors):
+        entities, points = use.recipients[members], use.operands["at"][members]
+        numbers = group_by_place(points, max(0.0, float(use.operands["within"][members].max())))
+        tick.world.values[index[effect.property], entities] = numbers
+        if effect.centre:
+            totals = np.bincount(numbers, points.real) + 1j * np.bincount(numbers, points.imag)
+            tick.world.values[index[effect.centre], entities] = totals[numbers] / np.bincount(numbers)[numbers]
+    tick.world.hold_in_range(index[effect.property])

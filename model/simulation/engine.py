@@ -1,11 +1,12 @@
 """The tick. A run is a pure function of project, scenario and seed."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from model.arrays import NONE, Array
-from model.decision.cycles import decide
+from model.decision.cycles import Verdict, decide
 from model.decision.formulas import Formula
 from model.formula.compile import WORLD_INDEX
 from model.knowledge import sharing
@@ -13,6 +14,7 @@ from model.knowledge.forgetting import forget_expired
 from model.knowledge.senses import sense
 from model.knowledge.starting import plant_starting_knowledge
 from model.simulation.acting import act
+from model.simulation.command import answer_requests, run_emergencies
 from model.simulation.effects import Batch
 from model.simulation.lifecycle import remove_destroyed
 from model.simulation.setup import Setup, State
@@ -42,19 +44,22 @@ class Simulation:
         return self.act()
 
     @np.errstate(all="ignore")
-    def think(self) -> None:
+    def think(self, watch: Callable[[Verdict], None] | None = None) -> None:
         tick = self.tick
         if tick.number == 0:
             plant_starting_knowledge(tick.knowing, self.setup.scenario, self.state.groups)
         _apply_timed_events(tick)
         _apply_drift(tick)
         sense(tick.knowing, self.setup.scenario.visibility)
+        tick.has_sensed = True
         sharing.deliver(tick.knowing)
         tick.refresh(selves=False)
         formulas = {kind: partial(_should_forget, tick, formula) for kind, formula in self.setup.forget_when.items()}
         forget_expired(tick.knowing, formulas)
+        answer_requests(tick)
+        run_emergencies(tick)
         self.mind_before = tick.mind.copy()
-        decide(tick.thinking, tick.world.agents)
+        decide(tick.thinking, tick.world.agents, watch)
         tick.has_decided = True
 
     @np.errstate(all="ignore")

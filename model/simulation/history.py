@@ -7,6 +7,7 @@ from model.simulation.setup import Setup, State
 from model.world.events import Event
 
 CHECKPOINT_BUDGET = 256 * 2**20
+_TALK = frozenset({"said", "asked", "answered", "tribute", "emergency", "recovered", "resigned"})
 
 
 class History:
@@ -16,6 +17,7 @@ class History:
         """The simulation, in mid-tick."""
         self._checkpoints: list[State] = [self.now.state.copy()]
         self._events: list[Event] = []
+        self._talk: list[Event] = []
         self.reached = 0
         """The farthest tick so far."""
         self.now.think()
@@ -28,6 +30,7 @@ class History:
         events = self.now.act()
         if self.tick > self.reached:
             self._events += events
+            self._talk += (event for event in events if event.kind in _TALK)
             self.reached = self.tick
             if self.tick % self._spacing == 0:
                 self._keep_checkpoint()
@@ -53,6 +56,13 @@ class History:
         """The latest events, up to the decisions of the present tick."""
         end = bisect_left(self._events, self.tick, key=lambda event: event.tick)
         return self._events[0 if most is None else max(0, end - most) : end] + self.now.tick.journal.events
+
+    def talk(self, most: int) -> list[Event]:
+        """The same, of what is said and of what passes between factions."""
+        end = bisect_left(self._talk, self.tick, key=lambda event: event.tick)
+        return self._talk[max(0, end - most) : end] + [
+            each for each in self.now.tick.journal.events if each.kind in _TALK
+        ]
 
     def _checkpoint_before(self, tick: int) -> State:
         return self._checkpoints[bisect_right(self._checkpoints, tick, key=lambda state: state.tick) - 1]

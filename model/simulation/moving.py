@@ -1,5 +1,7 @@
 """Carrying out moves that the judge allows, and teaching the mover why others are refused."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -27,34 +29,71 @@ def true_frame(tick: Tick, move: Move) -> Frame:
     )
 
 
-def attempt(tick: Tick, move: Move, actor: int) -> str | None:
-    """Makes one move, or changes nothing and returns the refusal's message. The actor, if any, learns from it."""
+@dataclass(frozen=True)
+class Refused:
+    move: Move
+    actor: int
+    test: Test
+    frame: Frame
+    is_out_of_reach: bool = False
+
+    def announce(self, tick: Tick) -> None:
+        """Notes the refusal, and teaches the actor, if there is one."""
+        move, actor = self.move, self.actor
+        details = {"check": self.test.check, "message": self.test.message, **_details(tick, move)}
+        tick.journal.add("refused", int(move.thing[0]) if actor == NONE else actor, **details)
+        if actor != NONE:
+            _teach_absence(tick, self)
+            if not self.is_out_of_reach:
+                teach_refusal(tick, actor, self.test, self.frame)
+
+
+def _details(tick: Tick, move: Move) -> dict[str, Any]:
+    thing, destination = (tick.journal.id_of(int(party[0])) for party in (move.thing, move.destination))
+    return {"thing": thing, "destination": destination, "way": move.way}
+
+
+def attempt(tick: Tick, move: Move, actor: int) -> Refused | None:
+    """Makes one move, or changes nothing and says why not."""
     frame, journal = true_frame(tick, move), tick.journal
     thing, destination = int(move.thing[0]), int(move.destination[0])
-    details: dict[str, Any] = {
-        "thing": journal.id_of(thing),
-        "destination": journal.id_of(destination),
-        "way": move.way,
-    }
-    for test in tick.setup.playbook.judge.tests(frame, move):
-        if test.refuses.any():
-            journal.add("refused", thing if actor == NONE else actor, check=test.check, message=test.message, **details)
-            if actor != NONE:
-                teach_refusal(tick, actor, test, frame)
-            return test.message
+    tests = [*tick.setup.playbook.judge.tests(frame, move), *_stack_tests(tick, move, frame)]
+    if failed := [test for test in tests if test.refuses.any()]:
+        return Refused(move, actor, failed[0], frame, any(test.is_about_distance for test in failed))
     amount, source = float(frame.numbers["amount"][0]), int(frame.variables["container"].index[0])
     landed = _carry(tick, thing, destination, complex(move.point[0]), amount)
-    journal.add(
-        "moved",
-        thing if actor == NONE else actor,
-        **details,
-        source=journal.id_of(source),
-        amount=amount,
-        stack=journal.id_of(landed),
-    )
+    details = {"source": journal.id_of(source), "amount": amount, "stack": journal.id_of(landed)}
+    journal.add("moved", thing if actor == NONE else actor, **_details(tick, move), **details)
     for subject in {thing, landed} if actor != NONE else ():
         find_out(tick.knowing, np.array([actor]), np.array([subject]), [c.POSITION, c.CONTAINER, c.AMOUNT])
     return None
+
+
+def _stack_tests(tick: Tick, move: Move, frame: Frame) -> Iterator[Test]:
+    """What only the tick under way knows against moving a stack."""
+    world, thing, always = tick.world, int(move.thing[0]), np.ones((), bool)
+    if world.stackable[thing]:
+        yield Test(
+            "structure", "The thing is not in the world.", always, np.array(thing not in tick.doomed), move.thing
+        )
+        splits = frame.numbers["amount"] < world.values[c.AMOUNT, thing].real
+        has_room = np.asarray(world.is_entity.sum() < tick.setup.project.entity_limit)
+        yield Test("structure", "The spawn limit leaves no room for another stack.", splits, has_room, move.thing)
+
+
+def _teach_absence(tick: Tick, refused: Refused) -> None:
+    """The actor misses what it believed to be within reach, and is not."""
+    move, actors, judge = refused.move, np.array([refused.actor]), tick.setup.playbook.judge
+    if move.way != "actor" or not tick.knowing.has_memory(actors)[0]:
+        return
+    believed = judge.frame_for(tick.thinking.frame(tick.thinking.beliefs, actors), move)
+    far, truly_far = (
+        {int(test.owner[0]) for test in judge.tests(frame, move) if test.is_about_distance and test.refuses.any()}
+        for frame in (believed, refused.frame)
+    )
+    contacts = tick.state.beliefs.contacts
+    rows = contacts.find(actors, np.array(sorted(truly_far - far), np.int64))
+    mark_missing(tick.knowing, rows[~seen_now(contacts.facts, rows, tick.number)])
 
 
 def teach_refusal(tick: Tick, actor: int, test: Test, frame: Frame) -> None:
@@ -67,12 +106,12 @@ def teach_refusal(tick: Tick, actor: int, test: Test, frame: Frame) -> None:
             lambda node: tick.setup.playbook.library.formula(node).over(frame),
         )
     elif test.check == "structure" and tick.world.exists[owners[0]]:
-        find_out(knowing, actors, owners, [c.AMOUNT])
-    elif test.is_about_distance or test.check == "structure":
-        rows = knowing.beliefs.contacts.find(actors, owners)
-        mark_missing(knowing, rows[~seen_now(knowing.beliefs.contacts.facts, rows, tick.number)])
+        find_out(knowing, actors, owners, [c.AMOUNT, c.STATIONED])
+    elif test.check == "structure":
+        mark_missing(knowing, knowing.beliefs.contacts.find(actors, owners))
     else:
         find_out(knowing, actors, owners, [c.CLOSED])
+        find_out(knowing, actors, frame.variables[test.check.removeprefix("reach_")].index, [c.CONTAINER])
 
 
 def _carry(tick: Tick, thing: int, destination: int, point: complex, amount: float) -> int:
@@ -86,6 +125,7 @@ def _carry(tick: Tick, thing: int, destination: int, point: complex, amount: flo
         landed = thing if is_all else _split_off(tick, thing)
         world.values[[c.CONTAINER, c.POSITION], landed] = destination, point
     if landed != thing:
+        tick.restacked |= {thing, landed}
         world.values[c.AMOUNT, thing] -= amount
         world.values[c.AMOUNT, landed] += amount
         if is_all:
@@ -110,7 +150,7 @@ def _equal_stack(tick: Tick, thing: int, destination: int, point: complex) -> in
     ]
     values = world.values[fields]
     equal = ((values == values[:, [thing]]) | (np.isnan(values) & np.isnan(values[:, [thing]]))).all(axis=0)
-    equal &= world.is_entity & world.stackable & (world.constraints == world.constraints[:, [thing]]).all(axis=0)
+    equal &= world.on_map & world.stackable & (world.constraints == world.constraints[:, [thing]]).all(axis=0)
     equal &= (as_index(world.values[c.CONTAINER]) == destination) & ~np.isin(np.arange(len(world)), list(tick.doomed))
     if destination == NONE:
         equal &= np.abs(world.position - point) <= world.radius

@@ -9,6 +9,8 @@ from model.decision.formulas import Formula, Prepared
 from model.decision.hosts import HostFunctions
 from model.decision.mind import Mind
 from model.decision.playbook import Playbook
+from model.emergency.detectors import Vigil
+from model.emergency.plans import Plans
 from model.formula import tree as t
 from model.knowledge.policy import Policy
 from model.knowledge.store import Beliefs
@@ -61,6 +63,11 @@ class Setup:
         self.routes = tuple(_circuit(route) for route in scenario.routes)
 
         library = self.playbook.library
+        self.plans = Plans(library)
+        self.requests = tuple(
+            (library.prepare(("requests", index), item), library.effects(("requests", index)))
+            for index, item in enumerate(project.requests)
+        )
         self.rules = tuple(
             CompiledRule(
                 rule,
@@ -112,6 +119,7 @@ class State(Columns):
         self.world = World(setup.codebook, len(setup.rules))
         self.beliefs = Beliefs(len(setup.codebook.fields))
         self.mind = Mind(len(setup.project.behaviors), len(setup.project.keys))
+        self.vigil = Vigil()
         self.groups: Groups = {}
         self.warned: dict[str, str] = {}
         """Each warning given so far, by topic."""

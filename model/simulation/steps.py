@@ -11,9 +11,10 @@ from model.formula import tree as t
 from model.knowledge import sharing
 from model.knowledge.learning import feel_tiles, find_out, mark_missing
 from model.schema import steps as s
-from model.schema.effects import MoveEffect
+from model.schema.effects import MoveEffect, Spawn
 from model.simulation.stride import Stride
 from model.world import codebook as c
+from model.world.looks import look_of
 
 StepT = TypeVar("StepT", bound=s.BaseStep)
 _RUNNERS: dict[type, Callable[[Stride, Any], None]] = {}
@@ -188,6 +189,22 @@ def _move_thing(stride: Stride, _step: s.MoveThing) -> None:
     stride.uses.append(Use(_BY_ACTOR, stride.at[0], stride.agents, things, operands))
 
 
+@_runs(s.Build)
+def _build(stride: Stride, step: s.Build) -> None:
+    """The site is chosen once, so that it stays put while the agent works."""
+    mind, setup, world = stride.tick.mind, stride.tick.setup, stride.tick.world
+    is_new = stride.ticks_spent == 1
+    mind.aim[stride.at] = sites = np.where(is_new, stride.value("place"), mind.aim[stride.at])
+    stride.fail(np.isnan(sites), "unknown_place")
+    size = look_of(setup.project, step.type, None, False).radius
+    at_work = _go(stride, sites, _arms_length(stride) + size, step.pace)
+    mind.tally[stride.at] = worked = np.where(is_new, 0, mind.tally[stride.at]) + at_work
+    stride.finish(at_work & (worked >= setup.playbook.ticks(setup.project.inherited(step.type, "build_time") or 0)))
+    effect, operands = Spawn(type=step.type, archetype=step.archetype, paid=True), {"at": sites}
+    operands["faction"] = world.faction[stride.agents]
+    stride.uses.append(Use(effect, stride.at[0], stride.agents, stride.agents, operands))
+
+
 @_runs(s.Deploy)
 def _deploy(stride: Stride, _step: s.Deploy) -> None:
     world, points = stride.tick.world, stride.place()
@@ -210,6 +227,7 @@ def _return_to_base(stride: Stride, step: s.ReturnToBase) -> None:
     world = stride.tick.world
     stride.fail(world.faction[stride.agents] == NONE, "no_headquarters")
     stride.finish(world.stationed[stride.agents])
+    stride.fail(world.outermost[stride.agents] != NONE, "no_route", "It is inside something, and must get out first.")
     arrived = _go(stride, stride.place(), _arms_length(stride), step.pace)
     world.values[c.STATIONED, stride.agents[arrived]] = 1
     for agent in stride.agents[arrived].tolist():

@@ -1,15 +1,18 @@
 """The workings of one tick, which its stages share."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from model.arrays import Array
 from model.chance import Dice
 from model.decision.thinking import Thinking
+from model.emergency.detectors import Reading
+from model.formula.frame import View
 from model.knowledge.learning import know_selves
 from model.knowledge.store import Knowing
-from model.knowledge.views import BeliefView, TruthView
+from model.knowledge.views import BeliefView, FactionView, TruthView
 from model.simulation.setup import Setup, State
 from model.world.events import Journal
 
@@ -24,10 +27,13 @@ class Tick:
         self.thinking = Thinking(
             setup.playbook, state.mind, *views, state.world.archetype, self.knowing.dice, self.journal
         )
-        self.has_decided = False
+        self.has_sensed = self.has_decided = False
         self.doomed: dict[int, int] = {}
         """Each entity that leaves at the end of the tick, and who destroyed it."""
+        self.restacked: set[int] = set()
+        """Stacks whose amount has changed since the present batch of effects read it."""
         self.spawn_counts: Counter[int] = Counter()
+        self.readings: list[Reading] = []
 
     @property
     def next_decision(self) -> int:
@@ -46,6 +52,26 @@ class Tick:
             know_selves(self.knowing)
         thinking.beliefs, thinking.truth = BeliefView(self.knowing), TruthView(self.knowing)
         thinking.archetypes, thinking.dice = self.world.archetype, self.knowing.dice
+
+    def save_point(self) -> Callable[[], None]:
+        """Gives a function that puts the state and the journal back as they are now."""
+        saved, event_count = self.state.copy(), len(self.journal.events)
+
+        def go_back() -> None:
+            self.state.restore(saved)
+            del self.journal.events[event_count:]
+            self.refresh(selves=False)
+
+        return go_back
+
+    def views_of(self, owners: Array) -> Iterator[tuple[View, Array]]:
+        """Each view, with the positions of the agents or of the faction that it is for."""
+        is_faction = owners < self.setup.codebook.first_entity
+        for place in np.flatnonzero(is_faction).tolist():
+            yield FactionView(self.knowing, int(owners[place])), np.array([place])
+        agents = np.flatnonzero(~is_faction)
+        for view, members in self.thinking.views_of(owners[agents]):
+            yield view, agents[members]
 
     def in_turn(self, actors: Array) -> Array:
         """An order for actors that contend for something, which is seeded and new each tick."""

@@ -56,6 +56,10 @@ class Codebook:
         for index, type_id in enumerate(types):
             self.ancestry[index, [types.index(item.id) for item in project.lineage(type_id)]] = True
 
+        prices = [*map(project.cost_of, types), {}]
+        stocks = sorted({stock for price in prices for stock in price})
+        self.costs = {stock: np.array([price.get(stock, 0.0) for price in prices]) for stock in stocks}
+
         numbers = {field: item for field, item in self.properties.items() if isinstance(item, NumberProperty)}
         self.bounds = {field: (item.minimum, item.maximum) for field, item in numbers.items() if item.bounded}
         self.drifts = {field: item.drift for field, item in numbers.items() if item.drift}

@@ -6,6 +6,7 @@ from model.arrays import FOREVER, NEVER, NONE, Array, Columns, as_index, extende
 from model.chance import salt_of
 from model.schema.constraints import CONSTRAINT_FIELDS
 from model.world.codebook import CLOSED, CONTAINER, FACTION, POSITION, RADIUS, STATIONED, TYPE, UNKNOWN, Codebook
+from model.world.diplomacy import Diplomacy
 from model.world.looks import Look
 
 _BLANKS = {
@@ -56,6 +57,7 @@ class World(Columns):
         self.enclosure = np.zeros(0, np.int64)
         """The nearest closed container around each entity."""
         self.stances = np.zeros((codebook.first_entity + 1,) * 2)
+        self.diplomacy = Diplomacy(codebook.first_entity + 1, len(codebook.project.requests))
         self.spawned = 0
 
     def __len__(self) -> int:

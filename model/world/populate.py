@@ -38,6 +38,7 @@ def populate(world: World, scenario: Scenario, seed: int, landscape: Landscape |
             world.stances[slot, other_slot] = t.STANCES.index(faction.stances.get(other.id, usual))
     for setup in scenario.factions:
         slots = np.array([world.codebook.code(t.FACTION, setup.faction)])
+        world.diplomacy.takes_part[slots] = True
         assign(world, slots, {**setup.values, "position": setup.headquarters}, groups)
     for placement in scenario.entities:
         assign(world, np.array(groups[placement.id]), {**placement.values, "container": placement.inside}, groups)
@@ -58,6 +59,8 @@ def create(world: World, ids: list[str], names: list[str], like: Placement) -> A
     slots = world.add(ids, names, look)
     world.archetype[slots] = codebook.archetypes.index(like.archetype) if like.archetype else NONE
     world.exists[slots] = like.starts != "absent"
+    if like.faction and like.starts != "absent":
+        world.diplomacy.takes_part[codebook.code(t.FACTION, like.faction)] = True
     project, domain = codebook.project, codebook.project.setting(like, "domain") or "nothing"
     world.domain[slots], world.stackable[slots] = DOMAINS.index(domain), project.stacks(like)
     world.is_zone[slots] = project.setting(like, "form") == "zone"

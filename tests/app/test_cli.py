@@ -28,7 +28,10 @@ def as_json(*arguments, status=0, **environment):
 def test_examples_are_listed_and_copied_but_never_over_an_edited_copy(tmp_path):
     assert [each["id"] for each in as_json("examples", "--copy", tmp_path / "new")] == list(EXAMPLES)
     copy = tmp_path / "new/heist.mindbench.json"
-    assert as_json("list", copy)["scenarios"] == [{"id": "gallery", "name": "Night at the gallery"}]
+    assert as_json("list", copy)["scenarios"] == [
+        {"id": "gallery", "name": "Night at the gallery"},
+        {"id": "booby_trap", "name": "Booby trap"},
+    ]
     copy.write_text("mine", encoding="utf-8")
     assert (mindbench("examples", "--copy", tmp_path / "new").returncode, copy.read_text(encoding="utf-8")) == (
         2,

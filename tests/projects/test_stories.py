@@ -123,3 +123,30 @@ def test_warehouse_a_porter_believes_a_full_crate_has_room_and_then_goes_elsewhe
     assert play.of("weak_porter")["had_it_known"]["winner"]["target"] == "far_crate"
     assert play.until("refused", "weak_porter", destination="near_crate")["tick"] > chose["tick"]
     assert play.until("moved", "weak_porter")["destination"] == "far_crate"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "detector", "ending"),
+    [
+        ("defensive-recovers", "roots_lost", "recovered"),
+        ("defensive-resigns", "collapse", "resigned"),
+        ("aggressive", "roots_lost", "recovered"),
+        ("attrition", "attrition", "recovered"),
+    ],
+)
+def test_last_stand_each_scenario_tells_its_story(scenario, detector, ending):
+    play = Play.example("last-stand", scenario=scenario)
+    assert len(play.world.agents) == 60 and len(set(play.world.faction[play.world.agents])) == 3
+    play.until(ending, limit=play.history.setup.duration_ticks)
+    told = ("emergency", "phase", "said", "flare", "recovered", "resigned", "warning")
+    kinds = [event.kind for event in play.history.events() if event.kind in told]
+    assert list(dict.fromkeys(kinds)) == [*told[:4], ending]
+    assert [event["detector"] for event in play.events("emergency")] == [detector]
+
+
+def test_heist_a_hurt_guard_has_an_emergency_of_its_own():
+    play = Play.example("heist", scenario="booby_trap")
+    play.until("recovered", "guard_1")
+    assert [event["entity"] for event in play.events("emergency")] == ["guard_1"]
+    assert [event["behavior"] for event in play.events("chose", "guard_1")] == ["patrol", "limp_to_first_aid", "patrol"]
+    assert play.events("chose", behavior="investigate_noise") and play.value("guard_1", "health") == 90

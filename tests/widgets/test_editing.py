@@ -226,7 +226,18 @@ def test_every_field_of_every_kind_of_part_has_an_editor_with_a_tooltip(designer
             for fold in folded:
                 fold.set_open(True)
         edited |= {editor.path for editor in d.page.findChildren(FieldEditor) if editor.toolTip() or editor.spans_form}
-    drawn = {*COLLECTIONS, "considerations", "curve", "entities", "routes", "legend", "rows", "heights"}
+    drawn = {
+        *COLLECTIONS,
+        "considerations",
+        "curve",
+        "entities",
+        "routes",
+        "legend",
+        "rows",
+        "heights",
+        "phases",
+        "drawn_at",
+    }
     wanted = {(*path, name) for path, part in parts(project) for name in specs_of(type(part))}
     # Effects of rules and events apply at once, so they have no moment to choose.
     wanted = {path for path in wanted if path[-1] != "when" or path[0] == "behaviors"}

@@ -1,11 +1,9 @@
 """A consideration's curve, large and in the input's own units, with handles to drag."""
 
-import html
-
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QMouseEvent
 
 from model.analysis.wording import number_text
 from model.decision.curves import respond
@@ -17,24 +15,21 @@ from model.schema.project import find
 from widgets.common import tip
 from widgets.design.curve_handles import Handle, dragged, handles_of
 from widgets.document import Document
+from widgets.plots import Plot
 from widgets.theme import theme, tint
 
 _X = np.linspace(0, 1, 401)
 _GRAB_PIXELS = 14
 
 
-class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
+class CurvePlot(Plot):
     def __init__(self, document: Document) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__()
         self.document = document
         self.path: Path = ()
         self.handles: list[Handle] = []
         self._drag: tuple[Curve, Handle] | None = None
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
-        self.setAntialiasing(True)
         self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
-        self.showGrid(True, True, 0.15)
         self.getAxis("left").setTicks([[(y, f"{y:g}") for y in (0, 0.25, 0.5, 0.75, 1)]])
         self._line, self._dots = pg.PlotCurveItem(antialias=True), pg.ScatterPlotItem(size=13, antialias=True)
         self.addItem(self._line)
@@ -51,7 +46,6 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
         self.path, look = path, theme()
         shown: Consideration = get(self.document.project, path)
         self.handles = handles_of(shown.curve)
-        self.setBackground(look.base)
         self._line.setData(
             _X, respond(shown.curve, _X), pen=pg.mkPen(color, width=2.5), fillLevel=0, brush=tint(color, 0.15)
         )
@@ -66,20 +60,10 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
         self.getAxis("bottom").setTicks(
             [[(x, number_text(shown.low + x * (shown.high - shown.low))) for x in (0, 0.25, 0.5, 0.75, 1)]]
         )
-        for side, text in (("bottom", title), ("left", "Response")):
-            self.getAxis(side).setTextPen(look.muted)
-            self.getAxis(side).setPen(look.muted)
-            self.getAxis(side).setLabel(html.escape(text), color=look.muted)
+        self.dress(title, "Response")
 
     def sizeHint(self) -> QSize:
         return QSize(380, 270)
-
-    def pixel_of(self, x: float, y: float) -> QPointF:
-        return QPointF(self.mapFromScene(self.getPlotItem().vb.mapViewToScene(QPointF(x, y))))
-
-    def _value_at(self, event: QMouseEvent) -> tuple[float, float]:
-        point = self.getPlotItem().vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
-        return point.x(), point.y()
 
     def _handle_at(self, event: QMouseEvent) -> int | None:
         gaps = [
@@ -95,7 +79,7 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag and event.buttons() & Qt.MouseButton.LeftButton:
-            self.document.set((*self.path, "curve"), dragged(*self._drag, *self._value_at(event)), gesture=self._drag)
+            self.document.set((*self.path, "curve"), dragged(*self._drag, *self.value_at(event)), gesture=self._drag)
         else:
             self.viewport().setCursor(
                 Qt.CursorShape.ArrowCursor if self._handle_at(event) is None else Qt.CursorShape.OpenHandCursor
@@ -110,11 +94,8 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
             return
         points = dict(curve.points)
         if place is None:
-            x, y = (round(min(max(value, 0.0), 1.0), 2) for value in self._value_at(event))
+            x, y = (round(min(max(value, 0.0), 1.0), 2) for value in self.value_at(event))
             points[x] = y
         elif len(points) > 2:
             del points[curve.points[place][0]]
         self.document.set((*self.path, "curve"), changed(curve, points=tuple(sorted(points.items()))))
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()

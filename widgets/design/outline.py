@@ -10,6 +10,7 @@ from model.schema import edits
 from model.schema.base import Path
 from model.schema.project import COLLECTIONS, Project
 from model.schema.specs import specs_of
+from projects import TEMPLATES, add_template
 from widgets.common import add_action, column, menu_button, row, tip
 from widgets.document import Document
 from widgets.theme import icon, swatch
@@ -21,6 +22,10 @@ _ICONS = {
     "inputs": "eye-outline",
     "keys": "key-outline",
     "constraints": "hand-back-right-off-outline",
+    "emergency_plans": "alarm-light-outline",
+    "detectors": "gauge",
+    "handlers": "state-machine",
+    "requests": "handshake-outline",
     "host_functions": "language-python",
     "properties": "tune-variant",
     "types": "shape-outline",
@@ -36,7 +41,11 @@ _OPEN_AT_FIRST = ("scenarios", "archetypes", "behavior_sets", "behaviors")
 
 def _noun(collection: str) -> str:
     element = specs_of(Project)[collection].element
-    return element.classes[0].noun if element and len(element.classes) == 1 else "Property"
+    return (
+        element.classes[0].noun
+        if element and len(element.classes) == 1
+        else {"detectors": "Detector"}.get(collection, "Property")
+    )
 
 
 class Outline(QWidget):
@@ -81,6 +90,15 @@ class Outline(QWidget):
             add_action(
                 menu, _noun(name), partial(self.add, name), specs_of(Project)[name].description, icon(_ICONS[name])
             )
+        templates = menu.addMenu(icon("file-star-outline"), "From a template")
+        for title in TEMPLATES:
+            add_action(templates, title, partial(self._add_template, title))
+
+    def _add_template(self, title: str) -> None:
+        collection = TEMPLATES[title][0]
+        path = (collection, len(getattr(self.document.project, collection)))
+        self.search.clear()
+        self.document.edit(f"Add {title.lower()}", path[:1], lambda project: add_template(project, title), select=path)
 
     def add(self, collection: str) -> None:
         element, pool = specs_of(Project)[collection].element, (collection,)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QToolButton
+from PySide6.QtWidgets import QMenu, QTabWidget, QToolButton
 
 from model.schema import terrain_edits
 from model.schema.base import Path
@@ -21,6 +21,7 @@ from widgets.common import (
     menu_button,
     row,
     scrolling,
+    side_by_side,
     tip,
 )
 from widgets.design.scenario_map import WALL, ScenarioMap, Tool
@@ -112,12 +113,8 @@ class ScenarioPage(Editor):
             self.tabs.addTab(scrolling(holding(column(*parts, None, margin=8))), title)
         self.tabs.setCurrentIndex(1)
         self.tabs.setMinimumWidth(400)
-        splitter = QSplitter()
-        for side in (holding(left), self.tabs):
-            splitter.addWidget(side)
+        splitter = side_by_side(holding(left), self.tabs, 700, 420)
         splitter.setStretchFactor(0, 1)
-        splitter.setChildrenCollapsible(False)
-        splitter.setSizes([700, 420])
         self.setLayout(column(splitter))
         self._followed: Path | None = None
         self.map.tool_changed.connect(self._show_tool)

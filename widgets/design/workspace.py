@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QMessageBox, QScrollArea, QStackedWidget
 
@@ -10,6 +10,8 @@ from model.schema import edits
 from model.schema.base import Path
 from model.schema.paths import exists, get, place_text
 from widgets.common import discard, dock, message_box
+from widgets.design.detector_page import DetectorPage
+from widgets.design.handler_page import HandlerPage
 from widgets.design.outline import Outline
 from widgets.design.pages import BehaviorPage, ItemPage
 from widgets.design.problems import ProblemList
@@ -19,7 +21,12 @@ from widgets.document import Document
 from widgets.forms.editor import Editor
 from widgets.theme import icon
 
-_PAGES: dict[object, type[Editor]] = {"behaviors": BehaviorPage, "scenarios": ScenarioPage}
+_PAGES: dict[object, type[Editor]] = {
+    "behaviors": BehaviorPage,
+    "scenarios": ScenarioPage,
+    "detectors": DetectorPage,
+    "handlers": HandlerPage,
+}
 _USES_LISTED = 8
 
 
@@ -67,7 +74,7 @@ class DesignWorkspace(QMainWindow):
     def _selected_item(self) -> Path | None:
         """The innermost selected thing that is drawn as one: an item, a consideration, an entity or a route."""
         path = self.document.selection or ()
-        path = path[:4] if len(path) > 3 and path[2] in ("considerations", "entities", "routes") else path[:2]
+        path = path[:4] if len(path) > 3 and path[2] in ("considerations", "entities", "routes", "phases") else path[:2]
         return path if len(path) > 1 and exists(self.document.project, path) else None
 
     def _rename(self, path: Path) -> None:
@@ -131,6 +138,7 @@ class DesignWorkspace(QMainWindow):
             action.setEnabled(self.isVisible() and self._selected_item() is not None)
 
     def showEvent(self, _event: QShowEvent) -> None:
+        self.document.observed.survey_last_run()
         self._enable_actions()
 
     def hideEvent(self, _event: QHideEvent) -> None:
@@ -152,7 +160,10 @@ class DesignWorkspace(QMainWindow):
             return
         for area in self.page.findChildren(QScrollArea):
             if area.isAncestorOf(editor):
-                area.ensureWidgetVisible(editor, 0, 80)
+                if (content := area.widget()) and editor.height() > area.viewport().height():
+                    area.verticalScrollBar().setValue(editor.mapTo(content, QPoint()).y() - 8)
+                else:
+                    area.ensureWidgetVisible(editor, 0, 80)
         if isinstance(line := getattr(editor, "box", None), QLineEdit) and line.isVisible():
             line.setFocus()
             line.selectAll()

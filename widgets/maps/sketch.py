@@ -149,6 +149,13 @@ class Sketch:
         if heading is not None and look.shape != "triangle":
             self.painter.drawLine(centre, self.pixel(at + facing * radius / self.scale))
 
+    def flare(self, at: complex, look: Look) -> None:
+        """As large at any zoom, since it is meant to be seen from afar."""
+        for radius in (16, 24):
+            self.ring(at, radius, tint(look.color, 12 / radius), 2)
+        self.body(at, Look(look.color, look.shape, 8 / self.scale), None)
+        self.caption("Flare", at, 14, look.color, 2)
+
     def zone(self, at: complex, look: Look) -> None:
         self.region(
             (at + cmath.rect(look.radius, step * math.pi / 24) for step in range(48)),

@@ -50,6 +50,9 @@ class Panel(QWidget):
         assert self.snapshot is not None
         return self.snapshot.names
 
+    def time_text(self, tick: int) -> str:
+        return f"{self.snapshot.setup.time_of(tick):.1f} s" if self.snapshot else ""
+
     def refill(self) -> None:
         if self.snapshot:
             self.fill(self.snapshot)
@@ -187,10 +190,8 @@ class EventPanel(Panel):
     def __init__(self) -> None:
         super().__init__()
         columns: list[Column[Event]] = [
-            Column(
-                "Time", 7, lambda event: f"{self.snapshot.setup.time_of(event.tick):.1f} s" if self.snapshot else ""
-            ),
-            Column("Who", 21, lambda event: self.names.knower(event.entity) if event.entity else ""),
+            Column("Time", 7, lambda event: self.time_text(event.tick)),
+            Column("Who", 21, lambda event: self.names.actor(event)),
             Column(
                 "What happened",
                 40,

@@ -1,6 +1,5 @@
 """Runs the simulation off the interface thread, and hands the window a snapshot of each tick that it shows."""
 
-import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -11,10 +10,10 @@ from model.analysis.move_trial import Trial
 from model.analysis.snapshot import Snapshot, take_snapshot
 from model.analysis.thoughts import Inspector
 from model.decision.hosts import HostFunctions
-from model.errors import MindbenchError
 from model.schema.project import Project
 from model.simulation.history import History
 from model.simulation.setup import Setup
+from widgets.jobs import fault_text
 
 _FRAME_MS = 33
 _SLICE_SECONDS = 0.03
@@ -169,11 +168,8 @@ class Player(QObject):
         result: Snapshot | str
         try:
             result = self._worker.serve(request)
-        except MindbenchError as error:
-            result = str(error)
         except Exception as error:
-            logging.exception("The simulation stopped")
-            result = f"The simulation stopped on a fault in Mindbench: {error!r}. Your project is unharmed."
+            result = fault_text(error)
         self._served.emit(request, result)
 
     def _on_served(self, request: _Request, result: Snapshot | str) -> None:

@@ -12,6 +12,7 @@ from model.world.events import Event
 from widgets.common import Choice, button, column, dock, holding, label, row, tip
 from widgets.document import Document
 from widgets.maps.canvas import Camera
+from widgets.simulate.emergency import ChatPanel, EmergencyPanel
 from widgets.simulate.moves import ContainmentPanel, MoveTester
 from widgets.simulate.panels import ActivityPanel, EventPanel, KnowledgePanel, MergePanel, Panel, ScorePanel
 from widgets.simulate.player import Player, Run
@@ -20,6 +21,7 @@ from widgets.simulate.world_map import WorldMap
 
 _PANEL_SECONDS = 0.1
 """While a run plays, nobody can read numbers that change faster than this."""
+_TREE_FOR_UP_TO = 40
 _LEGEND = (
     "The lit area is in sight now, and the rest is fog. Contacts fade with age. "
     "A dashed line ties a belief to the truth.\n"
@@ -76,7 +78,8 @@ class SimulateWorkspace(QMainWindow):
         maps.setStretch(0, 1)
         maps.setStretch(1, 1)
         self.warning = label(role="banner", wrap=True)
-        self._maps = holding(both := column(maps, self.warning, margin=4))
+        self.alarm = label(role="alarm", wrap=True)
+        self._maps = holding(both := column(maps, self.alarm, self.warning, margin=4))
         both.setStretch(0, 1)
         self.obstacle = label(wrap=True)
         self.obstacle.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -101,6 +104,7 @@ class SimulateWorkspace(QMainWindow):
         self.scores, self.activity = ScorePanel(), ActivityPanel()
         self.knowledge, self.events, self.merges = KnowledgePanel(), EventPanel(), MergePanel()
         self.tester, self.contents = MoveTester(), ContainmentPanel()
+        self.emergency, self.chat = EmergencyPanel(), ChatPanel()
         self.tester.asked.connect(self.player.try_move)
         self.contents.picked.connect(self._watch_if_it_knows)
         panels: dict[str, Panel] = {
@@ -108,6 +112,8 @@ class SimulateWorkspace(QMainWindow):
             "Doing": self.activity,
             "Knowledge": self.knowledge,
             "Events": self.events,
+            "Emergency": self.emergency,
+            "Chat": self.chat,
             "Merges": self.merges,
             "Move tester": self.tester,
             "Contents": self.contents,
@@ -123,9 +129,8 @@ class SimulateWorkspace(QMainWindow):
                 else Qt.DockWidgetArea.BottomDockWidgetArea,
                 each,
             )
-        self.tabifyDockWidget(docks["Knowledge"], docks["Events"])
-        self.tabifyDockWidget(docks["Events"], docks["Merges"])
-        self.tabifyDockWidget(docks["Merges"], docks["Move tester"])
+        for title in ("Events", "Emergency", "Chat", "Merges", "Move tester"):
+            self.tabifyDockWidget(docks["Knowledge"], docks[title])
         self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, docks["Contents"])
         self.resizeDocks([docks["Contents"]], [165], Qt.Orientation.Horizontal)
         docks["Knowledge"].raise_()
@@ -134,7 +139,9 @@ class SimulateWorkspace(QMainWindow):
             [docks["Scores"], docks["Doing"], docks["Knowledge"]], [560, 170, 250], Qt.Orientation.Vertical
         )
         self.scores.tree.opened.connect(self.document.reveal)
-        self.events.table.on_double_click(self._go_to_event)
+        self.emergency.opened.connect(self.document.reveal)
+        for table in (self.events.table, self.chat.table):
+            table.on_double_click(self._go_to_event)
 
     def _watch_if_it_knows(self, entity: str | None) -> None:
         if self.player.snapshot and entity in dict(self.player.snapshot.knowers):
@@ -232,7 +239,10 @@ class SimulateWorkspace(QMainWindow):
             self._needs_framing = False
             self._frame()
             # The tree takes room from the maps, so it shows itself only where there is something to hold.
-            self.docks["Contents"].setVisible(any(marker.holds for marker in snapshot.markers))
+            holds = any(marker.holds for marker in snapshot.markers)
+            self.docks["Contents"].setVisible(holds and len(snapshot.markers) <= _TREE_FOR_UP_TO)
+            if any(plan.owner.startswith("faction:") for plan in snapshot.plans):
+                self.docks["Emergency"].raise_()
         watched, second = snapshot.outlook, snapshot.second_outlook
         options: list[tuple[str | None, str]] = [(knower, f"What {name} believes") for knower, name in snapshot.knowers]
         self.left_choice.show_options([(None, "True world"), *options], second.id if second else None)
@@ -242,6 +252,7 @@ class SimulateWorkspace(QMainWindow):
         self.left_map.show_snapshot(snapshot, second)
         self.right_map.show_snapshot(snapshot if watched else None, watched)
         self.transport.show_snapshot(snapshot)
+        self.document.observed.show(snapshot)
         if not self.player.is_playing or time.perf_counter() - self._panels_filled_at > _PANEL_SECONDS:
             self._fill_panels()
 
@@ -256,4 +267,7 @@ class SimulateWorkspace(QMainWindow):
             panel.show_snapshot(snapshot)
         self.warning.setText("\n".join(snapshot.warnings))
         self.warning.setVisible(bool(snapshot.warnings))
+        alarms = [plan.headline(snapshot.names) for plan in snapshot.plans if plan.standing != "normal"]
+        self.alarm.setText("\n".join(alarms[:2]) + " There are more in the Emergency panel." * (len(alarms) > 2))
+        self.alarm.setVisible(bool(alarms))
         self._panels_filled_at = time.perf_counter()

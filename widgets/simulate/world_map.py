@@ -94,8 +94,8 @@ def _draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
                 sketch.theme.error,
                 3,
             )
-    for marker in sorted(present, key=lambda marker: marker.heading is not None):
-        _draw_entity(sketch, marker, marker.id == watched)
+    for marker in sorted(present, key=lambda marker: (marker.is_flare, marker.heading is not None)):
+        _draw_entity(sketch, marker, marker.id == watched, len(present) > _ARROWS_FOR_ALL_UP_TO)
     _draw_held(
         sketch,
         {marker.id: (marker.position, marker) for marker in present},
@@ -144,8 +144,11 @@ def _draw_intent(sketch: Sketch, marker: Marker, is_watched: bool) -> None:
         )
 
 
-def _draw_entity(sketch: Sketch, marker: Marker, is_watched: bool) -> None:
+def _draw_entity(sketch: Sketch, marker: Marker, is_watched: bool, in_crowd: bool = False) -> None:
     at, radius = marker.position, sketch.radius_of(marker.look)
+    if marker.is_flare:
+        sketch.flare(at, marker.look)
+        return
     if marker.carries:
         for share in (0.15, 0.4, 1.0):
             sketch.ring(
@@ -155,15 +158,16 @@ def _draw_entity(sketch: Sketch, marker: Marker, is_watched: bool) -> None:
         radius = 0
     else:
         sketch.body(at, marker.look, marker.heading)
-    if marker.behavior:
+    # Where bodies are tiny and many, rings would hide whose side each is on.
+    if marker.behavior and (is_watched or not in_crowd or radius >= 6):
         sketch.ring(at, radius + 3, QColor(marker.behavior.color), 2)
     if is_watched:
         sketch.ring(at, radius + 6, QColor(sketch.theme.text), 1.2)
     is_agent, clearance = marker.heading is not None, radius + (5 if is_watched else 2)
     name = f"{marker.name}: {marker.behavior.label()}" if is_watched and marker.behavior else marker.title
-    sketch.caption(
-        name, at, clearance, None if is_agent else sketch.theme.muted, 2 if is_watched else 0 if is_agent else -1
-    )
+    if is_watched or not (is_agent and in_crowd and radius < 6):
+        importance = 2 if is_watched else 0 if is_agent else -1
+        sketch.caption(name, at, clearance, None if is_agent else sketch.theme.muted, importance)
     if marker.speech or marker.stalled:
         border = (
             sketch.theme.warning if marker.stalled else marker.behavior.color if marker.behavior else sketch.theme.line
@@ -197,7 +201,7 @@ def _draw_outlook(sketch: Sketch, snapshot: Snapshot, outlook: Outlook) -> None:
     misplaced = sum(map(_is_elsewhere, outlook.contacts))
     boxes = {belief.subject: belief.believed for belief in outlook.beliefs if belief.field == "container"}
     loose = [contact for contact in outlook.contacts if not boxes.get(contact.marker.id)]
-    for contact in loose:
+    for contact in sorted(loose, key=lambda contact: contact.marker.is_flare):
         _draw_contact(sketch, contact, own is not None and own.target == contact.marker.id, misplaced)
     if own and not own.stationed:
         _draw_intent(sketch, own, True)
@@ -222,6 +226,9 @@ def _is_elsewhere(contact: Contact) -> bool:
 def _draw_contact(sketch: Sketch, contact: Contact, is_target: bool, misplaced: int) -> None:
     """The more contacts are misplaced, the more quietly those other than the target are tied to the truth."""
     belief, marker, error = contact.belief, contact.marker, sketch.theme.error
+    if marker.is_flare:
+        sketch.flare(complex(*belief.believed), marker.look)
+        return
     believed, age, radius = complex(*belief.believed), belief.age or 0.0, sketch.radius_of(marker.look)
     is_elsewhere, is_loud = _is_elsewhere(contact), is_target or misplaced <= 2
     if is_elsewhere and (is_target or misplaced <= _ARROWS_FOR_ALL_UP_TO):

@@ -184,7 +184,7 @@ def test_runaway_spawning_stops_at_the_limit_with_a_message():
 
 
 def test_endless_noises_do_not_grow_the_state():
-    made = project([tandem("hum", effects=[do("noise", lasts=0.3)])])
+    made = project([tandem("hum", effects=[do("noise", lasts="0.3")])])
     simulation = Simulation(Setup(made, made.scenario()))
     for _ in range(300):
         simulation.step()

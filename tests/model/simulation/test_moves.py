@@ -44,7 +44,8 @@ def refusal(made, what, where, way="actor", amount=None):
         np.nan if amount is None else amount,
     )
     with np.errstate(all="ignore"):
-        assert attempt(simulation.tick, move, slot("me")) == (said and said[1])
+        refused = attempt(simulation.tick, move, slot("me"))
+    assert (refused and (refused.test.check, refused.test.message)) == said
     assert not said or np.array_equal(world.values, before, equal_nan=True)
     return said
 

@@ -1,0 +1,120 @@
+"""A run played again to collect what editors plot: each detector's readings, and the values that inputs took."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from model.arrays import Array, to_ticks
+from model.decision.cycles import Verdict
+from model.decision.mind import OWN
+from model.emergency.thresholds import fires
+from model.schema.detectors import Detector
+from model.simulation.engine import Simulation
+from model.simulation.setup import Setup
+
+MOST_OWNERS = 40
+_SAMPLES_KEPT = 20_000
+_SAMPLES_A_BLOCK = 64
+_SECONDS_BETWEEN_RESULTS = 0.25
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One detector's readings of one owner: a row for each gauge, and a column for each tick."""
+
+    owner_name: str
+    entries: tuple[tuple[int, Array, Array, bool], ...]
+
+    @cached_property
+    def ticks(self) -> Array:
+        return np.array([entry[0] for entry in self.entries])
+
+    @cached_property
+    def values(self) -> Array:
+        return np.array([entry[1] for entry in self.entries]).T
+
+    @cached_property
+    def peaks(self) -> Array:
+        return np.array([entry[2] for entry in self.entries]).T
+
+    @cached_property
+    def emergencies(self) -> list[tuple[int, int]]:
+        """Each one's first column, and the column on which it had ended."""
+        edges = np.diff([0, *(int(entry[3]) for entry in self.entries), 0])
+        return list(zip(np.flatnonzero(edges == 1).tolist(), np.flatnonzero(edges == -1).tolist(), strict=True))
+
+    def would_fire(self, detector: Detector, tick_length: float) -> list[int]:
+        """The first tick on which these settings fire, and again after each recovery, where baselines began anew."""
+        firing, cooldown = (
+            np.flatnonzero(fires(detector, self.values, self.peaks)),
+            to_ticks(detector.cooldown, tick_length),
+        )
+        ends = [end for _start, end in self.emergencies]
+        stretches = zip([0, *(end + max(1, int(cooldown)) for end in ends)], [*ends, len(self.entries)], strict=True)
+        inside = (firing[(firing >= first) & (firing <= last)] for first, last in stretches)
+        return [int(self.ticks[columns[0]]) for columns in inside if len(columns)]
+
+
+@dataclass(frozen=True)
+class Survey:
+    setup: Setup
+    ticks_done: int
+    ticks: int
+    traces: dict[str, dict[str, Trace]]
+    """By detector and owner."""
+    samples: dict[tuple[str, str], Array]
+    """Raw values, by behavior and consideration, spread evenly over the run."""
+
+
+class _Sampler:
+    """Keeps every nth block of values, and doubles n whenever it holds too many."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Array] = []
+        self._offered, self._stride, self._held = 0, 1, 0
+
+    def offer(self, raw: Array, counts: Array) -> None:
+        if self._offered % self._stride == 0:
+            values = np.broadcast_to(raw, counts.shape)[counts]
+            if len(values) > _SAMPLES_A_BLOCK:
+                values = np.sort(values)[(np.arange(_SAMPLES_A_BLOCK) * 2 + 1) * len(values) // (2 * _SAMPLES_A_BLOCK)]
+            self.blocks.append(values)
+            self._held += len(values) + 1
+            if self._held > _SAMPLES_KEPT:
+                self.blocks, self._stride, self._held = self.blocks[::2], self._stride * 2, self._held // 2
+        self._offered += 1
+
+
+def survey(setup: Setup, ticks: int) -> Iterator[Survey]:
+    """Gives what it has so far every moment, and last of all the whole."""
+    simulation, given_at = Simulation(setup), time.perf_counter()
+    samplers: dict[tuple[str, str], _Sampler] = defaultdict(_Sampler)
+    entries: dict[str, dict[tuple[str, str], list[tuple[int, Array, Array, bool]]]] = defaultdict(dict)
+
+    def sample(verdict: Verdict) -> None:
+        for scores in (*verdict.solos, *verdict.managed, *(attempt.scores for attempt in verdict.tandems)):
+            for part, reading in zip(scores.behavior.part.considerations, scores.readings, strict=True):
+                samplers[scores.behavior.part.id, part.id].offer(reading.raw, scores.is_context & ~reading.was_unknown)
+
+    for tick in range(ticks + 1):
+        simulation.think(sample)
+        world, alarmed = simulation.state.world, simulation.state.mind.alarmed[OWN]
+        for reading in simulation.tick.readings:
+            listed = entries[reading.detector.part.id]
+            for column, owner in enumerate(reading.owners[:MOST_OWNERS].tolist()):
+                entry = (tick, reading.values[:, column], reading.peaks[:, column], bool(alarmed[owner]))
+                listed.setdefault((world.ids[owner], world.names[owner]), []).append(entry)
+        if tick == ticks or time.perf_counter() - given_at > _SECONDS_BETWEEN_RESULTS:
+            traces = {
+                detector: {owner: Trace(name, tuple(rows)) for (owner, name), rows in listed.items()}
+                for detector, listed in entries.items()
+            }
+            yield Survey(
+                setup, tick, ticks, traces, {key: np.concatenate(each.blocks) for key, each in samplers.items()}
+            )
+            given_at = time.perf_counter()
+        simulation.act()

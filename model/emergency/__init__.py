@@ -1,0 +1,1 @@
+"""Detectors that notice collapse, and the phases that follow."""

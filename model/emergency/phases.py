@@ -1,0 +1,193 @@
+"""The emergency stage of a tick: detectors start handlers, and handlers move from phase to phase."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from model.arrays import NEVER, NONE, Array, groups, to_ticks
+from model.decision.formulas import Formula, Prepared
+from model.decision.mind import FACTIONS, OWN
+from model.decision.playbook import HAS_RESIGNED
+from model.decision.thinking import Thinking
+from model.emergency.detectors import Reading, Vigil, read
+from model.emergency.plans import Action, CompiledPhase, CompiledPlan, Plans
+from model.emergency.thresholds import fires, reason
+from model.formula.frame import Frame
+from model.schema.effects import Effect
+from model.schema.emergencies import Record
+from model.world.entities import World
+
+
+class Means(Protocol):
+    """How plans see and change the world. Both go by what each owner knows."""
+
+    def frames(self, owners: Array) -> list[tuple[Frame, Array]]: ...
+    def apply(self, effects: Sequence[Prepared[Effect]], owners: Array) -> None: ...
+    def record(self, record: Prepared[Record], owners: Array) -> None: ...
+
+
+class Emergencies:
+    """The work of one tick."""
+
+    def __init__(self, plans: Plans, vigil: Vigil, world: World, thinking: Thinking, means: Means) -> None:
+        self._plans, self._vigil, self._world, self._thinking, self._means = plans, vigil, world, thinking, means
+        self._mind, self._journal, self._tick = thinking.mind, thinking.journal, thinking.tick
+        self._entered: dict[int, Array] = {}
+        """For each phase, who has entered it on this tick."""
+
+    def run(self) -> list[Reading]:
+        plans = self._plans.of_slots(self._world)
+        owners = np.flatnonzero((plans != NONE) & (self._mind.phase != HAS_RESIGNED).all(axis=0))
+        readings = self._read(owners, plans[owners])
+        for plan, members in groups(plans[owners]):
+            self._raise_alarms(self._plans.plans[plan], owners[members], readings)
+        active = owners[self._mind.phase[OWN, owners] >= 0]
+        for phase, members in groups(self._mind.phase[OWN, active]):
+            self._run_routines(self._plans.phases[phase], active[members])
+        while len(active):
+            active = self._take_transitions(active)
+        self._tell_members()
+        return list(readings.values())
+
+    def _read(self, owners: Array, plans: Array) -> dict[int, Reading]:
+        """Sleeping detectors are read too, so that their gauges go on."""
+        readings, frames = {}, dict[bytes, list[tuple[Frame, Array]]]()
+        for detector in self._plans.detectors:
+            some = owners[self._plans.watched_by[detector.index, plans]]
+            if len(some):
+                if some.tobytes() not in frames:
+                    frames[some.tobytes()] = self._means.frames(some)
+                readings[detector.index] = read(self._thinking, self._vigil, detector, some, frames[some.tobytes()])
+        self._vigil.marks = {key: marks for key, marks in self._vigil.marks.items() if key[0] in readings}
+        return readings
+
+    def _values(self, formula: Formula | None, owners: Array, if_empty: float) -> Array:
+        values = np.full(len(owners), if_empty)
+        for frame, members in self._means.frames(owners) if formula and len(owners) else ():
+            assert formula is not None
+            values[members] = formula.over(frame)
+        return values
+
+    def _raise_alarms(self, plan: CompiledPlan, owners: Array, readings: dict[int, Reading]) -> None:
+        for detector in plan.detectors:
+            reading, calm_for = readings[detector.index], self._tick - self._mind.calm_since[owners]
+            is_awake = ~self._mind.alarmed[OWN, owners] & (
+                calm_for >= self._thinking.playbook.ticks(detector.part.cooldown)
+            )
+            firing = owners[
+                is_awake & fires(detector.part, reading.values, reading.peaks)[reading.owners.searchsorted(owners)]
+            ]
+            for handler in plan.handlers if len(firing) else ():
+                chooses = self._values(handler.chosen_when, firing, 1.0) == 1
+                self._begin(handler.first_phase, firing[chooses], reading)
+                firing = firing[~chooses]
+            if len(firing):
+                name = self._world.names[firing[0]]
+                message = (
+                    f"The detector '{detector.part.label()}' fired, but {name} has no handler whose condition holds."
+                )
+                self._journal.warn_once(f"no handler {detector.part.id}", int(firing[0]), message)
+
+    def _begin(self, phase: CompiledPhase, owners: Array, reading: Reading) -> None:
+        detector = reading.detector.part
+        for owner, column in zip(owners.tolist(), reading.owners.searchsorted(owners).tolist(), strict=True):
+            why = reason(detector, reading.values[:, column].tolist(), reading.peaks[:, column].tolist())
+            self._vigil.reasons[self._world.ids[owner]] = f"{detector.label()}: {why}"
+            self._journal.add("emergency", owner, detector=detector.id, handler=phase.handler.id, reason=why)
+            if owner < self._world.codebook.first_entity:
+                self._world.diplomacy.start_afresh(owner)
+        self._mind.alarmed[OWN, owners] = True
+        self._enter(phase, owners, "")
+
+    def _enter(self, phase: CompiledPhase, owners: Array, transition: str) -> None:
+        if not len(owners):
+            return
+        self._entered[phase.index] = np.concatenate([self._entered.get(phase.index, owners[:0]), owners])
+        self._set_phase(owners, phase.index)
+        for owner in owners.tolist():
+            self._journal.add("phase", owner, handler=phase.handler.id, phase=phase.part.id, transition=transition)
+        for record in phase.records:
+            self._means.record(record, owners)
+        self._means.apply(phase.effects, owners)
+        for routine in phase.routines:
+            if routine.prepared.part.on_entry:
+                self._means.apply(routine.effects, owners)
+        if phase.part.recovered:
+            self._recover(phase, owners)
+
+    def _set_phase(self, owners: Array, phase: int) -> None:
+        self._mind.phase[OWN, owners], self._mind.phase_started[OWN, owners] = phase, self._tick
+        self._mind.awake[owners] = True
+        self._mind.awake[np.isin(self._world.faction, owners)] = True
+
+    def _recover(self, phase: CompiledPhase, owners: Array) -> None:
+        owners = owners[self._mind.alarmed[OWN, owners]]
+        self._mind.alarmed[OWN, owners], self._mind.calm_since[owners] = False, self._tick
+        self._vigil.forget(owners)
+        for owner in owners.tolist():
+            del self._vigil.reasons[self._world.ids[owner]]
+            self._journal.add("recovered", owner, handler=phase.handler.id)
+
+    def _ticks(self, seconds: Array) -> Array:
+        return to_ticks(np.nan_to_num(seconds, nan=np.inf), self._thinking.playbook.tick_length)
+
+    def _run_routines(self, phase: CompiledPhase, owners: Array) -> None:
+        spent = self._tick - self._mind.phase_started[OWN, owners]
+        for routine in phase.routines:
+            every = np.maximum(self._ticks(self._values(routine.prepared.formulas["every"], owners, 0.0)), 1)
+            self._means.apply(routine.effects, owners[(spent > 0) & (spent % every == 0)])
+
+    def _take_transitions(self, owners: Array) -> Array:
+        """Returns those who have entered another phase, whose transitions are then open at once."""
+        moved = [owners[:0]]
+        for index, members in list(groups(self._mind.phase[OWN, owners])):
+            phase, waiting = self._plans.phases[index], owners[members]
+            for transition in phase.transitions:
+                formulas, spent = transition.prepared.formulas, self._tick - self._mind.phase_started[OWN, waiting]
+                is_open = spent >= self._ticks(self._values(formulas.get("after"), waiting, 0.0))
+                is_open[is_open] = self._values(formulas.get("condition"), waiting[is_open], 1.0) == 1
+                if is_open.any():
+                    moved.append(self._follow(phase, transition, waiting[is_open]))
+                    waiting = waiting[~is_open]
+        return np.sort(np.concatenate(moved))
+
+    def _follow(self, phase: CompiledPhase, transition: Action, owners: Array) -> Array:
+        part = transition.prepared.part
+        if part.leads_to == "phase":
+            owners = self._not_looping(phase, transition, owners)
+        self._means.apply(transition.effects, owners)
+        if part.leads_to == "phase":
+            self._enter(self._plans.phases[transition.leads_to], owners, part.name)
+            return owners
+        if part.leads_to == "resigned":
+            self._resign(phase, owners, part.name)
+        else:
+            self._recover(phase, owners)
+            self._set_phase(owners, NONE)
+            for owner in owners.tolist() if phase.part.recovered else ():
+                self._journal.add("settled", owner, handler=phase.handler.id)
+        return owners[:0]
+
+    def _not_looping(self, phase: CompiledPhase, transition: Action, owners: Array) -> Array:
+        """Nobody enters a phase twice on one tick, so a loop of instant transitions goes round once a tick."""
+        loops = np.isin(owners, self._entered.get(transition.leads_to, ()))
+        if loops.any():
+            message = (
+                f"The handler '{phase.handler.label()}' went round a loop of instant transitions, "
+                f"and was held in '{phase.part.label()}' until the next tick."
+            )
+            self._journal.warn_once(f"loop {phase.handler.id}", int(owners[loops][0]), message)
+        return np.asarray(owners[~loops])
+
+    def _resign(self, phase: CompiledPhase, owners: Array, transition: str) -> None:
+        self._set_phase(owners, HAS_RESIGNED)
+        self._mind.alarmed[OWN, owners] = False
+        self._world.diplomacy.resigned[owners[owners < self._world.codebook.first_entity]] = True
+        for owner in owners.tolist():
+            self._journal.add("resigned", owner, handler=phase.handler.id, transition=transition)
+
+    def _tell_members(self) -> None:
+        mind, factions = self._mind, self._world.faction
+        for column, blank in ((mind.phase, NONE), (mind.phase_started, NEVER), (mind.alarmed, False)):
+            column[FACTIONS] = np.where(factions == NONE, blank, column[OWN, factions])

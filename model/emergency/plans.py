@@ -1,0 +1,127 @@
+"""A project's detectors, handlers and plans, compiled once for a run."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from model.arrays import NONE, Array
+from model.decision.formulas import Formula, Library, Prepared
+from model.schema.base import Path
+from model.schema.detectors import Attrition, Detector, HeldCondition, SuddenLoss
+from model.schema.effects import Effect
+from model.schema.emergencies import Handler, Phase, Record
+from model.schema.paths import get
+from model.world.entities import World
+
+
+@dataclass(frozen=True)
+class CompiledDetector:
+    index: int
+    part: Detector
+    measures: tuple[Formula, ...]
+    among: Formula | None
+
+
+@dataclass(frozen=True)
+class Action:
+    """A routine or a transition, with its effects."""
+
+    prepared: Prepared[Any]
+    effects: tuple[Prepared[Effect], ...]
+    leads_to: int = NONE
+
+
+@dataclass(frozen=True)
+class CompiledPhase:
+    index: int
+    part: Phase
+    handler: Handler
+    records: tuple[Prepared[Record], ...]
+    effects: tuple[Prepared[Effect], ...]
+    routines: tuple[Action, ...]
+    transitions: tuple[Action, ...]
+
+
+@dataclass(frozen=True)
+class CompiledHandler:
+    chosen_when: Formula | None
+    first_phase: CompiledPhase
+
+
+@dataclass(frozen=True)
+class CompiledPlan:
+    detectors: tuple[CompiledDetector, ...]
+    handlers: tuple[CompiledHandler, ...]
+
+
+class Plans:
+    def __init__(self, library: Library) -> None:
+        self._library, project = library, library.project
+        self.detectors = tuple(self._detector(index, item) for index, item in enumerate(project.detectors))
+        firsts = [0, *accumulate(len(handler.phases) for handler in project.handlers)]
+        self.phases = tuple(
+            self._phase(("handlers", index, "phases", place), handler, firsts[index])
+            for index, handler in enumerate(project.handlers)
+            for place in range(len(handler.phases))
+        )
+        handlers = {
+            item.id: CompiledHandler(
+                library.prepare(("handlers", index), item).formulas.get("chosen_when"), self.phases[firsts[index]]
+            )
+            for index, item in enumerate(project.handlers)
+        }
+        detectors = {item.part.id: item for item in self.detectors}
+        self.plans = tuple(
+            CompiledPlan(
+                tuple(detectors[name] for name in plan.detectors), tuple(handlers[name] for name in plan.handlers)
+            )
+            for plan in project.emergency_plans
+        )
+        numbers: dict[str | None, int] = {plan.id: index for index, plan in enumerate(project.emergency_plans)}
+        self._of_archetypes = np.array([*(numbers.get(item.emergency_plan, NONE) for item in project.archetypes), NONE])
+        self._of_factions = np.array([numbers.get(item.emergency_plan, NONE) for item in project.factions], np.int64)
+        self.watched_by = np.array([[item in plan.detectors for plan in self.plans] for item in self.detectors], bool)
+        """By detector and plan."""
+
+    def of_slots(self, world: World) -> Array:
+        """Each slot's plan, or none."""
+        plans, factions = np.where(world.exists, self._of_archetypes[world.archetype], NONE), world.codebook.factions
+        plans[factions] = np.where(world.diplomacy.takes_part[factions], self._of_factions, NONE)
+        return plans
+
+    def _prepared(self, pool: Path) -> list[Prepared[Any]]:
+        members = enumerate(get(self._library.project, pool))
+        return [self._library.prepare((*pool, place), part) for place, part in members]
+
+    def _detector(self, index: int, detector: Detector) -> CompiledDetector:
+        formulas = self._library.prepare(("detectors", index), detector).formulas
+        if isinstance(detector, SuddenLoss):
+            measures = [item.formulas["measure"] for item in self._prepared(("detectors", index, "measures"))]
+        else:
+            measures = [formulas["condition" if isinstance(detector, HeldCondition) else "measure"]]
+        among = formulas.get("among") if isinstance(detector, Attrition) else None
+        return CompiledDetector(index, detector, tuple(measures), among)
+
+    def _phase(self, path: Path, handler: Handler, first: int) -> CompiledPhase:
+        numbers: dict[str | None, int] = {phase.id: first + place for place, phase in enumerate(handler.phases)}
+
+        def actions(name: str) -> tuple[Action, ...]:
+            return tuple(
+                Action(
+                    item, self._library.effects((*path, name, place)), numbers.get(vars(item.part).get("phase"), NONE)
+                )
+                for place, item in enumerate(self._prepared((*path, name)))
+            )
+
+        place, records = int(path[-1]), tuple(self._prepared((*path, "records")))
+        return CompiledPhase(
+            first + place,
+            handler.phases[place],
+            handler,
+            records,
+            self._library.effects(path),
+            actions("routines"),
+            actions("transitions"),
+        )

@@ -1,0 +1,50 @@
+"""The effects by which factions deal with each other: stances, requests and chat."""
+
+import numpy as np
+
+from model.arrays import NONE, Array, as_index, to_ticks
+from model.decision.formulas import Use
+from model.formula import tree as t
+from model.schema import effects as e
+from model.simulation.tick import Tick
+from model.world.diplomacy import PENDING
+
+_WORST_FIRST = ("enemy", "neutral", "ally")
+
+
+def _pairs(first: Array, second: Array) -> list[tuple[int, int]]:
+    """Each pair of two different factions, once."""
+    possible = (first != NONE) & (second != NONE) & (first != second)
+    return list(dict.fromkeys(zip(first[possible].tolist(), second[possible].tolist(), strict=True)))
+
+
+def change_stance(tick: Tick, effect: e.ChangeStance, use: Use) -> None:
+    world = tick.world
+    pairs = _pairs(world.factions_of(use.recipients), as_index(use.operands["toward"]))
+    for holder, other in pairs + [pair[::-1] for pair in pairs if effect.mutual]:
+        gain = _WORST_FIRST.index(effect.stance) - _WORST_FIRST.index(t.STANCES[int(world.stances[holder, other])])
+        if gain > 0 or (gain < 0 and world.diplomacy.peaceful_until[holder] <= tick.number):
+            world.stances[holder, other] = t.STANCES.index(effect.stance)
+            tick.journal.add("stance", holder, toward=tick.journal.id_of(other), stance=effect.stance)
+
+
+def keep_the_peace(tick: Tick, _effect: e.KeepThePeace, use: Use) -> None:
+    until = tick.number + to_ticks(use.operands["lasts"], tick.setup.tick_length)
+    np.maximum.at(tick.world.diplomacy.peaceful_until, tick.world.factions_of(use.recipients), until)
+
+
+def ask(tick: Tick, effect: e.Ask, use: Use) -> None:
+    """A request that is still pending is not made again."""
+    diplomacy, request = tick.world.diplomacy, tick.setup.codebook.code(t.REQUEST, effect.request)
+    for asker, asked in _pairs(tick.world.factions_of(use.actors), tick.world.factions_of(use.recipients)):
+        if diplomacy.answers[request, asker, asked] != PENDING:
+            diplomacy.answers[request, asker, asked], diplomacy.asked_at[request, asker, asked] = PENDING, tick.number
+            tick.journal.add("asked", asker, request=effect.request, asked=tick.journal.id_of(asked))
+
+
+def chat(tick: Tick, effect: e.Chat, use: Use) -> None:
+    world = tick.world
+    for actor, recipient in zip(use.actors.tolist(), use.recipients.tolist(), strict=True):
+        text = effect.text.replace("{recipient}", world.names[recipient])
+        listener = world.ids[recipient] if effect.to == "recipient" else None
+        tick.journal.add("said", actor, text=text, channel=effect.to, listener=listener)

@@ -1,0 +1,212 @@
+"""A detector's settings, beside a plot of what it measured in the last run with a threshold to drag."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QProgressBar
+
+from model.analysis.survey import Survey, Trace
+from model.emergency.thresholds import fires_when_low, gauge_names, setting_for, thresholds
+from model.schema.base import Path
+from model.schema.detectors import Detector
+from model.schema.paths import get
+from model.schema.project import Project, find
+from model.schema.specs import parts, specs_of
+from widgets.common import Choice, button, column, discard, holding, label, row, scrolling, side_by_side, tip
+from widgets.document import Document
+from widgets.forms.editor import Editor
+from widgets.forms.form import ModelForm
+from widgets.plots import Plot
+from widgets.theme import theme, tint
+
+_GRAB_PIXELS = 10
+
+
+def _what_it_reads(detector: Detector | None) -> object:
+    """The settings that readings depend on. The rest only move the threshold."""
+    inner = [part for _path, part in parts(detector)] if detector else []
+    formulas = [
+        getattr(part, name) for part in inner for name, spec in specs_of(type(part)).items() if spec.hint.formula
+    ]
+    return type(detector), formulas, getattr(detector, "window", None)
+
+
+def _scenarios_with(project: Project, detector: Detector) -> list[str]:
+    """Those in which something has the detector."""
+    plans = {plan.id for plan in project.emergency_plans if detector.id in plan.detectors}
+    factions, archetypes = (
+        {item.id for item in items if item.emergency_plan in plans} for items in (project.factions, project.archetypes)
+    )
+    return [
+        scenario.id
+        for scenario in project.scenarios
+        if any(entity.faction in factions or entity.archetype in archetypes for entity in scenario.entities)
+        or any(setup.faction in factions for setup in scenario.factions)
+    ]
+
+
+class GaugePlot(Plot):
+    def __init__(self, document: Document, path: Path, gauge: int) -> None:
+        super().__init__()
+        self.document, self.path, self.gauge = document, path, gauge
+        self._times = self._lines = self._peaks = np.zeros(1)
+        self._drag: list[float] | None = None
+        """The peak at the place where the threshold was grabbed."""
+        self.setMinimumSize(280, 130)
+        self.setToolTip(tip("Drag the dashed threshold up or down."))
+
+    def show_trace(self, trace: Trace, survey: Survey, marks: list[int]) -> None:
+        detector, look, step = get(self.document.project, self.path), theme(), survey.setup.tick_length
+        self._times, self._peaks = trace.ticks * step, trace.peaks[self.gauge]
+        self._lines, values = thresholds(detector, trace.peaks)[self.gauge], trace.values[self.gauge]
+        self.getPlotItem().clear()
+        self.dress("Time (s)", gauge_names(detector)[self.gauge])
+        for first, end in trace.emergencies:
+            span = (self._times[first], self._times[min(end, len(self._times) - 1)])
+            self.addItem(pg.LinearRegionItem(span, brush=tint(look.muted, 0.13), pen=pg.mkPen(None), movable=False))
+        shown = values if fires_when_low(detector) else np.nan_to_num(values)
+        self.addItem(pg.PlotCurveItem(self._times, shown, pen=pg.mkPen(look.accent, width=2), connect="finite"))
+        dashed = pg.mkPen(look.warning, width=2, style=Qt.PenStyle.DashLine)
+        self.addItem(pg.PlotCurveItem(self._times, self._lines, pen=dashed, connect="finite"))
+        for tick in marks:
+            options = {"color": look.error, "position": 0.12, "anchors": [(0, 0.5), (1, 0.5)]}
+            self.addItem(
+                pg.InfiniteLine(tick * step, pen=pg.mkPen(look.error, width=2), label="fires", labelOpts=options)
+            )
+        if self._drag is None:
+            both = np.nan_to_num(np.concatenate([values, self._lines, [0.0]]))
+            top = both.max() * 1.15 or 1.0
+            self.setRange(xRange=(0, max(survey.ticks, 1) * step), yRange=(both.min(), top), padding=0.02)
+
+    def _grabbed_column(self, event: QMouseEvent) -> int | None:
+        column = int(np.abs(self._times - self.value_at(event)[0]).argmin())
+        if np.isnan(self._lines[column]):
+            return None
+        gap = abs(self.pixel_of(0, float(self._lines[column])).y() - event.position().y())
+        return column if gap <= _GRAB_PIXELS else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.document.flush()
+        column = self._grabbed_column(event)
+        self._drag = None if column is None else [float(self._peaks[column])]
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._drag is None:
+            is_near = self._grabbed_column(event) is not None
+            self.viewport().setCursor(Qt.CursorShape.SizeVerCursor if is_near else Qt.CursorShape.ArrowCursor)
+        elif setting := setting_for(
+            get(self.document.project, self.path), self.gauge, self.value_at(event)[1], *self._drag
+        ):
+            self.document.set((*self.path, *setting[0]), setting[1], gesture=self._drag)
+
+    def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
+        self._drag = None
+
+
+class DetectorPage(Editor):
+    def __init__(self, document: Document, path: Path) -> None:
+        super().__init__(document, path)
+        self._form, self._owner = ModelForm(document, path), ""
+        self._asked_about: object = None
+        self.plots: list[GaugePlot] = []
+        self.scenario, self.owner = Choice(14), Choice(10)
+        self.scenario.setToolTip(tip("The scenario whose run is plotted."))
+        self.owner.setToolTip(tip("The faction or agent whose readings are plotted."))
+        self.scenario.on_pick(self._run)
+        self.owner.on_pick(self._pick_owner)
+        self.again = button(
+            "refresh", "Run again", "Play the whole scenario with the settings as they are now", self._rerun
+        )
+        self._cancel = button("close", "", "Stop", document.observed.cancel_survey)
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setMaximumHeight(8)
+        self.verdict, self._slot = label(role="heading", wrap=True), column(spacing=2)
+        self._legend = label(
+            "Blue is the measure. Drag the dashed threshold. Shaded times were emergencies in this run, "
+            "so what follows them depends on the handler.",
+            "muted",
+            True,
+        )
+        controls = row(self.scenario, self.owner, self.again)
+        right = column(
+            controls, row(self._progress, self._cancel), self.verdict, self._slot, self._legend, None, margin=10
+        )
+        right.setStretch(3, 1000)
+        self.setLayout(
+            column(side_by_side(scrolling(holding(column(self._form, None, margin=10))), holding(right), 480, 560))
+        )
+        self._timer = QTimer(self, singleShot=True, interval=300)
+        self._timer.timeout.connect(self._rerun)
+        document.observed.survey_changed.connect(self._show_run)
+
+    def _pick_owner(self, owner: str) -> None:
+        self._owner = owner
+        self._show_run()
+
+    def _last_scenario(self) -> tuple[str | None, int | None]:
+        usable, last = _scenarios_with(self.document.project, self.value), self.document.observed
+        setup = last.survey.setup if last.survey else last.snapshot.setup if last.snapshot else None
+        return (
+            (setup.scenario.id, setup.seed)
+            if setup and setup.scenario.id in usable
+            else (next(iter(usable), None), None)
+        )
+
+    def _rerun(self) -> None:
+        self._run(*self._last_scenario())
+
+    def _run(self, scenario: str | None, seed: int | None = None) -> None:
+        if scenario:
+            self.document.observed.start_survey(self.document.project, scenario, seed, self.document.host_functions)
+
+    def _traces(self) -> dict[str, Trace]:
+        """None unless the last run measured just what the detector measures now."""
+        survey, detector = self.document.observed.survey, self.value
+        if survey is None or _what_it_reads(find(survey.setup.project.detectors, detector.id)) != _what_it_reads(
+            detector
+        ):
+            return {}
+        return survey.traces.get(detector.id, {})
+
+    def refresh(self) -> None:
+        self._form.refresh()
+        self._show_run()
+
+    def _show_run(self) -> None:
+        project, observed, detector, traces = self.document.project, self.document.observed, self.value, self._traces()
+        survey, usable, is_running = observed.survey, _scenarios_with(project, detector), observed.job.is_running
+        if not traces and not is_running and self._asked_about != (_what_it_reads(detector), usable):
+            self._asked_about = (_what_it_reads(detector), usable)
+            self._timer.start()
+        names = [(item.id, item.label()) for item in project.scenarios if item.id in usable]
+        self.scenario.show_options(names, self._last_scenario()[0])
+        if self._owner not in traces:
+            self._owner = max(traces, key=lambda owner: bool(traces[owner].emergencies), default="")
+        self.owner.show_options([(owner, trace.owner_name) for owner, trace in traces.items()], self._owner)
+        shown = ((self.scenario, usable), (self.again, usable), (self.owner, traces), (self._legend, traces))
+        for widget, is_shown in (*shown, (self._progress, is_running), (self._cancel, is_running)):
+            widget.setVisible(bool(is_shown))
+        self._progress.setValue(100 * survey.ticks_done // max(survey.ticks, 1) if survey else 0)
+        self._fit_plots(len(gauge_names(detector)) if traces else 0)
+        if survey and traces:
+            marks = traces[self._owner].would_fire(detector, survey.setup.tick_length)
+            times = ", ".join(f"{survey.setup.time_of(tick):.1f} s" for tick in marks)
+            played = f"in these {survey.setup.time_of(survey.ticks_done):.0f} s"
+            self.verdict.setText(f"It would fire at {times}." if marks else f"It would not fire {played}.")
+            for plot in self.plots:
+                plot.show_trace(traces[self._owner], survey, marks)
+        else:
+            advice = (
+                "To see it at work, add it to an emergency plan, and give that to a faction or an archetype in a "
+                "scenario."
+            )
+            self.verdict.setText((observed.trouble or ("Running…" if is_running else "")) if usable else advice)
+
+    def _fit_plots(self, count: int) -> None:
+        while len(self.plots) > count:
+            self._slot.removeWidget(plot := self.plots.pop())
+            discard(plot)
+        while len(self.plots) < count:
+            self.plots.append(GaugePlot(self.document, self.path, len(self.plots)))
+            self._slot.addWidget(self.plots[-1])

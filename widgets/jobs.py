@@ -1,0 +1,68 @@
+"""Long work off the interface thread, which reports as it goes and can be given up."""
+
+import logging
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+from PySide6.QtCore import QObject, Signal
+
+from model.errors import MindbenchError
+
+
+def fault_text(error: Exception) -> str:
+    """Call it while handling the error, so that the log gets the traceback of a fault that is ours."""
+    if isinstance(error, MindbenchError):
+        return str(error)
+    logging.exception("Background work stopped")
+    return f"This stopped on a fault in Mindbench: {error!r}. Your project is unharmed."
+
+
+class Job(QObject):
+    """Runs one piece of work at a time. Starting another gives up the one before."""
+
+    produced = Signal(object)
+    ended = Signal(str)
+    """With what went wrong, if anything did. It is not sent for work that was given up."""
+    _relayed = Signal(object, object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._thread = ThreadPoolExecutor(1, "job")
+        self._ticket: object = None
+        self._relayed.connect(self._relay)
+
+    @property
+    def is_running(self) -> bool:
+        return self._ticket is not None
+
+    def start(self, work: Callable[[], Iterator[object]]) -> None:
+        self._ticket = ticket = object()
+        self._thread.submit(self._run, ticket, work)
+
+    def cancel(self) -> None:
+        self._ticket = None
+
+    def shut_down(self) -> None:
+        self.cancel()
+        self._thread.shutdown()
+
+    def _run(self, ticket: object, work: Callable[[], Iterator[object]]) -> None:
+        trouble = ""
+        try:
+            results = work() if ticket is self._ticket else iter(())
+            for result in results:
+                if ticket is not self._ticket:
+                    break
+                self._relayed.emit(ticket, result, None)
+            if isinstance(results, Generator):
+                results.close()
+        except Exception as error:
+            trouble = fault_text(error)
+        self._relayed.emit(ticket, None, trouble)
+
+    def _relay(self, ticket: object, result: object, trouble: str | None) -> None:
+        if ticket is self._ticket and trouble is None:
+            self.produced.emit(result)
+        elif ticket is self._ticket:
+            self._ticket = None
+            self.ended.emit(trouble)

@@ -1,0 +1,67 @@
+"""What the last run showed, for editors that draw it beside what they edit."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, Signal
+
+from model.analysis.snapshot import Snapshot
+from model.analysis.survey import Survey, survey
+from model.decision.hosts import HostFunctions
+from model.schema.project import Project
+from model.simulation.setup import Setup
+from widgets.jobs import Job
+
+
+class Observations(QObject):
+    snapshot_changed = Signal()
+    survey_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.snapshot: Snapshot | None = None
+        """The tick that Simulate shows."""
+        self.survey: Survey | None = None
+        self.trouble = ""
+        self.job = Job(self)
+        self._surveyed: tuple[Setup, int] | None = None
+        self.job.produced.connect(self._on_survey)
+        self.job.ended.connect(self._on_ended)
+
+    def clear(self) -> None:
+        self.job.cancel()
+        self.snapshot = self.survey = self._surveyed = None
+        self.trouble = ""
+
+    def show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.snapshot_changed.emit()
+
+    def survey_last_run(self) -> None:
+        """Unless that has been done, or nothing has been played."""
+        run = self.snapshot
+        if run and run.reached and (run.setup, run.reached) != self._surveyed:
+            self._surveyed, setup = (run.setup, run.reached), run.setup
+            self.start_survey(setup.project, setup.scenario.id, setup.seed, setup.playbook.host_functions, run.reached)
+
+    def start_survey(
+        self, project: Project, scenario: str, seed: int | None, hosts: HostFunctions, ticks: int | None = None
+    ) -> None:
+        def work() -> Iterator[Survey]:
+            setup = Setup(project, project.scenario(scenario), seed, hosts)
+            return survey(setup, setup.duration_ticks if ticks is None else ticks)
+
+        self.trouble = ""
+        self.job.start(work)
+        self.survey_changed.emit()
+
+    def cancel_survey(self) -> None:
+        self.job.cancel()
+        self.survey_changed.emit()
+
+    def _on_survey(self, found: Survey) -> None:
+        self.survey = found
+        self.survey_changed.emit()
+
+    def _on_ended(self, trouble: str) -> None:
+        self.trouble = trouble
+        self.survey_changed.emit()
