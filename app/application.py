@@ -44,10 +44,14 @@ def run_application(source: str | None, plugin: Path | None) -> int:
     sys.excepthook = report
     signal.signal(signal.SIGINT, lambda _number, _frame: window.close())
     window.show()
-    if source is not None:
-        QTimer.singleShot(0, lambda: window.files.open_source(source))
-    if plugin is not None:
-        QTimer.singleShot(0, lambda: window.files.use_plugin(plugin))
+
+    def begin() -> None:
+        if not window.recovery.offer() and source is not None:
+            window.files.open_source(source)
+        if plugin is not None:
+            window.files.use_plugin(plugin)
+
+    QTimer.singleShot(0, begin)
     status = application.exec()
     collector.timer.stop()
     return status

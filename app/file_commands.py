@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from app.disk_watch import DiskWatch
 from app.reports import count_text
 from model.errors import MindbenchError
 from model.formats.curvature.importer import import_curvature
@@ -21,16 +22,33 @@ from widgets.common import message_box
 from widgets.document import Document
 
 _PROJECTS = f"Mindbench projects (*{SUFFIX});;All files (*)"
+_RECENT_KEPT = 8
 Button = QMessageBox.StandardButton
 
 
 class FileCommands(QObject):
     done = Signal(str)
     """Says what was done."""
+    recent_changed = Signal()
 
     def __init__(self, window: QWidget, document: Document, settings: QSettings) -> None:
         super().__init__(window)
         self._window, self._document, self._settings = window, document, settings
+        self.watch = DiskWatch(document)
+        document.replaced.connect(self._note_as_recent)
+        document.saved.connect(self._note_as_recent)
+
+    def recent(self) -> list[Path]:
+        listed = self._settings.value("recent", [])
+        return [
+            Path(each) for each in (listed if isinstance(listed, list) else [listed]) if each and isinstance(each, str)
+        ]
+
+    def _note_as_recent(self) -> None:
+        if self._document.file:
+            files = dict.fromkeys([self._document.file.absolute(), *self.recent()])
+            self._settings.setValue("recent", [*map(str, files)][:_RECENT_KEPT])
+            self.recent_changed.emit()
 
     @contextlib.contextmanager
     def _reporting(self, headline: str) -> Iterator[None]:
@@ -97,6 +115,12 @@ class FileCommands(QObject):
         return False
 
     def save(self) -> bool:
+        if self.watch.look():
+            detail = "Something else has changed the file since you opened it. Saving replaces those changes."
+            box = message_box(self._window, QMessageBox.Icon.Warning, "Save over the file on disk?", detail)
+            box.setStandardButtons(Button.Save | Button.Cancel)
+            if box.exec() != Button.Save:
+                return False
         return self._save_to(self._document.file) if self._document.file else self.save_as()
 
     def save_as(self) -> bool:

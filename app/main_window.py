@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QMenu, QStackedWidget, QTabBar
 
 from app.file_commands import FileCommands
+from app.recovery import Recovery
 from projects import EXAMPLE_PREFIX, EXAMPLES
-from widgets.common import ElidedLabel, column, holding, row
+from projects.guide import starter
+from widgets.common import ElidedLabel, add_action, column, holding, row
 from widgets.design.workspace import DesignWorkspace
 from widgets.document import Document
+from widgets.guide import Guide
 from widgets.jobs import Job
 from widgets.simulate.workspace import SimulateWorkspace
 from widgets.theme import THEMES, apply_theme, icon, theme
@@ -40,13 +44,24 @@ class MainWindow(QMainWindow):
             self._stack.addWidget(workspace)
         top = row(self.tabs, self.status, spacing=20)
         top.setStretch(1, 1)
-        self.setCentralWidget(holding(column(top, self._stack, spacing=0)))
+        self.guide, self.recovery = (
+            Guide(document),
+            Recovery(self, document, Path(settings.fileName()).with_name("recovery")),
+        )
+        whole = column(top, self.files.watch, self.guide, self._stack, spacing=0)
+        whole.setStretch(3, 1)
+        self.setCentralWidget(holding(whole))
         self.commands: dict[str, QAction] = {}
         self._build_menus()
 
         self.tabs.currentChanged.connect(self._show_workspace)
         self.files.done.connect(self._show_state)
         self.design.welcome.example_chosen.connect(self.open_example)
+        self.design.welcome.file_chosen.connect(self.files.open_source)
+        self.design.welcome.guide_wanted.connect(self._begin_guide)
+        self.files.recent_changed.connect(self._show_recent)
+        self.recovery.failed.connect(self.status.setText)
+        document.undo_stack.cleanChanged.connect(self._on_edit)
         for signal in (document.revealed, document.replaced, self.simulate.design_wanted):
             signal.connect(self._go_to_design)
         document.undo_stack.indexChanged.connect(self._on_edit)
@@ -55,6 +70,7 @@ class MainWindow(QMainWindow):
         self._first_layouts = {title: workspace.saveState() for title, workspace in self._workspaces.items()}
         self._restore_layout()
         self._show_state()
+        self._show_recent()
         self._show_workspace()
 
     def _build_menus(self) -> None:
@@ -86,12 +102,15 @@ class MainWindow(QMainWindow):
             ("&View", "welcome", "&Welcome page", "", self._show_welcome),
             *(("&View/&Theme", name, name.capitalize(), "", partial(self._choose_theme, name)) for name in THEMES),
             ("&View", "reset_layout", "&Reset the layout", "", self._reset_layout),
+            ("&Help", "guide", "Make a &first behavior", "", self._begin_guide),
         ]
         menus: dict[str, QMenu] = {}
         for place, name, title, shortcut, run in table:
             if place not in menus:
                 parent, _, leaf = place.rpartition("/")
                 menus[place] = (menus[parent] if parent else self.menuBar()).addMenu(leaf)
+            if name == "save":
+                self._recent_menu = menus[place].addMenu("Open &recent")
             if name in ("save", "import", "quit", "find"):
                 menus[place].addSeparator()
             self.commands[name] = action = menus[place].addAction(title)
@@ -103,11 +122,13 @@ class MainWindow(QMainWindow):
         for name in THEMES:
             self.commands[name].setCheckable(True)
             themes.addAction(self.commands[name]).setChecked(THEMES[name] is theme())
-        menus["&Edit"].addActions(self.design.item_actions)
+        menus["&Edit"].addActions(list(self.design.commands.actions.values()))
         panels = menus["&View"].addMenu("&Panels")
         self._panel_toggles = [
-            [each.toggleViewAction() for each in space.findChildren(QDockWidget)] for space in self._workspaces.values()
+            [each.toggleViewAction() for each in space.findChildren(QDockWidget) if each.objectName() != "Preview"]
+            for space in self._workspaces.values()
         ]
+        self._panel_toggles[DESIGN].append(self.design.preview_toggle)
         for toggles in self._panel_toggles:
             panels.addActions(toggles)
 
@@ -115,6 +136,21 @@ class MainWindow(QMainWindow):
         if self.files.open_source(EXAMPLE_PREFIX + name) and play:
             self.tabs.setCurrentIndex(SIMULATE)
             self.simulate.player.set_playing(True)
+
+    def _show_recent(self) -> None:
+        files = self.files.recent()
+        self.design.welcome.show_recent(files)
+        for action in self._recent_menu.actions():
+            self._recent_menu.removeAction(action)
+            action.deleteLater()
+        self._recent_menu.setEnabled(bool(files))
+        for file in files:
+            add_action(self._recent_menu, str(file), partial(self.files.open_source, str(file)))
+
+    def _begin_guide(self) -> None:
+        if self.files.may_discard():
+            self.document.replace(starter(), None, ("scenarios", 0))
+            self.guide.begin()
 
     def _go_to_design(self) -> None:
         self.tabs.setCurrentIndex(DESIGN)
@@ -125,8 +161,7 @@ class MainWindow(QMainWindow):
 
     def _go_to(self) -> None:
         self._go_to_design()
-        self.design.outline.search.setFocus()
-        self.design.outline.search.selectAll()
+        self.design.go_to()
 
     def _show_workspace(self) -> None:
         self.document.flush()
@@ -168,6 +203,7 @@ class MainWindow(QMainWindow):
     def _reset_layout(self) -> None:
         for title, workspace in self._workspaces.items():
             workspace.restoreState(self._first_layouts[title])
+        self.design.refresh()
 
     def _restore_layout(self) -> None:
         self.resize(roomy := QSize(1500, 900))
@@ -179,6 +215,7 @@ class MainWindow(QMainWindow):
         for title, workspace in self._workspaces.items():
             if isinstance(state := self._settings.value(f"layout/{title}"), QByteArray):
                 workspace.restoreState(state)
+        self.design.refresh()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_discard():
@@ -188,6 +225,7 @@ class MainWindow(QMainWindow):
         for title, workspace in self._workspaces.items():
             self._settings.setValue(f"layout/{title}", workspace.saveState())
         self.simulate.player.shut_down()
+        self.recovery.close()
         for job in self.findChildren(Job):
             job.shut_down()
         # The stack signals as it is destroyed, when the window is already half gone.

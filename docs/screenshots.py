@@ -6,18 +6,58 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
-from app.main_window import SIMULATE, MainWindow
+from app.main_window import DESIGN, SIMULATE, MainWindow
+from projects.guide import LESSONS
+from widgets.design.new_consideration import NewConsideration
+from widgets.jobs import Job
 
 IMAGES = Path(__file__).with_name("images")
 
 
-def capture(window: MainWindow, name: str) -> None:
-    QTest.qWait(300)
-    while window.simulate.player.is_busy:
+def wait(window: MainWindow) -> None:
+    QTest.qWait(400)
+    while window.simulate.player.is_busy or any(job.is_running for job in window.findChildren(Job)):
         QTest.qWait(50)
-    window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+def capture(window: MainWindow, name: str, part: QWidget | None = None) -> None:
+    wait(window)
+    (part or window).grab().save(str(IMAGES / f"{name}.png"))
+
+
+def tutorial(window: MainWindow) -> None:
+    document = window.document
+    window.commands["guide"].trigger()
+    capture(window, "tutorial-meadow")
+    for number, lesson in enumerate(LESSONS):
+        document.edit("Guided step", (), lesson.do, select=("behaviors", 0, "considerations", number // 3))
+        if number == 2:
+            dialog = NewConsideration(window, document.project)
+            dialog.picker.search.setText("distance")
+            dialog.gallery.setCurrentRow(1)
+            dialog.show()
+            capture(window, "tutorial-gallery", dialog)
+            dialog.close()
+        if number == 3:
+            capture(window, "tutorial-behavior")
+    window.tabs.setCurrentIndex(SIMULATE)
+    window.simulate.player.seek(20)
+    capture(window, "tutorial-scores")
+    document.undo_stack.setClean()
+
+
+def heist(window: MainWindow) -> None:
+    window.open_example("heist", play=False)
+    window.tabs.setCurrentIndex(SIMULATE)
+    for tick in (200, 34):
+        window.simulate.player.seek(tick)
+        wait(window)
+    capture(window, "simulate")
+    window.tabs.setCurrentIndex(DESIGN)
+    window.document.select(("behaviors", 0, "considerations", 2))
+    capture(window, "design")
 
 
 def main() -> None:
@@ -26,14 +66,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         window = MainWindow(QSettings(str(Path(folder, "settings.ini")), QSettings.Format.IniFormat))
         window.showNormal()
-        window.resize(1440, 800)
-        window.open_example("first-steps", play=False)
-        window.document.select(("behaviors", 0, "considerations", 3))
-        capture(window, "design")
-        window.open_example("heist", play=False)
-        window.tabs.setCurrentIndex(SIMULATE)
-        window.simulate.player.seek(34)
-        capture(window, "simulate")
+        window.resize(1440, 860)
+        tutorial(window)
+        heist(window)
         window.close()
     application.quit()
 

@@ -1,7 +1,7 @@
 """The open project, with its undo stack, its selection and its problems."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path as FilePath
 
 from pydantic import ValidationError
@@ -15,18 +15,23 @@ from model.errors import MindbenchError
 from model.formats import project_file
 from model.schema.base import Path
 from model.schema.checks import Problem
+from model.schema.companions import spread
 from model.schema.paths import exists, place_text, put
 from model.schema.project import Project
 from widgets.common import literal
+from widgets.jobs import Job
 from widgets.observations import Observations
 
 _CHECK_DELAY_MS = 120
+OVERVIEW: Path = ("overview",)
+"""The selection that stands for the graph of the whole project."""
 
 
 @dataclass(frozen=True)
 class _Moment:
     project: Project
     selection: Path | None
+    companions: tuple[Path, ...] = ()
 
 
 class _Edit(QUndoCommand):
@@ -58,6 +63,7 @@ class Document(QObject):
     changed = Signal()
     replaced = Signal()
     """Another project was opened."""
+    saved = Signal()
     selected = Signal()
     revealed = Signal()
     """The user asked to be taken to the selection."""
@@ -70,6 +76,8 @@ class Document(QObject):
         self.project = Project()
         self.file: FilePath | None = None
         self.selection: Path | None = None
+        self.companions: tuple[Path, ...] = ()
+        """Further selected entities. An edit to the selected one is made to these too."""
         self.problems: list[Problem] = []
         self.refusal: Problem | None = None
         """Why the last edit was not made."""
@@ -80,7 +88,9 @@ class Document(QObject):
         self._words = self.project, PlainWords(self.project)
         self._is_flushing = False
         self._check_timer = QTimer(self, singleShot=True, interval=_CHECK_DELAY_MS)
-        self._check_timer.timeout.connect(self.check)
+        self._check_timer.timeout.connect(self._check_in_background)
+        self._checking = Job(self)
+        self._checking.produced.connect(self._show_problems)
 
     @property
     def is_modified(self) -> bool:
@@ -89,7 +99,7 @@ class Document(QObject):
     @property
     def words(self) -> PlainWords:
         if self._words[0] is not self.project:
-            self._words = self.project, PlainWords(self.project)
+            self._words = self.project, self._words[1].following(self.project)
         return self._words[1]
 
     @property
@@ -99,7 +109,8 @@ class Document(QObject):
     def replace(self, project: Project, file: FilePath | None, selection: Path | None, unsaved: bool = False) -> None:
         self.flush()
         self.project, self.file, self.selection, self.refusal = project, file, selection, None
-        self.host_functions = {}
+        self.host_functions, self.companions = {}, ()
+        self._checking.cancel()
         self.observed.clear()
         self.undo_stack.clear()
         (self.undo_stack.resetClean if unsaved else self.undo_stack.setClean)()
@@ -118,6 +129,7 @@ class Document(QObject):
         project_file.save(self.project, file)
         self.file = file
         self.undo_stack.setClean()
+        self.saved.emit()
 
     def flush(self) -> None:
         if not self._is_flushing:
@@ -134,11 +146,14 @@ class Document(QObject):
         change: Callable[[Project], Project],
         select: Path | None = None,
         gesture: object = None,
+        companions: tuple[Path, ...] = (),
     ) -> bool:
         """Makes one undoable edit, or notes at a path why it cannot be made. Edits of one gesture undo as one."""
         self.flush()
         try:
             project = change(self.project)
+            if self.companions and self.selection:
+                project = spread(self.project, project, self.selection[:4], self.companions)
         except ValidationError as error:
             self.refuse(path, project_file.explain_invalid(error.errors()[0]))
             return False
@@ -146,8 +161,9 @@ class Document(QObject):
             self.refuse(path, str(error))
             return False
         if project != self.project:
-            after = _Moment(project, self.selection if select is None else select)
-            self.undo_stack.push(_Edit(title, self._show, _Moment(self.project, self.selection), after, gesture))
+            before = _Moment(self.project, self.selection, self.companions)
+            after = replace(before, project=project) if select is None else _Moment(project, select, companions)
+            self.undo_stack.push(_Edit(title, self._show, before, after, gesture))
         return True
 
     def set(self, path: Path, value: object, gesture: object = None) -> bool:
@@ -167,10 +183,10 @@ class Document(QObject):
         self.flush()
         self.undo_stack.redo()
 
-    def select(self, path: Path | None) -> None:
+    def select(self, path: Path | None, companions: tuple[Path, ...] = ()) -> None:
         self.flush()
-        if path != self.selection:
-            self.selection, self.refusal = path, None
+        if (path, companions) != (self.selection, self.companions):
+            self.selection, self.companions, self.refusal = path, companions, None
             self.selected.emit()
 
     def reveal(self, path: Path) -> None:
@@ -179,11 +195,21 @@ class Document(QObject):
 
     def check(self) -> None:
         self._check_timer.stop()
-        self.problems = find_problems(self.project)
+        self._checking.cancel()
+        self._show_problems(find_problems(self.project))
+
+    def _check_in_background(self) -> None:
+        project = self.project
+        self._checking.start(lambda: iter([find_problems(project)]))
+
+    def _show_problems(self, problems: list[Problem]) -> None:
+        self.problems = problems
         self.problems_changed.emit()
 
     def _show(self, moment: _Moment) -> None:
-        moved = moment.selection != self.selection
+        moved = (moment.selection, moment.companions) != (self.selection, self.companions)
+        self.companions = moment.companions
+        self._checking.cancel()
         self.project, self.selection, self.refusal = moment.project, moment.selection, None
         # Until they are found again, keep only the problems whose place still exists.
         self.problems = [problem for problem in self.problems if exists(self.project, problem.path)]

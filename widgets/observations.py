@@ -15,11 +15,14 @@ from widgets.jobs import Job
 class Observations(QObject):
     snapshot_changed = Signal()
     survey_changed = Signal()
+    play_wanted = Signal(bool)
+    watch_wanted = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.snapshot: Snapshot | None = None
         """The tick that Simulate shows."""
+        self.is_playing, self.obstacle = False, ""
         self.survey: Survey | None = None
         self.trouble = ""
         self.job = Job(self)
@@ -33,7 +36,11 @@ class Observations(QObject):
         self.trouble = ""
 
     def show(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+        self.snapshot, self.obstacle = snapshot, ""
+        self.snapshot_changed.emit()
+
+    def show_playing(self, is_playing: bool, obstacle: str = "") -> None:
+        self.is_playing, self.obstacle = is_playing, obstacle
         self.snapshot_changed.emit()
 
     def survey_last_run(self) -> None:

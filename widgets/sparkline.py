@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 
 from model.decision.curves import respond
@@ -40,9 +40,11 @@ def draw_sparkline(
     painter.restore()
 
 
-def curve_icon(curve: Curve) -> QIcon:
-    pixmap = QPixmap(32, 32)
+def curve_icon(curve: Curve, size: QSize | None = None) -> QIcon:
+    size = size or QSize(32, 32)
+    pixmap = QPixmap(size * 2)
+    pixmap.setDevicePixelRatio(2)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        draw_sparkline(painter, QRectF(1, 3, 30, 26), curve, theme().accent)
+        draw_sparkline(painter, QRectF(1, 3, size.width() - 2, size.height() - 6), curve, theme().accent)
     return QIcon(pixmap)

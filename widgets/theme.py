@@ -25,6 +25,7 @@ class Theme:
     good: str
     floor: str
     fog: str
+    keyword: str
 
 
 THEMES = {
@@ -41,6 +42,7 @@ THEMES = {
         "#1b7a43",
         "#fbfaf5",
         "#39435a",
+        "#8a3ab9",
     ),
     "dark": Theme(
         "#23272f",
@@ -55,6 +57,7 @@ THEMES = {
         "#5fcf8d",
         "#454c5a",
         "#07090d",
+        "#d2a0f5",
     ),
 }
 _ICON_COLOR = "#7a8699"
@@ -115,6 +118,8 @@ def apply_theme(application: QApplication, name: str) -> None:
         QLabel[role="alarm"] {{ border-left: 3px solid {look.error}; background: {look.base}; padding: 5px;
             font-weight: 600; }}
         QFrame[role="card"] {{ background: {look.base}; border: 1px solid {look.line}; border-radius: 6px; }}
+        QFrame[role="notice"] {{ background: {look.base}; border-left: 4px solid {look.accent};
+            border-bottom: 1px solid {look.line}; }}
         QToolButton[role="fold"] {{ border: none; font-weight: 600; padding: 3px 0; }}
         QLineEdit, QPlainTextEdit {{ border: 1px solid {look.line}; border-radius: 3px; padding: 2px;
             background: {look.base}; }}

@@ -1,5 +1,6 @@
 """Ready-made formulas with plain names, so that a designer can pick one instead of writing it."""
 
+import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -31,6 +32,7 @@ class Phrase:
 
 
 _PARTIES = ("mover", "thing", "container", "destination")
+_PHRASED = ("properties", "types", "factions", "requests", "host_functions", "keys")
 _ABOUT_AN_AGENT = ("Beliefs", "Distance", "Where", "Who")
 _GENERAL = (
     Phrase("Who", "The target", "target"),
@@ -220,6 +222,14 @@ class PlainWords:
             for phrase in phrases
         }
         self._labels |= {"self": "self", "target": "the target"}
+
+    def following(self, project: Project) -> "PlainWords":
+        """For an edited project. The phrases are made again only if they may have changed."""
+        if any(getattr(project, name) != getattr(self._project, name) for name in _PHRASED):
+            return PlainWords(project)
+        twin = copy.copy(self)
+        twin._project = project
+        return twin
 
     def formula(self, text: str) -> str:
         try:

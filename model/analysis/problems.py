@@ -1,47 +1,58 @@
 """Everything that is wrong or doubtful in a project, errors first."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
+from model.analysis.futility import futile_parts
 from model.analysis.handler_checks import handler_problems
 from model.decision.curves import respond, undefined_span
 from model.decision.ordering import behaviors_of, keys_tested, order_tandems
 from model.schema.checks import Problem, structural_problems
+from model.schema.curves import Curve, PointsCurve
 from model.schema.effects import GiveKey, SetProperty
+from model.schema.paths import changed
 from model.schema.project import Project, find
+from model.schema.references import references
 from model.schema.specs import parts
 from model.schema.steps import Patrol
 from model.world.terrain import Landscape
 
 
 def find_problems(project: Project) -> list[Problem]:
+    uses = list(references(project))
     found = [
-        *structural_problems(project),
+        *structural_problems(project, uses),
         *_curves(project),
         *_keys(project),
         *_tandem_circles(project),
         *_off_the_map(project),
         *_without_routes(project),
         *handler_problems(project),
+        *futile_parts(project, uses),
     ]
     return sorted(dict.fromkeys(found), key=lambda problem: problem.severity != "error")
+
+
+@lru_cache(maxsize=4096)
+def _faults_of(curve: Curve) -> tuple[tuple[float, float] | None, bool]:
+    # A spline is zero just where its points are, and straight lines spare importing SciPy.
+    curve = changed(curve, smooth=False) if isinstance(curve, PointsCurve) else curve
+    return undefined_span(curve), not respond(curve, np.linspace(0, 1, 201)).any()
 
 
 def _curves(project: Project) -> Iterator[Problem]:
     for index, behavior in enumerate(project.behaviors):
         for place, item in enumerate(behavior.considerations):
             path = ("behaviors", index, "considerations", place, "curve")
-            if span := undefined_span(item.curve):
+            span, is_always_zero = _faults_of(item.curve)
+            if span:
                 low, high = (item.low + x * (item.high - item.low) for x in span)
                 yield Problem(
                     "warning", path, f"The curve is undefined from {low:.3g} to {high:.3g}, and gives 0 there."
                 )
-            elif (
-                item.outside != "extend"
-                and not getattr(item.curve, "smooth", False)
-                and not respond(item.curve, np.linspace(0, 1, 201)).any()
-            ):
+            elif is_always_zero and item.outside != "extend":
                 yield Problem("warning", path, "The curve is always 0, so the behavior can never run.")
 
 

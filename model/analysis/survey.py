@@ -12,7 +12,11 @@ from model.arrays import Array, to_ticks
 from model.decision.cycles import Verdict
 from model.decision.mind import OWN
 from model.emergency.thresholds import fires
+from model.schema.base import Path
+from model.schema.behaviors import Consideration
 from model.schema.detectors import Detector
+from model.schema.paths import get
+from model.schema.project import Project, find
 from model.simulation.engine import Simulation
 from model.simulation.setup import Setup
 
@@ -68,6 +72,21 @@ class Survey:
     """By detector and owner."""
     samples: dict[tuple[str, str], Array]
     """Raw values, by behavior and consideration, spread evenly over the run."""
+
+    def values_of(self, project: Project, consideration: Path) -> Array:
+        """From any consideration that then read what this one reads now."""
+        wanted = _what_it_reads(project, get(project, consideration))
+        own = get(project, consideration[:2]).id
+        for behavior in sorted(self.setup.project.behaviors, key=lambda behavior: behavior.id != own):
+            for each in behavior.considerations:
+                if (behavior.id, each.id) in self.samples and _what_it_reads(self.setup.project, each) == wanted:
+                    return self.samples[behavior.id, each.id]
+        return np.zeros(0)
+
+
+def _what_it_reads(project: Project, consideration: Consideration) -> object:
+    read = find(project.inputs, consideration.input)
+    return read and read.formula, consideration.arguments
 
 
 class _Sampler:

@@ -1,5 +1,6 @@
 """The one scorer: a behavior against all its targets, for a block of agents at once. Nothing short-circuits."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +10,7 @@ from model.decision.curves import normalize, respond
 from model.decision.playbook import CompiledArchetype, CompiledBehavior, CompiledConsideration
 from model.decision.thinking import Thinking
 from model.formula.frame import Frame, Subjects, View
+from model.schema.behaviors import Behavior
 from model.schema.things import CONTACTS
 
 
@@ -86,6 +88,19 @@ def compensate(response: Array, count: int, rule: str) -> Array:
     return np.asarray(response + (1 - response) * (1 - 1 / count) * response)
 
 
+def weigh(behavior: Behavior, inputs: Sequence[tuple[Array, Array]], rule: str) -> tuple[list[Reading], Array]:
+    """From each consideration's raw value, and whether that stands in for an unknown one, to their product."""
+    readings, product = [], np.ones((1, 1))
+    for consideration, (raw, was_unknown) in zip(behavior.considerations, inputs, strict=True):
+        x = normalize(consideration, raw)
+        response = respond(consideration.curve, x)
+        readings.append(Reading(raw, was_unknown, x, response, compensate(response, len(inputs), rule)))
+    # Smallest first, so that factors of the agent or of the target alone are multiplied before they are spread out.
+    for reading in sorted(readings, key=lambda reading: reading.compensated.size):
+        product = product * reading.compensated
+    return readings, product
+
+
 def score(block: Block, behavior: CompiledBehavior) -> Scores:
     thinking, part = block.thinking, behavior.part
     mind, project = thinking.mind, thinking.playbook.project
@@ -94,17 +109,8 @@ def score(block: Block, behavior: CompiledBehavior) -> Scores:
     running = mind.running[at]
     is_running = running & (mind.target[at] == targets) & is_context if running.any() else np.zeros((1, 1), bool)
 
-    readings, product = [], np.ones((1, 1))
-    for consideration in behavior.considerations:
-        raw, was_unknown = _read(thinking, consideration, frame, is_context)
-        x = normalize(consideration.part, raw)
-        response = respond(consideration.part.curve, x)
-        readings.append(
-            Reading(raw, was_unknown, x, response, compensate(response, len(behavior.considerations), project.combine))
-        )
-    # Smallest first, so that factors of the agent or of the target alone are multiplied before they are spread out.
-    for reading in sorted(readings, key=lambda reading: reading.compensated.size):
-        product = product * reading.compensated
+    inputs = [_read(thinking, consideration, frame, is_context) for consideration in behavior.considerations]
+    readings, product = weigh(part, inputs, project.combine)
 
     bars, attraction = [], np.zeros((1, 1))
     for place, lock in enumerate(behavior.locks):

@@ -1,7 +1,7 @@
 """What is wrong with a project that is well formed but unfinished."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,7 +14,7 @@ from model.schema.language import check_field, vocabulary_of
 from model.schema.paths import get, path_text, place_text
 from model.schema.project import Project, find
 from model.schema.properties import NumberProperty, PointProperty
-from model.schema.references import choices_in, pool_of_type, references, value_types
+from model.schema.references import Reference, choices_in, pool_of_type, references, value_types
 from model.schema.scenarios import Placement, Scenario
 from model.schema.specs import Spec, parts, specs_of
 
@@ -53,7 +53,7 @@ def require_no_errors(project: Project) -> None:
         raise ProjectHasErrors(project, errors)
 
 
-def structural_problems(project: Project) -> Iterator[Problem]:
+def structural_problems(project: Project, uses: Iterable[Reference] | None = None) -> Iterator[Problem]:
     """Every error, and the warnings that need no arithmetic to find."""
     vocabulary = vocabulary_of(project)
     for path, part in parts(project):
@@ -70,7 +70,7 @@ def structural_problems(project: Project) -> Iterator[Problem]:
                 yield from _misfit_values(project, path, part, spec)
             elif spec.element and spec.element.classes and "id" in spec.element.classes[0].model_fields:
                 yield from _repeated_ids((*path, spec.name), getattr(part, spec.name))
-    yield from _dangling(project)
+    yield from _dangling(project, references(project) if uses is None else uses)
     yield from _circles(project)
     for index, scenario in enumerate(project.scenarios):
         for place, entity in enumerate(scenario.entities):
@@ -100,9 +100,9 @@ def _repeated_ids(pool: Path, members: tuple[Model, ...]) -> Iterator[Problem]:
             yield Problem("error", (*pool, place, "id"), f"The id '{member_id}' is used twice. Give this one another.")
 
 
-def _dangling(project: Project) -> Iterator[Problem]:
+def _dangling(project: Project, uses: Iterable[Reference]) -> Iterator[Problem]:
     pools: dict[Path, dict[str, str]] = {}
-    for use in references(project):
+    for use in uses:
         if use.pool not in pools:
             pools[use.pool] = choices_in(project, use.pool)
         if use.held_as == "formula" or use.name in pools[use.pool]:

@@ -110,11 +110,11 @@ def _name_at(project: Project, path: Path) -> str | None:
     return part if isinstance(part, str) else getattr(part, "id", None)
 
 
-def usages(project: Project, path: Path) -> list[Reference]:
-    """The places outside an item, option or parameter that name it."""
-    name = _name_at(project, path)
-    found = (use for use in references(project) if use.name == name and use.pool == path[:-1])
-    return [use for use in found if use.path[: len(path)] != path]
+def usages(project: Project, *paths: Path) -> list[Reference]:
+    """The places outside some items, options or parameters that name them."""
+    named = {(path[:-1], _name_at(project, path)) for path in paths}
+    found = (use for use in references(project) if (use.pool, use.name) in named)
+    return [use for use in found if not any(use.path[: len(path)] == path for path in paths)]
 
 
 def _is_listed_twice(project: Project, path: Path) -> bool:

@@ -11,6 +11,7 @@ from model.schema.references import references
 
 _VOCABULARY = ("types", "factions", "keys", "terrain_types", "movement_classes", "knowledge_types")
 """Collections in which one id means one thing in any project, whatever its settings."""
+_IN_A_SCENARIO = ("entities", "routes")
 
 
 def _needs(project: Project) -> dict[Path, list[Path]]:
@@ -21,6 +22,9 @@ def _needs(project: Project) -> dict[Path, list[Path]]:
     found: dict[Path, list[Path]] = {}
     for use in references(project):
         needed = use.pool[:2] if len(use.pool) > 1 else places.get((str(use.pool[0]), use.name))
+        if use.pool[-1] in _IN_A_SCENARIO:
+            ids = [item.id for item in get(project, use.pool)]
+            needed = (*use.pool, ids.index(use.name)) if use.name in ids else None
         if needed and needed != use.path[:2]:
             found.setdefault(use.path, []).append(needed)
     return found
@@ -30,30 +34,45 @@ def _stands_in_for(own: Item | None, foreign: Item, collection: str) -> bool:
     if isinstance(own, BaseProperty) and isinstance(foreign, BaseProperty):
         has_options = set(getattr(foreign, "options", ())) <= set(getattr(own, "options", ()))
         return (own.kind, own.owner) == (foreign.kind, foreign.owner) and has_options
-    return own is not None and (collection in _VOCABULARY or own == foreign)
+    return own is not None and (collection in (*_VOCABULARY, *_IN_A_SCENARIO) or own == foreign)
 
 
-def needed_by(source: Project, paths: Sequence[Path], having: Project | None = None) -> list[Path]:
+def _pool_for(path: Path, into: Path) -> Path:
+    return path[:1] if len(path) == 2 else (*into, path[2])
+
+
+def needed_by(source: Project, paths: Sequence[Path], having: Project | None = None, into: Path = ()) -> list[Path]:
     """The items that some parts need, directly or not, except those for which another project has a stand-in."""
     needs, found, pending = _needs(source), set[Path](), list(paths)
     while pending:
         path = pending.pop()
         for needed in (item for place, items in needs.items() if place[: len(path)] == path for item in items):
-            item, collection = get(source, needed), str(needed[0])
-            is_there = having is not None and _stands_in_for(find(having.items(collection), item.id), item, collection)
-            if needed not in found and needed not in paths and not is_there:
+            if needed in found or any(needed[: len(each)] == each for each in paths):
+                continue
+            item, pool = get(source, needed), _pool_for(needed, into)
+            present = () if having is None else having.items(str(pool[0])) if len(pool) == 1 else get(having, pool)
+            if not _stands_in_for(find(present, item.id), item, str(pool[-1])):
                 found.add(needed)
                 pending.append(needed)
     return sorted(found)
 
 
-def transplant(project: Project, source: Project, paths: Sequence[Path], into: Path | None = None) -> Project:
+def excerpt(project: Project, paths: Sequence[Path]) -> tuple[Project, list[Path]]:
+    """A project with only the items that hold some parts and what those need, and the parts' paths in it."""
+    holders = sorted({path[:2] for path in paths})
+    kept = sorted({path[:2] for path in (*holders, *needed_by(project, holders))})
+    lists = {name: [path for path in kept if path[0] == name] for name in COLLECTIONS}
+    small = Project(**{name: tuple(get(project, path) for path in listed) for name, listed in lists.items()})
+    return small, [(path[0], lists[str(path[0])].index(path[:2]), *path[2:]) for path in paths]
+
+
+def transplant(project: Project, source: Project, paths: Sequence[Path], into: Path = ()) -> Project:
     """Adds the parts at some paths of another project, each at the end of its list.
 
-    Whole items go into their collections, and smaller parts into the list `into`. Ids that are taken are changed.
+    Whole items go into their collections, and smaller parts into the item `into`. Ids that are taken are changed.
     """
-    carried = [*needed_by(source, paths, project), *paths]
-    pools = {path: path[:1] if len(path) == 2 or into is None else into for path in carried}
+    carried = [*needed_by(source, paths, project, into), *paths]
+    pools = {path: _pool_for(path, into) for path in carried}
     for path, pool in pools.items():
         old = getattr(get(source, path), "id", None)
         if old in (taken := edits.taken_ids(project, pool)):

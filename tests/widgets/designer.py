@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox, QScrollArea
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QScrollArea
 
 from widgets.forms.editor import FieldEditor
 from widgets.forms.form import Card
@@ -117,6 +117,23 @@ class Designer:
 
     def tab(self, bar, title):
         self.click(bar, bar.tabRect([bar.tabText(place) for place in range(bar.count())].index(title)).center())
+
+    def dialog(self):
+        self.settle()
+        return next(each for each in self.window.findChildren(QDialog) if each.isVisible())
+
+    def click_item(self, view, text):
+        (item,) = view.findItems(text, Qt.MatchFlag.MatchExactly)
+        self.click(view.viewport(), view.visualItemRect(item).center())
+
+    def consider(self, what, shape=None):
+        self.click(self.page.considerations.adder)
+        dialog = self.dialog()
+        QTest.keyClicks(dialog.picker.search, what)
+        assert dialog.picker.current.text == what
+        if shape:
+            self.click_item(dialog.gallery, shape)
+        self.click(dialog.add)
 
     def click_map(self, canvas, x, y):
         self.click(canvas, canvas.to_screen(complex(x, y)))

@@ -4,19 +4,22 @@ import jsonschema
 import pytest
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
+from model.analysis.move_trial import Trial, try_move
 from model.formats.export import config_schema
 from model.schema.project import Project
+from tests.building import Play
 from tests.widgets.designer import cells
+from widgets.forms.form import ModelForm
 
 
 def test_author_step_read_the_scores_save_reopen_and_export(designer, tmp_path):
     d = designer
     d.press("Ctrl+N")
     d.new("Behavior", "Approach")
-    d.choose(d.page.considerations.adder, "Distance", "Distance to target")
+    d.consider("Distance to target")
     d.choose(d.page.considerations.shapes, "Falls")
     d.type(d.field("high").box, "8")
-    d.choose(d.page.considerations.adder, "Beliefs", "Target is in view")
+    d.consider("Target is in view")
     d.type(d.field("slope").box, "0.5")
     d.choose(d.field("steps").adder, "Move to")
     d.new("Behavior set", "Social")
@@ -24,7 +27,7 @@ def test_author_step_read_the_scores_save_reopen_and_export(designer, tmp_path):
     d.new("Archetype", "Walker")
     d.choose(d.field("sets").adder, "Social")
     d.new("Scenario", "Yard")
-    d.choose(d.page.tools["place"], "Walker")
+    d.click_item(d.page.palette_list, "Walker")
     d.click_map(d.page.map, 8, 9)
     d.click_map(d.page.map, 12, 9)
     assert [entity.position for entity in d.project.scenarios[0].entities] == [(8, 9), (12, 9)]
@@ -63,12 +66,12 @@ def test_author_step_read_the_scores_save_reopen_and_export(designer, tmp_path):
     )
 
 
-def test_a_sensor_a_key_a_lock_and_a_patrol_with_no_formula_typed(designer):
+def test_a_guard_with_a_sense_a_lock_a_constraint_and_a_detector_with_no_formula_typed(designer):
     d = designer
     d.new("Key", "Alarm")
     d.new("Behavior", "Notice")
     d.pick(d.field("mode").box, "Tandem")
-    d.choose(d.page.considerations.adder, "Beliefs", "Target is in view")
+    d.consider("Target is in view")
     d.choose(d.field("effects").adder, "Give a key")
     d.pick(d.field("key").box, "Alarm")
     d.choose(d.page.set_chooser, "New behavior set")
@@ -86,7 +89,17 @@ def test_a_sensor_a_key_a_lock_and_a_patrol_with_no_formula_typed(designer):
     d.type(next(line for line in lock.findChildren(QLineEdit) if line.isVisible()), "50")
     assert lock.value == 'not has_key("alarm") and time < 50'
     d.choose(d.page.set_chooser, "New behavior set")
+    d.new("Constraint", "Keep out")
+    d.choose(d.field("conditions").adder, "Cannot be moved")
+    d.new("Detector", "Intruder")
+    d.pick(d.page.findChild(ModelForm).kind, "Condition")
+    d.choose(d.button(d.field("condition"), "Condition"), "Keys", "Holds the key Alarm")
+    d.new("Handler", "Stand fast")
+    d.new("Emergency plan", "Drill")
+    d.choose(d.field("detectors").adder, "Intruder")
+    d.choose(d.field("handlers").adder, "Stand fast")
     d.new("Archetype", "Guard")
+    d.pick(d.field("emergency_plan").box, "Drill")
     d.choose(d.field("sets").adder, "New behavior set")
     d.type(d.field("sight", "range").box, "3")
 
@@ -97,9 +110,10 @@ def test_a_sensor_a_key_a_lock_and_a_patrol_with_no_formula_typed(designer):
     d.click(d.page.tools["route"])
     d.click_map(canvas, 3, 3)
     d.click_map(canvas, 14, 3)
-    d.choose(d.page.tools["place"], "Thing")
+    d.click_item(d.page.palette_list, "Thing")
     d.click_map(canvas, 15, 3)
-    d.choose(d.page.tools["place"], "Guard")
+    d.pick(d.field("move_constraint").box, "Keep out")
+    d.click_item(d.page.palette_list, "Guard")
     d.click_map(canvas, 3, 4)
     d.document.check()
     assert "no route to patrol" in d.document.problems[0].message
@@ -115,4 +129,6 @@ def test_a_sensor_a_key_a_lock_and_a_patrol_with_no_formula_typed(designer):
         "Keys: Alarm (one cycle)",
         "Wave 1: Notice.",
     )
+    assert d.simulate.alarm.text().startswith("Guard 1 is in an emergency. Intruder")
+    assert try_move(Play(d.project).history.now, Trial(None, "thing_1", 1 + 1j, way="simulation")).refusal[0] == "move"
     assert ["Patrol → Guard 1", "locked by “New lock”"] in [row[:2] for row in cells(d.simulate.scores.tree.model())]

@@ -6,9 +6,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QMenu
 
-from model.analysis.phrases import Phrase, phrases_for, with_input_for
+from model.analysis.phrases import Phrase, with_input_for
 from model.decision.curves import equation
-from model.formula import tree as t
 from model.schema import curves as c
 from model.schema import edits
 from model.schema.base import Path
@@ -16,42 +15,21 @@ from model.schema.behaviors import Consideration, Input
 from model.schema.paths import changed, get, put
 from model.schema.project import Project, find
 from model.schema.specs import specs_of
-from widgets.common import add_action, column, discard, empty_out, holding, label, menu_button, row, tip
+from widgets.common import add_action, button, column, discard, empty_out, holding, label, menu_button, row, tip
 from widgets.design.curve_plot import CurvePlot
+from widgets.design.new_consideration import SHAPES, NewConsideration
 from widgets.document import Document
 from widgets.forms.collections import default_argument, order_buttons
 from widgets.forms.editor import Editor
 from widgets.forms.form import Fields, Fold, ModelForm
-from widgets.forms.formulas import fill_with_phrases
 from widgets.forms.simple import ReferenceEditor
 from widgets.sparkline import curve_icon, draw_sparkline
 from widgets.theme import icon, theme
 
-SHAPES: dict[str, c.Curve] = {
-    "Rises": c.LinearCurve(),
-    "Falls": c.LinearCurve(slope=-1, y_shift=1),
-    "Rises late": c.PolynomialCurve(exponent=4),
-    "Rises early": c.PolynomialCurve(slope=-1, exponent=4, x_shift=1, y_shift=1),
-    "Falls late": c.PolynomialCurve(slope=-1, exponent=4, y_shift=1),
-    "Falls early": c.PolynomialCurve(exponent=4, x_shift=1),
-    "Switches on": c.LogisticCurve(),
-    "Switches off": c.LogisticCurve(slope=-1, y_shift=1),
-    "Sweet spot": c.NormalCurve(),
-    "Avoids the middle": c.NormalCurve(slope=-1, y_shift=1),
-    "Rises at both ends": c.LogitCurve(),
-    "Falls at both ends": c.LogitCurve(slope=-1),
-    "Up, then down": c.SineCurve(),
-    "Down, then up": c.SineCurve(slope=-1),
-    "Cooldown": c.PolynomialCurve(exponent=6),
-    "Time limit": c.PolynomialCurve(slope=-1, exponent=6, y_shift=1),
-    "Constant": c.LinearCurve(slope=0, y_shift=0.5),
-    "All or nothing": c.StepCurve(),
-    "Drawn by hand": c.PointsCurve(smooth=True),
-}
 _CARD = QSize(136, 78)
 
 
-def _reading(project: Project, read: Input) -> dict[str, object]:
+def reading_of(project: Project, read: Input) -> dict[str, object]:
     """The fields that a consideration starts with when it looks at an input."""
     arguments = {parameter.id: default_argument(project, parameter.formula_type) for parameter in read.parameters}
     return {"input": read.id, "low": read.low, "high": read.high, "arguments": arguments}
@@ -66,7 +44,7 @@ class InputChooser(ReferenceEditor):
             self.document.edit(
                 "Change input",
                 self.path,
-                lambda project: put(project, path, changed(get(project, path), **_reading(project, read))),
+                lambda project: put(project, path, changed(get(project, path), **reading_of(project, read))),
             )
 
 
@@ -121,11 +99,13 @@ class ConsiderationsEditor(Editor):
         self._parts: list[Editor | Fold] = []
         self._grid, self._settings = QGridLayout(), column(spacing=4)
         self.plot, self._equation = CurvePlot(document), label(role="muted", wrap=True)
-        self.adder = menu_button("plus", "Add", "Choose what the new consideration looks at", self._fill_with_inputs)
+        self.plot.setMinimumHeight(250)
+        self.adder = button("plus", "Add", "Choose what the new consideration looks at, and its shape", self._ask)
         self.shapes = menu_button(
             "chart-bell-curve-cumulative", "Shape", "Start from a ready-made curve", self._fill_with_shapes
         )
         self._order = row(spacing=0)
+        document.observed.survey_changed.connect(self.refresh)
         self._hint = label(
             "Add a consideration to make the score depend on something. With none, the score is just the weight.",
             "muted",
@@ -147,22 +127,21 @@ class ConsiderationsEditor(Editor):
             column(row(label("Considerations", "heading"), self.adder, None), self._hint, cards, self._detail)
         )
 
-    def _fill_with_inputs(self, menu: QMenu) -> None:
-        project = self.document.project
-        if project.inputs:
-            own = menu.addMenu("This project's inputs")
-            for read in project.inputs:
-                add_action(own, read.label(), partial(self._add, read))
-            menu.addSeparator()
-        fill_with_phrases(menu, phrases_for(project, t.Scope(t.SCORABLE, in_behavior=True)), self._add)
+    def _ask(self) -> None:
+        self.document.flush()
+        dialog = NewConsideration(self, self.document.project)
+        dialog.chosen.connect(self._add)
+        dialog.open()
 
-    def _add(self, source: Input | Phrase) -> None:
+    def _add(self, source: Input | Phrase, curve: c.Curve) -> None:
         def add(project: Project) -> Project:
             project, read = with_input_for(project, source) if isinstance(source, Phrase) else (project, source)
             return edits.append(
                 project,
                 self.path,
-                edits.new_part(project, self.path, Consideration, name=read.label(), **_reading(project, read)),
+                edits.new_part(
+                    project, self.path, Consideration, name=read.label(), curve=curve, **reading_of(project, read)
+                ),
             )
 
         self.document.edit("Add consideration", self.path, add, select=(*self.path, len(self.value)))

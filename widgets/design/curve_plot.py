@@ -5,8 +5,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent
 
+from model.analysis.preview import is_yes_or_no
 from model.analysis.wording import number_text
-from model.decision.curves import respond
+from model.arrays import Array
+from model.decision.curves import normalize, respond
 from model.schema.base import Path
 from model.schema.behaviors import Consideration
 from model.schema.curves import Curve, PointsCurve
@@ -19,6 +21,7 @@ from widgets.plots import Plot
 from widgets.theme import theme, tint
 
 _X = np.linspace(0, 1, 401)
+_EDGES = np.linspace(0, 1, 31)
 _GRAB_PIXELS = 14
 
 
@@ -32,9 +35,15 @@ class CurvePlot(Plot):
         self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
         self.getAxis("left").setTicks([[(y, f"{y:g}") for y in (0, 0.25, 0.5, 0.75, 1)]])
         self._line, self._dots = pg.PlotCurveItem(antialias=True), pg.ScatterPlotItem(size=13, antialias=True)
+        self.bars = pg.BarGraphItem(x=(_EDGES[1:] + _EDGES[:-1]) / 2, width=0.9 / (len(_EDGES) - 1), height=0)
+        self._caption = pg.TextItem(anchor=(1, 0))
+        self._caption.setPos(1, 1.04)
+        self._counted: object = None
+        self.addItem(self.bars)
+        self.addItem(self._caption, ignoreBounds=True)
         self.addItem(self._line)
         self.addItem(self._dots)
-        self.setMinimumSize(260, 250)
+        self.setMinimumSize(240, 150)
         self.setToolTip(tip("Drag a handle to shape the curve."))
 
     @property
@@ -57,10 +66,30 @@ class CurvePlot(Plot):
         )
         read = find(self.document.project.inputs, shown.input)
         title = (read.label() + (f" ({read.unit})" if read.unit else "")) if read else "Input"
-        self.getAxis("bottom").setTicks(
-            [[(x, number_text(shown.low + x * (shown.high - shown.low))) for x in (0, 0.25, 0.5, 0.75, 1)]]
-        )
         self.dress(title, "Response")
+        survey = self.document.observed.survey
+        if (
+            described := (read, shown.id, shown.arguments, shown.low, shown.high, shown.outside, id(survey), look)
+        ) != self._counted:
+            self._counted = described
+            ticks = [(x, number_text(shown.low + x * (shown.high - shown.low))) for x in (0, 0.25, 0.5, 0.75, 1)]
+            is_flag = (
+                read is not None and (shown.low, shown.high) == (0, 1) and is_yes_or_no(self.document.project, read)
+            )
+            self.getAxis("bottom").setTicks([[(0, "No"), (1, "Yes")] if is_flag else ticks])
+            self._show_histogram(shown, survey.values_of(self.document.project, path) if survey else np.zeros(0))
+
+    def _show_histogram(self, shown: Consideration, values: Array) -> None:
+        with np.errstate(all="ignore"):
+            counts = np.histogram(np.nan_to_num(np.clip(normalize(shown, values), 0, 1)), _EDGES)[0]
+        self.bars.setOpts(
+            height=counts / max(counts.max(), 1) * 0.6, brush=tint(theme().muted, 0.35), pen=pg.mkPen(None)
+        )
+        beyond = ((values < min(shown.low, shown.high)) | (values > max(shown.low, shown.high))).sum() / max(
+            len(values), 1
+        )
+        remark = f"; {beyond:.0%} lay outside" if beyond >= 0.005 else ""
+        self._caption.setText(f"Bars: values in the last run{remark}" if len(values) else "", theme().muted)
 
     def sizeHint(self) -> QSize:
         return QSize(380, 270)

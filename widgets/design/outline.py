@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QToolButton, QTreeWidget, QTreeWidgetItem, QWidget
 
 from model.schema import edits
@@ -12,7 +12,8 @@ from model.schema.project import COLLECTIONS, Project
 from model.schema.specs import specs_of
 from projects import TEMPLATES, add_template
 from widgets.common import add_action, column, menu_button, row, tip
-from widgets.document import Document
+from widgets.design.item_commands import ItemCommands
+from widgets.document import OVERVIEW, Document
 from widgets.theme import icon, swatch
 
 _ICONS = {
@@ -48,22 +49,53 @@ def _noun(collection: str) -> str:
     )
 
 
-class Outline(QWidget):
-    def __init__(self, document: Document, item_actions: list[QAction]) -> None:
+class _Tree(QTreeWidget):
+    """Dragging an item onto another asks for a move, and leaves the moving to the document."""
+
+    dropped = Signal(object, object)
+
+    def __init__(self) -> None:
         super().__init__()
-        self.document, self._item_actions = document, item_actions
+        self._pressed: QTreeWidgetItem | None = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self.itemAt(event.position().toPoint()) if event.button() == Qt.MouseButton.LeftButton else None
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        under = self.itemAt(event.position().toPoint())
+        if self._pressed and under and under is not self._pressed:
+            is_sibling = under.parent() is not None and under.parent() is self._pressed.parent()
+            self.setCursor(Qt.CursorShape.DragMoveCursor if is_sibling else Qt.CursorShape.ForbiddenCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, under, self._pressed = self._pressed, self.itemAt(event.position().toPoint()), None
+        self.unsetCursor()
+        super().mouseReleaseEvent(event)
+        if pressed and under and under is not pressed:
+            self.dropped.emit(pressed, under)
+
+
+class Outline(QWidget):
+    def __init__(self, document: Document, commands: ItemCommands) -> None:
+        super().__init__()
+        self.document, self._commands = document, commands
         self.search = QLineEdit(placeholderText="Search…", clearButtonEnabled=True)
-        self.search.setToolTip(tip("Show only the items whose name or id has this text."))
+        self.search.setToolTip(tip("Show only the items whose name, id or notes have this text."))
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._open_first_match)
         self.adder = menu_button("plus", "New", "Add a behavior, an archetype or anything else", self._fill_with_kinds)
-        self.tree = QTreeWidget()
+        self.tree = _Tree()
+        self.tree.dropped.connect(self._reorder)
         self.tree.setHeaderHidden(True)
         self.tree.setFrameShape(QFrame.Shape.NoFrame)
         self.tree.setUniformRowHeights(True)
         self.tree.setIndentation(14)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._show_menu)
+        self._overview = QTreeWidgetItem(self.tree, ["Overview"])
+        self._overview.setIcon(0, icon("graph-outline"))
+        self._overview.setToolTip(0, tip("How archetypes, sets, behaviors and inputs hang together."))
         self._root = QTreeWidgetItem(self.tree, ["Project settings"])
         self._root.setIcon(0, icon("cog-outline"))
         self.groups: dict[str, QTreeWidgetItem] = {}
@@ -77,6 +109,7 @@ class Outline(QWidget):
         self.tree.itemSelectionChanged.connect(self._on_picked)
         self.tree.itemClicked.connect(lambda item: item.setExpanded(not item.isExpanded()))
         self.tree.setExpandsOnDoubleClick(False)
+        item_actions = [commands.actions[title] for title in ("Rename", "Duplicate", "Find usages", "Delete")]
         buttons = [QToolButton(autoRaise=True) for _ in item_actions]
         for each, action in zip(buttons, item_actions, strict=True):
             each.setDefaultAction(action)
@@ -117,7 +150,12 @@ class Outline(QWidget):
         for name, group in self.groups.items():
             if group in (item, item.parent()):
                 return (name,) if item is group else (name, group.indexOfChild(item))
-        return ()
+        return OVERVIEW if item is self._overview else ()
+
+    def _reorder(self, dragged: QTreeWidgetItem, onto: QTreeWidgetItem) -> None:
+        source, goal = self._path_of(dragged), self._path_of(onto)
+        if len(source) == len(goal) == 2 and source[0] == goal[0]:
+            self._commands.move(source, int(goal[1]))
 
     def _on_picked(self) -> None:
         for item in self.tree.selectedItems():
@@ -127,11 +165,12 @@ class Outline(QWidget):
         item, menu = self.tree.itemAt(where), QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         path = self._path_of(item) if item else ()
-        if path:
+        if path and path != OVERVIEW:
             add_action(
                 menu, f"New {_noun(str(path[0])).lower()}", partial(self.add, str(path[0])), picture=icon("plus")
             )
-            menu.addActions(self._item_actions if len(path) > 1 else [])
+            actions = self._commands.actions
+            menu.addActions(list(actions.values()) if len(path) > 1 else [actions["Paste"]])
         else:
             self._fill_with_kinds(menu)
         menu.popup(self.tree.viewport().mapToGlobal(where))
@@ -161,7 +200,10 @@ class Outline(QWidget):
     def _filter(self) -> None:
         wanted = self.search.text().strip().casefold()
         for name, group in self.groups.items():
-            matches = [wanted in f"{item.name} {item.id}".casefold() for item in getattr(self.document.project, name)]
+            matches = [
+                wanted in f"{item.name} {item.id} {item.notes}".casefold()
+                for item in getattr(self.document.project, name)
+            ]
             for place, is_match in enumerate(matches):
                 if child := group.child(place):
                     child.setHidden(not is_match)
@@ -178,6 +220,7 @@ class Outline(QWidget):
     def _show_selection(self) -> None:
         path = self.document.selection
         item = None if path is None else self.groups[str(path[0])].child(int(path[1])) if len(path) > 1 else self._root
+        item = self._overview if path == OVERVIEW else item
         self.tree.blockSignals(True)
         self.tree.clearSelection()
         if item:

@@ -5,30 +5,30 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 
 from model.schema import edits, terrain_edits
 from model.schema.base import Path, Point
 from model.schema.paths import changed, get, put
-from model.schema.project import Project, find
+from model.schema.project import Project
 from model.schema.scenarios import Placement, Route, Scenario, Terrain
-from model.schema.things import TerrainType
+from model.schema.things import EntityType, TerrainType
 from model.world.ground import Ground
-from model.world.looks import Look, look_of
 from model.world.terrain import ground_of
+from widgets.design.scenario_drawing import draw_scenario, placement_look, rectangle
 from widgets.document import Document
 from widgets.maps.canvas import Camera, Canvas
 from widgets.maps.sketch import Sketch
-from widgets.theme import tint
 
 WALL = TerrainType(id="wall", name="Wall", opacity=1, cost=None)
+_ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
 @dataclass(frozen=True)
 class Tool:
     kind: str = "select"
-    """select, place, paint, height or route."""
+    """select, place, scatter, zone, paint, height or route."""
     placement: Placement | None = None
     terrain_type: TerrainType | None = None
     level: int = 0
@@ -39,8 +39,11 @@ def _ground(terrain_types: tuple[TerrainType, ...], terrain: Terrain) -> Ground:
     return ground_of(Project(terrain_types=terrain_types), terrain)
 
 
-def _snapped(point: complex) -> Point:
-    return round(point.real, 1) + 0.0, round(point.imag, 1) + 0.0
+def _with_zone_type(project: Project) -> tuple[Project, str]:
+    if zone := next((kind for kind in project.types if project.inherited(kind.id, "form") == "zone"), None):
+        return project, zone.id
+    made = edits.new_part(project, ("types",), EntityType, name="Zone", form="zone", radius=3.0, color="#8866dd")
+    return edits.append(project, ("types",), made), vars(made)["id"]
 
 
 class ScenarioMap(Canvas):
@@ -50,7 +53,10 @@ class ScenarioMap(Canvas):
         super().__init__(camera)
         self.document, self.path = document, path
         self.tool = Tool()
-        self.brush_size = 1
+        self.brush_size, self.scatter_count = 1, 10
+        self.snap = 0.0
+        """The side of the grid that things snap to, in tiles."""
+        self._band: tuple[complex, complex] | None = None
         self._gesture: object = None
         self._dragged: Path | None = None
         self._last = 0j
@@ -75,82 +81,39 @@ class ScenarioMap(Canvas):
         self.setFocus()
         self.tool_changed.emit()
 
-    def _look(self, entity: Placement) -> Look:
-        return look_of(
-            self.document.project, entity.type, entity.faction, bool(entity.archetype), entity.color, entity.radius
+    def _snapped(self, point: complex) -> Point:
+        """To a tenth of a metre, or to the middle of a square of the grid."""
+        cell = self.snap * (self.scenario.terrain.tile_size if self.scenario.terrain else 1.0)
+        x, y = (
+            round((math.floor(at / cell) + 0.5) * cell, 6) if cell else round(at, 1) + 0.0
+            for at in (point.real, point.imag)
         )
+        return x, y
+
+    def _chosen_entities(self) -> list[Path]:
+        first = (self.document.selection or ())[:4]
+        return [first, *self.document.companions] if first[2:3] == ("entities",) and len(first) == 4 else []
 
     def draw(self, sketch: Sketch) -> None:
-        scenario, selection, accent = self.scenario, (self.document.selection or ())[2:4], QColor(sketch.theme.accent)
-        sketch.ground(self.ground, self.document.project.terrain_types)
-        for place, route in enumerate(scenario.routes):
-            is_chosen, points = selection == ("routes", place), [complex(*point) for point in route.points]
-            color = accent if is_chosen else tint(sketch.theme.muted, 0.7)
-            sketch.line(points + points[: route.closed], color, 2 if is_chosen else 1.2, dashed=True)
-            for point in points:
-                sketch.ring(point, 4 if is_chosen else 2.5, color, 1.5)
-            if points:
-                sketch.caption(route.label(), points[0], 4, sketch.theme.muted, int(is_chosen) - 1)
-        for setup in scenario.factions:
-            if setup.headquarters:
-                sketch.body(
-                    complex(*setup.headquarters), Look("#999999", "square", 0.7), None, outline=sketch.theme.muted
-                )
-        for belief in scenario.knowledge:
-            if belief.kind == "entity" and belief.position and (subject := find(scenario.entities, belief.subject)):
-                believed, look = complex(*belief.position), self._look(subject)
-                sketch.line([believed, complex(*subject.position)], tint(sketch.theme.error, 0.5), dashed=True)
-                sketch.body(believed, look, None, outline=look.color)
-                sketch.caption(
-                    f"{subject.label()} is believed here", believed, sketch.radius_of(look), sketch.theme.muted
-                )
-            if belief.kind == "terrain":
-                (left, top), (right, bottom) = belief.corner, belief.opposite_corner
-                sketch.region(
-                    [complex(left, top), complex(right, top), complex(right, bottom), complex(left, bottom)],
-                    sketch.theme.accent if belief.believed == "as_it_is" else sketch.theme.error,
-                    0.1,
-                    True,
-                )
-        contents: dict[str | None, list[Look]] = {}
-        for entity in scenario.entities:
-            contents.setdefault(entity.inside, []).append(self._look(entity))
-        for place, entity in enumerate(scenario.entities):
-            if entity.inside:
-                continue
-            at, look, is_chosen = complex(*entity.position), self._look(entity), selection == ("entities", place)
-            if entity.scatter:
-                sketch.region(
-                    [at + entity.scatter * corner for corner in (1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j)],
-                    look.color,
-                    0.08,
-                    True,
-                )
-            if self.document.project.setting(entity, "form") == "zone":
-                sketch.zone(at, look)
-            else:
-                sketch.body(
-                    at,
-                    look,
-                    entity.heading if entity.archetype else None,
-                    1 if entity.starts in ("on_map", "briefed") else 0.4,
-                )
-            sketch.held(at, look, contents.get(entity.id, []))
-            if is_chosen:
-                sketch.ring(at, sketch.radius_of(look) + 5, accent)
-            sketch.caption(
-                entity.label() + (f" ×{entity.count}" if entity.count > 1 else ""),
-                at,
-                sketch.radius_of(look) + 2,
-                importance=2 * is_chosen,
-            )
-        if not scenario.entities and self.tool.kind == "select":
-            sketch.notice("Nobody is here yet. Choose Place, then click on the map.")
+        project, chosen = (
+            self.document.project,
+            {path[2:4] for path in (self.document.selection or (), *self.document.companions)},
+        )
+        sketch.ground(self.ground, project.terrain_types)
+        draw_scenario(sketch, project, self.scenario, chosen)
+        if self._band and self.tool.kind == "select":
+            sketch.region(rectangle(*self._band), sketch.theme.accent, 0.1, True)
+        if not self.scenario.entities and self.tool.kind == "select":
+            sketch.notice("Nobody is here yet. Drag something from the palette onto the map.")
 
     def _grabbable(self) -> list[tuple[Path, complex, float]]:
         scenario = self.scenario
         found: list[tuple[Path, complex, float]] = [
-            ((*self.path, "entities", place, "position"), complex(*entity.position), self._look(entity).radius)
+            (
+                (*self.path, "entities", place, "position"),
+                complex(*entity.position),
+                placement_look(self.document.project, entity).radius,
+            )
             for place, entity in enumerate(scenario.entities)
             if not entity.inside
         ]
@@ -174,8 +137,8 @@ class ScenarioMap(Canvas):
             super().mousePressEvent(event)
         elif self.tool.kind == "select":
             self._grab(event)
-        elif self.tool.kind == "place":
-            self._place(point)
+        elif self.tool.kind in ("place", "scatter", "zone"):
+            self.place(point)
         elif self.tool.kind == "route":
             self._extend_route(point)
         else:
@@ -183,20 +146,48 @@ class ScenarioMap(Canvas):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = self.to_world(event.position())
-        if self._dragged:
-            # A click that wobbles by a pixel is not a drag.
-            if self._pressed_at is None or (event.position() - self._pressed_at).manhattanLength() > 3:
-                self._pressed_at = None
-                self.document.set(self._dragged, _snapped(point + self._last), self._gesture)
-        elif self._gesture and self.tool.kind in ("paint", "height"):
+        if self._gesture is None:
+            super().mouseMoveEvent(event)
+        elif self.tool.kind in ("paint", "height"):
             self._paint(self._last, point)
             self._last = point
-        else:
-            super().mouseMoveEvent(event)
+        # A click that wobbles by a pixel is not a drag.
+        elif self._pressed_at is None or (event.position() - self._pressed_at).manhattanLength() > 3:
+            self._pressed_at = None
+            self._drag_to(point)
+
+    def _drag_to(self, point: complex) -> None:
+        if self._dragged:
+            self.document.set(self._dragged, self._snapped(point + self._last), self._gesture)
+        elif self._band:
+            self._band = (self._band[0], point)
+            self.update()
+        elif self.tool.kind in ("scatter", "zone") and (chosen := self._chosen_entities()):
+            offset, is_zone = point - self._last, self.tool.kind == "zone"
+            size = abs(offset) if is_zone else max(abs(offset.real), abs(offset.imag))
+            self.document.set((*chosen[0], "radius" if is_zone else "scatter"), round(size, 1), self._gesture)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._gesture = self._dragged = None
+        if self._band:
+            area = QRectF(*(QPointF(corner.real, corner.imag) for corner in self._band)).normalized()
+            places = (
+                place
+                for place, each in enumerate(self.scenario.entities)
+                if not each.inside and area.contains(QPointF(*each.position))
+            )
+            self._choose(
+                [
+                    *(self._chosen_entities() if event.modifiers() & _ADDING else []),
+                    *((*self.path, "entities", place) for place in places),
+                ]
+            )
+        self._gesture = self._dragged = self._band = None
+        self.update()
         super().mouseReleaseEvent(event)
+
+    def _choose(self, entities: list[Path]) -> None:
+        first, *rest = dict.fromkeys(entities or [self.path])
+        self.document.select(first, tuple(rest))
 
     def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
         if self.tool.kind == "route":
@@ -205,44 +196,60 @@ class ScenarioMap(Canvas):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return):
             self.use(Tool())
+        elif event.matches(QKeySequence.StandardKey.SelectAll):
+            self._choose([(*self.path, "entities", place) for place in range(len(self.scenario.entities))])
         else:
             super().keyPressEvent(event)
 
     def _grab(self, event: QMouseEvent) -> None:
-        things = self._grabbable()
+        things, chosen = self._grabbable(), self._chosen_entities()
         hit = self.nearest(event.position(), [(centre, radius) for _path, centre, radius in things])
         if hit is None:
-            self.document.select(self.path)
-            super().mousePressEvent(event)
-        else:
-            # While something is dragged, the last point is its offset from the pointer.
-            self._dragged, self._last = things[hit][0], things[hit][1] - self._last
-            self.document.select(self._dragged[:4])
+            self._band = (self._last, self._last)
+            return
+        path = things[hit][0]
+        if path[2] == "entities" and event.modifiers() & _ADDING:
+            self._choose([each for each in chosen if each != path[:4]] if path[:4] in chosen else [*chosen, path[:4]])
+            return
+        # While something is dragged, the last point is its offset from the pointer.
+        self._dragged, self._last = path, things[hit][1] - self._last
+        self._choose([path[:4], *(chosen if path[:4] in chosen else [])])
 
-    def _place(self, point: complex) -> None:
+    def place(self, point: complex) -> None:
         like, pool = self.tool.placement or Placement(id="entity"), (*self.path, "entities")
         taken = {entity.name for entity in self.scenario.entities}
         name = next(name for number in range(1, len(taken) + 2) if (name := f"{like.label()} {number}") not in taken)
+        if self.tool.kind == "scatter":
+            like, name = (
+                changed(like, count=self.scatter_count, scatter=3.0),
+                name if like.label() in taken else like.label(),
+            )
 
         def place(project: Project) -> Project:
+            entity = like
+            if self.tool.kind == "zone":
+                project, zone = _with_zone_type(project)
+                entity = changed(like, type=zone)
             entity_id = edits.unique_id(edits.slug(name, "entity"), edits.taken_ids(project, pool))
-            return edits.append(project, pool, changed(like, id=entity_id, name=name, position=_snapped(point)))
+            return edits.append(project, pool, changed(entity, id=entity_id, name=name, position=self._snapped(point)))
 
-        self.document.edit("Place entity", pool, place, select=(*pool, len(self.scenario.entities)))
+        self.document.edit("Place entity", pool, place, (*pool, len(self.scenario.entities)), self._gesture)
 
     def _extend_route(self, point: complex) -> None:
         pool = (*self.path, "routes")
         if self._drawing is None or self._drawing >= len(self.scenario.routes):
             self._drawing = len(self.scenario.routes)
             route = edits.new_part(
-                self.document.project, pool, Route, name=f"Route {self._drawing + 1}", points=(_snapped(point),)
+                self.document.project, pool, Route, name=f"Route {self._drawing + 1}", points=(self._snapped(point),)
             )
             self.document.edit(
                 "Draw route", pool, lambda project: edits.append(project, pool, route), select=(*pool, self._drawing)
             )
         else:
             points = (*pool, self._drawing, "points")
-            self.document.edit("Extend route", points, lambda project: edits.append(project, points, _snapped(point)))
+            self.document.edit(
+                "Extend route", points, lambda project: edits.append(project, points, self._snapped(point))
+            )
 
     def _paint(self, start: complex, end: complex) -> None:
         terrain, kind = self.scenario.terrain, self.tool.terrain_type

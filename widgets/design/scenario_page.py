@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QTabWidget, QToolButton
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtWidgets import QMenu, QSpinBox, QTabWidget, QToolButton
 
 from model.schema import terrain_edits
 from model.schema.base import Path
 from model.schema.paths import changed, exists, get, put
 from model.schema.project import Project, find
-from model.schema.scenarios import MAX_TILES_ACROSS, Placement, Terrain
+from model.schema.scenarios import MAX_ENTITIES, MAX_TILES_ACROSS, Placement, Terrain
 from widgets.common import (
     Choice,
     ElidedLabel,
@@ -24,6 +25,7 @@ from widgets.common import (
     side_by_side,
     tip,
 )
+from widgets.design.palette import Palette
 from widgets.design.scenario_map import WALL, ScenarioMap, Tool
 from widgets.document import Document
 from widgets.forms.editor import Editor
@@ -33,7 +35,9 @@ from widgets.maps.canvas import Camera
 from widgets.theme import swatch
 
 _HINTS = {
-    "select": "Drag entities and route points. Drag the ground to pan, and scroll to zoom.",
+    "select": "Drag things, or a box around several. Right-drag pans, and the wheel zooms.",
+    "scatter": "Press at the middle, and drag outward. Press Esc when you are done.",
+    "zone": "Press at the middle, and drag outward. Give it a constraint as the destination.",
     "place": "Click to place. Press Esc when you are done.",
     "paint": "Drag to paint, inside the terrain's grid. Press Esc when you are done.",
     "height": "Drag to set the height. Press Esc when you are done.",
@@ -71,8 +75,14 @@ class ScenarioPage(Editor):
         self.map = ScenarioMap(document, path, Camera(self))
         self.tools: dict[str, QToolButton] = {
             "select": button("cursor-default-outline", "Select", "Select and drag", lambda: self.map.use(Tool())),
-            "place": menu_button(
-                "account-plus-outline", "Place", "Put agents and things on the map", self._fill_with_entities
+            "scatter": button(
+                "dots-hexagon", "Scatter", "Scatter many of what is chosen in the palette", self._scatter
+            ),
+            "zone": button(
+                "circle-double",
+                "Zone",
+                "Draw an area that can refuse entry",
+                lambda: self.map.use(Tool("zone", Placement(id="new", name="Zone"))),
             ),
             "paint": menu_button("brush", "Terrain", "Paint walls and other terrain", self._fill_with_terrain),
             "route": button(
@@ -87,7 +97,22 @@ class ScenarioPage(Editor):
         self._brush.show_options([(size, f"Brush {size}×{size}") for size in (1, 3, 5)], 1)
         self._brush.on_pick(lambda size: setattr(self.map, "brush_size", size))
         fit = button("fit-to-screen-outline", "", "Show the whole map", self.map.fit)
-        left = column(row(*self.tools.values(), self._brush, None, fit), self.map, self._hint, margin=6)
+        self.snap, self.count, self.palette_list = (
+            Choice(8),
+            QSpinBox(prefix="× ", minimum=2, maximum=MAX_ENTITIES, value=10),
+            Palette(),
+        )
+        self.snap.setToolTip(tip("What is placed or dragged goes to the middle of a square of this size."))
+        self.snap.show_options([(0.0, "No snap"), (0.5, "Snap ½ tile"), (1.0, "Snap to tile")], 0.0)
+        self.snap.on_pick(lambda size: setattr(self.map, "snap", size))
+        self.count.setToolTip(tip("How many to scatter."))
+        self.count.valueChanged.connect(lambda count: setattr(self.map, "scatter_count", count))
+        self.palette_list.picked.connect(self._use_palette)
+        self.palette_list.dropped.connect(self._drop)
+        middle, foot = row(self.palette_list, self.map), row(self._hint, self._brush, self.count, self.snap)
+        middle.setStretch(1, 1)
+        foot.setStretch(0, 1)
+        left = column(row(*self.tools.values(), None, fit, spacing=4), middle, foot, margin=6)
         left.setStretch(1, 1)
 
         self.chooser = Choice()
@@ -95,7 +120,7 @@ class ScenarioPage(Editor):
         self.chooser.on_pick(lambda chosen: document.select(chosen or path))
         self._chosen: Path | None = None
         self._form: ModelForm | None = None
-        self._slot = column()
+        self._slot, self._many = column(), label(role="banner", wrap=True)
         settings = ["name", "id", "notes", "seed", "duration", "tick_length", "visibility", "terrain"]
         pages: dict[str, list[Editor]] = {
             "Scenario": [
@@ -108,7 +133,7 @@ class ScenarioPage(Editor):
         }
         self._parts = [part for parts in pages.values() for part in parts]
         self.tabs = QTabWidget()
-        self.tabs.addTab(scrolling(holding(column(self.chooser, self._slot, None, margin=8))), "Selected")
+        self.tabs.addTab(scrolling(holding(column(self.chooser, self._many, self._slot, None, margin=8))), "Selected")
         for title, parts in pages.items():
             self.tabs.addTab(scrolling(holding(column(*parts, None, margin=8))), title)
         self.tabs.setCurrentIndex(1)
@@ -126,36 +151,24 @@ class ScenarioPage(Editor):
         for name, tool in self.tools.items():
             tool.setChecked(name == kind or (name, kind) == ("paint", "height"))
         self._brush.setVisible(kind in ("paint", "height"))
+        self.count.setVisible(kind == "scatter")
+        self.snap.setVisible(kind not in ("paint", "height"))
+        if kind not in ("place", "scatter"):
+            self.palette_list.clearSelection()
         self._hint.setText(_HINTS[kind])
         self.map.update()
 
-    def _fill_with_entities(self, menu: QMenu) -> None:
-        project = self.document.project
+    def _use_palette(self) -> None:
+        self.map.use(Tool("scatter" if self.map.tool.kind == "scatter" else "place", self.palette_list.current))
 
-        def offer(like: Placement) -> None:
-            add_action(menu, like.label(), partial(self.map.use, Tool("place", placement=like)))
+    def _scatter(self) -> None:
+        self.palette_list.setCurrentRow(max(0, self.palette_list.currentRow()))
+        self.map.use(Tool("scatter", self.palette_list.current))
 
-        menu.addSection("Agents")
-        for archetype in project.archetypes:
-            # A new agent is like the others of its archetype, or else of the type with the same id.
-            peers = (
-                entity
-                for scenario in project.scenarios
-                for entity in scenario.entities
-                if entity.archetype == archetype.id
-            )
-            peer = next(peers, Placement(id="new", type=archetype.id if find(project.types, archetype.id) else None))
-            offer(
-                Placement(
-                    id="new", name=archetype.label(), archetype=archetype.id, type=peer.type, faction=peer.faction
-                )
-            )
-        if not project.archetypes:
-            menu.addAction("Make an archetype first").setEnabled(False)
-        menu.addSection("Things that do not think")
-        for kind in project.types:
-            offer(Placement(id="new", name=kind.label(), type=kind.id))
-        offer(Placement(id="new", name="Thing"))
+    def _drop(self, where: QPoint) -> None:
+        if self.map.rect().contains(pixel := self.map.mapFromGlobal(where)):
+            self.map.place(self.map.to_world(QPointF(pixel)))
+            self.map.use(Tool())
 
     def _fill_with_terrain(self, menu: QMenu) -> None:
         kinds = self.document.project.terrain_types
@@ -232,6 +245,11 @@ class ScenarioPage(Editor):
                 ((*self.path, name, place), item.label() + suffix) for place, item in enumerate(getattr(scenario, name))
             ]
         self.chooser.show_options(options, chosen)
+        self._many.setText(
+            f"{len(document.companions) + 1} are selected. A change here is made to all, except to name and id."
+        )
+        self._many.setVisible(bool(document.companions))
+        self.palette_list.show_project(document.project)
         for part in (*([self._form] if self._form else []), *self._parts):
             part.refresh()
         self.map.update()

@@ -1,61 +1,74 @@
-"""The first page: the examples, one click from running."""
+"""The first page: a guided start, recent files, and the examples, one click from running."""
+
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 
-from model.formats.project_file import load
+from model.formats.project_file import SUFFIX, load
 from projects import EXAMPLES, example_path
-from widgets.common import button, column, holding, label, row, scrolling
+from widgets.common import ElidedLabel, button, column, empty_out, holding, label, row, scrolling
 
-_FIRST_STEPS = (
-    "To make your own, use New in the Project panel, in this order:\n"
-    "1.  A behavior, with considerations that score it and steps that it carries out.\n"
-    "2.  A behavior set that holds the behavior.\n"
-    "3.  An archetype that has the set.\n"
-    "4.  A scenario, with agents of that archetype on its map. Then press Simulate."
-)
+
+def _card(title: str, text: str, *buttons: QToolButton) -> QFrame:
+    card, head = QFrame(), row(label(title, "heading"), None, *buttons)
+    card.setProperty("role", "card")
+    card.setLayout(column(head, label(text, "muted", True), None, margin=9, spacing=2))
+    return card
 
 
 class Welcome(QWidget):
     example_chosen = Signal(str, bool)
     """Its name, and whether to run it."""
+    file_chosen = Signal(str)
+    guide_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
+        self._cards, self._recent = QGridLayout(), column(spacing=2)
+        self._recent_title = label("Recent files", "heading")
         about = label(
             "Author what your agents want, then watch every score and every belief behind what they do.", "muted", True
         )
         content = holding(
-            column(
-                label("Mindbench", "title"),
-                about,
-                *map(self._card, EXAMPLES),
-                label(_FIRST_STEPS, wrap=True),
-                spacing=8,
-            )
+            column(label("Mindbench", "title"), about, self._cards, self._recent_title, self._recent, spacing=8)
         )
-        content.setMaximumWidth(760)
+        content.setMaximumWidth(980)
         centred = row(None, content, None)
         centred.setStretch(1, 100)
         self.setLayout(column(scrolling(holding(column(None, centred, None, margin=12)))))
 
-    def _card(self, name: str) -> QFrame:
-        project, card = load(example_path(name)), QFrame()
-        card.setProperty("role", "card")
+    def showEvent(self, _event: QShowEvent) -> None:
+        """The examples are read only if the page is ever seen."""
+        if self._cards.count():
+            return
+        start = button("school-outline", "Start", "Build a first behavior, step by step", self.guide_wanted.emit)
+        guide = _card(
+            "New here? Make your first behavior",
+            "Six short steps teach a rabbit to eat, and show how targets are chosen.",
+            start,
+        )
+        for place, card in enumerate([guide, *map(self._example, EXAMPLES)]):
+            self._cards.addWidget(card, place // 2, place % 2)
+            self._cards.setColumnStretch(place % 2, 1)
+
+    def _example(self, name: str) -> QFrame:
+        project = load(example_path(name))
         run = button("play", "Run", f"Open {project.name} and play it", lambda: self.example_chosen.emit(name, True))
         run.setObjectName(f"run {name}")
         edit = button(
-            "pencil-outline",
-            "Open",
-            f"Open {project.name} to see how it is made",
-            lambda: self.example_chosen.emit(name, False),
+            "pencil-outline", "Open", f"See how {project.name} is made", lambda: self.example_chosen.emit(name, False)
         )
-        layout = row(
-            column(label(project.name, "heading"), label(project.notes.partition("\n")[0], "muted", True), spacing=1),
-            edit,
-            run,
-            margin=9,
-        )
-        layout.setStretch(0, 1)
-        card.setLayout(layout)
-        return card
+        return _card(project.name, project.notes.partition("\n")[0], edit, run)
+
+    def show_recent(self, files: list[Path]) -> None:
+        empty_out(self._recent)
+        self._recent_title.setVisible(bool(files))
+        for file in files[:5]:
+            folder, name = ElidedLabel("muted"), file.name.removesuffix(SUFFIX)
+            folder.setText(str(file.parent))
+            line = row(button("file-outline", name, str(file), partial(self.file_chosen.emit, str(file))), folder)
+            line.setStretch(1, 1)
+            self._recent.addWidget(holding(line))

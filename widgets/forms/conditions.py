@@ -14,6 +14,7 @@ from model.formula.syntax import FormulaError
 from model.schema.language import vocabulary_of
 from widgets.common import Choice, add_action, button, column, empty_out, holding, menu_button, row, tip
 from widgets.forms.editor import FieldEditor
+from widgets.forms.formula_box import FormulaBox
 from widgets.forms.formulas import fill_with_phrases, scope_for
 from widgets.forms.lines import Line, parse_number
 
@@ -47,11 +48,11 @@ class ConditionEditor(FieldEditor):
         self._group: Group | None = None
         self._text: str | None = None
         self._body = column(spacing=3)
-        self.box = Line(self.document, self.commit)
+        self.box = FormulaBox(self.document, self.commit, partial(scope_for, self))
         self.switch = button("function-variant", "", "Switch between rows and formula text")
         self.switch.setCheckable(True)
         self.switch.clicked.connect(self._rebuild)
-        layout = row(column(self.box, self._body), column(self.switch, None), spacing=3)
+        layout = row(column(self.box, self.box.fault, self._body), column(self.switch, None), spacing=3)
         layout.setStretch(0, 1)
         self.setLayout(layout)
 

@@ -10,9 +10,9 @@ from model.formula import tree as t
 from model.formula.aggregates import AGGREGATES
 from model.formula.functions import FUNCTIONS, SPECIAL_FORMS
 from model.schema.language import scope_of, vocabulary_of
-from widgets.common import add_action, label, menu_button, row
+from widgets.common import add_action, column, label, menu_button, row
 from widgets.forms.editor import FieldEditor
-from widgets.forms.lines import Line
+from widgets.forms.formula_box import FormulaBox
 
 _FLAT_UP_TO = 12
 
@@ -33,10 +33,10 @@ def scope_for(editor: FieldEditor) -> t.Scope:
 
 class FormulaEditor(FieldEditor):
     def build(self) -> None:
-        self.box = Line(self.document, self.commit)
+        self.box = FormulaBox(self.document, self.commit, partial(scope_for, self))
         self.picker = menu_button("format-list-bulleted", "", "Choose from a list instead of typing", self._fill)
         unit = [label(self.spec.hint.unit, "muted")] if self.spec.hint.unit else []
-        self.setLayout(row(self.box, *unit, self.picker, spacing=3))
+        self.setLayout(column(row(self.box, *unit, self.picker, spacing=3), self.box.fault, spacing=1))
 
     def _fill(self, menu: QMenu) -> None:
         fill_with_phrases(
@@ -49,12 +49,7 @@ class FormulaEditor(FieldEditor):
             (item.usage, item.summary) for item in AGGREGATES.values()
         ]
         for usage, summary in sorted([*described, *SPECIAL_FORMS.values()]):
-            add_action(functions, usage, partial(self._insert, usage), summary)
-
-    def _insert(self, text: str) -> None:
-        self.box.insert(text)
-        self.box.setModified(True)
-        self.box.setFocus()
+            add_action(functions, usage, partial(self.box.insert, usage), summary)
 
     def refresh(self) -> None:
         self.box.show_text(self.value)

@@ -107,6 +107,8 @@ class NumberLine(Line):
 
 
 class Paragraph(QPlainTextEdit):
+    padding = 18
+
     def __init__(self, document: Document, commit: Callable[[str], object]) -> None:
         super().__init__()
         self._commit = commit
@@ -117,7 +119,7 @@ class Paragraph(QPlainTextEdit):
 
     def _fit(self) -> None:
         self.setFixedHeight(
-            self.fontMetrics().lineSpacing() * min(8, max(1, int(self.document().size().height()))) + 18
+            self.fontMetrics().lineSpacing() * min(12, max(1, int(self.document().size().height()))) + self.padding
         )
 
     def show_text(self, text: str) -> None:

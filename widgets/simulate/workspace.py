@@ -55,7 +55,9 @@ class SimulateWorkspace(QMainWindow):
         self.transport.seed_picked.connect(self._pick_seed)
         self.player.shown.connect(self._show)
         self.player.failed.connect(self._show_obstacle)
-        self.player.playing_changed.connect(self._fill_panels)
+        self.player.playing_changed.connect(self._on_playing_changed)
+        document.observed.play_wanted.connect(self._play_unseen)
+        document.observed.watch_wanted.connect(self.player.watch)
         document.replaced.connect(self._on_replaced)
         document.changed.connect(self._follow_project)
         document.selected.connect(self._follow_selection)
@@ -161,6 +163,17 @@ class SimulateWorkspace(QMainWindow):
         super().hideEvent(event)
         self.player.set_playing(False)
 
+    def _play_unseen(self, playing: bool) -> None:
+        """For Design, which can show a run's scores."""
+        if not self.isVisible():
+            if playing:
+                self._load_project()
+            self.player.set_playing(playing)
+
+    def _on_playing_changed(self) -> None:
+        self.document.observed.show_playing(self.player.is_playing)
+        self._fill_panels()
+
     def _on_replaced(self) -> None:
         self._scenario, self._seed, self._needs_framing = None, None, True
         self.player.set_playing(False)
@@ -188,9 +201,11 @@ class SimulateWorkspace(QMainWindow):
         self._follow_project()
 
     def _follow_project(self) -> None:
+        if self.isVisible() or self.player.is_playing:
+            self._load_project()
+
+    def _load_project(self) -> None:
         """After an edit the run is played again up to the same tick, so that the change can be seen there."""
-        if not self.isVisible():
-            return
         project, old = self.document.project, self.player.run
         scenario = find(project.scenarios, self._scenario) or next(iter(project.scenarios), None)
         self.transport.show_choice(project, scenario, self._seed)
@@ -224,6 +239,7 @@ class SimulateWorkspace(QMainWindow):
 
     def _show_obstacle(self, message: str) -> None:
         self.obstacle.setText(message)
+        self.document.observed.show_playing(False, message)
         self._stack.setCurrentWidget(self._obstacle_page)
         self.transport.show_snapshot(None)
         self._blank_panels(True)
@@ -257,7 +273,7 @@ class SimulateWorkspace(QMainWindow):
             self._fill_panels()
 
     def _fill_panels(self) -> None:
-        if (snapshot := self.player.snapshot) is None:
+        if (snapshot := self.player.snapshot) is None or (self.player.is_playing and not self.isVisible()):
             return
         for title in ("Scores", "Doing"):
             suffix = f": {snapshot.outlook.name}" if snapshot.outlook else ""

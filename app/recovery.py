@@ -1,0 +1,131 @@
+"""Unsaved work is kept in a recovery file, and offered again after a crash."""
+
+import contextlib
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from model.errors import MindbenchError
+from model.formats import project_file
+from model.formats.files import FileError, write_text
+from model.formats.project_file import SUFFIX
+from model.schema.project import Project
+from widgets.common import message_box
+from widgets.document import Document
+from widgets.jobs import Job
+
+AUTOSAVE_MS = 1500
+
+
+def _lock(file: Path) -> QLockFile | None:
+    """None while a living process holds it. The system knows of a dead one, however long ago it died."""
+    lock = QLockFile(f"{file}.lock")
+    lock.setStaleLockTime(0)
+    return lock if lock.tryLock(0) else None
+
+
+def _origin(file: Path) -> Path:
+    """Holds the path of the file that the work belongs in."""
+    return file.with_name(f"{file.name}.origin")
+
+
+def _remove(file: Path) -> None:
+    for each in (file, _origin(file)):
+        with contextlib.suppress(OSError):
+            each.unlink()
+
+
+class Recovery(QObject):
+    failed = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document, folder: Path) -> None:
+        super().__init__(window)
+        self._window, self._document, self._folder = window, document, folder
+        self.file = folder / f"{uuid.uuid4().hex[:12]}{SUFFIX}"
+        self._held: QLockFile | None = None
+        self._job, self._timer = Job(self), QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
+        self._timer.timeout.connect(self._keep_up)
+        self._job.ended.connect(self._report)
+        document.changed.connect(self._schedule)
+        document.undo_stack.cleanChanged.connect(self._schedule)
+
+    def _schedule(self) -> None:
+        # Never put off, or steady editing would never be saved.
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _keep_up(self) -> None:
+        project, origin = self._document.project if self._document.is_modified else None, self._document.file
+        self._job.start(lambda: self._write(project, origin))
+
+    def _write(self, project: Project | None, origin: Path | None) -> Iterator[None]:
+        if project is None:
+            _remove(self.file)
+            return iter(())
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise FileError(self._folder, f"The folder cannot be made: {error.strerror}.") from None
+        self._held = self._held or _lock(self.file)
+        write_text(_origin(self.file), str(origin.absolute()) if origin else "")
+        project_file.save(project, self.file)
+        return iter(())
+
+    def _report(self, trouble: str) -> None:
+        if trouble:
+            self.failed.emit(f"Autosave is not working, so save often. {trouble}")
+
+    def close(self) -> None:
+        """For when the work has been saved, or given up on purpose."""
+        self._timer.stop()
+        self._job.shut_down()
+        _remove(self.file)
+        if self._held:
+            self._held.unlock()
+
+    def offer(self) -> bool:
+        """Asks about each file that a crash left behind, until one is taken up. Those put off are kept."""
+        with contextlib.suppress(OSError):
+            for file in sorted(self._folder.glob(f"*{SUFFIX}"), key=lambda file: -file.stat().st_mtime):
+                if file != self.file and (lock := _lock(file)):
+                    is_taken = self._offer(file)
+                    lock.unlock()
+                    if is_taken:
+                        return True
+        return False
+
+    def _offer(self, file: Path) -> bool:
+        try:
+            project = project_file.load(file)
+        except MindbenchError as error:
+            kept = file.with_name(f"{file.name}.damaged")
+            file.replace(kept)
+            detail = f"{error}\n\nIt has been kept as {kept}."
+            message_box(
+                self._window, QMessageBox.Icon.Warning, "Unsaved work was found, but cannot be read.", detail
+            ).open()
+            return False
+        origin = ""
+        with contextlib.suppress(OSError, ValueError):
+            origin = _origin(file).read_text(encoding="utf-8").partition("\0")[0]
+        detail = (
+            f"It had unsaved changes to “{origin or project.name}”. Recovering opens them, and changes no file until "
+            "you save."
+        )
+        box = message_box(self._window, QMessageBox.Icon.Question, "Mindbench did not close properly.", detail)
+        choices = QMessageBox.StandardButton
+        box.setStandardButtons(choices.Open | choices.Discard | choices.Cancel)
+        box.button(choices.Open).setText("Recover")
+        box.button(choices.Cancel).setText("Later")
+        answer = box.exec()
+        if answer == choices.Discard:
+            _remove(file)
+        elif answer == choices.Open:
+            self._document.replace(project, Path(origin) if origin else None, (), unsaved=True)
+            with contextlib.suppress(MindbenchError):
+                self._write(project, self._document.file)
+                _remove(file)
+        return answer == choices.Open

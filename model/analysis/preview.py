@@ -1,0 +1,102 @@
+"""An archetype's scores for inputs that are set by hand, with no world at all."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from model.arrays import NONE, Array
+from model.decision.ordering import behaviors_of
+from model.decision.scoring import weigh
+from model.formula import tree as t
+from model.schema.archetypes import Archetype
+from model.schema.base import Value
+from model.schema.behaviors import Behavior, Consideration, Input
+from model.schema.language import check_field, vocabulary_of
+from model.schema.project import Project
+from model.schema.specs import specs_of
+
+DialKey: TypeAlias = tuple[str, tuple[tuple[str, Value], ...]]
+"""An input and its arguments. Considerations that have both in common read the same value."""
+
+
+@dataclass(frozen=True)
+class Dial:
+    key: DialKey
+    label: str
+    unit: str
+    low: float
+    high: float
+    is_yes_or_no: bool
+
+    @property
+    def start(self) -> float:
+        return 1.0 if self.is_yes_or_no else (self.low + self.high) / 2
+
+
+def dial_key(consideration: Consideration) -> DialKey:
+    return consideration.input, tuple(consideration.arguments.items())
+
+
+def is_yes_or_no(project: Project, read: Input) -> bool:
+    checked = check_field(vocabulary_of(project), ("inputs",), read, specs_of(Input)["formula"])
+    return checked is not None and checked.node.type == t.BOOLEAN
+
+
+def competitors(project: Project, archetype: Archetype, cycle: str = "update") -> list[Behavior]:
+    """The solos and goals among which it picks one, in tie-breaking order."""
+    by_id = {behavior.id: behavior for behavior in project.behaviors}
+    listed = [by_id[name] for name in behaviors_of(project, archetype) if name in by_id]
+    children, pending = set[str](), list(listed)
+    while pending:
+        found = [name for name in pending.pop().children() if name in by_id and name not in children]
+        children.update(found)
+        pending += (by_id[name] for name in found)
+    return [
+        each
+        for each in listed
+        if each.mode != "tandem"
+        and each.cycle == cycle
+        and each.id not in children
+        and (each.targets_self or each.targets_others)
+    ]
+
+
+def dials_of(project: Project, behaviors: list[Behavior]) -> list[Dial]:
+    """Each spans every range that it is read over."""
+    inputs, spans = {item.id: item for item in project.inputs}, dict[DialKey, list[float]]()
+    for consideration in (each for behavior in behaviors for each in behavior.considerations if each.input in inputs):
+        spans.setdefault(dial_key(consideration), []).extend((consideration.low, consideration.high))
+    flags = {name: is_yes_or_no(project, inputs[name]) for name in {key[0] for key in spans}}
+    return [
+        Dial(
+            key,
+            " ".join([inputs[key[0]].label(), *(str(value) for _name, value in key[1])]),
+            inputs[key[0]].unit,
+            *((0.0, 1.0) if flags[key[0]] else (min(ends), max(ends))),
+            flags[key[0]],
+        )
+        for key, ends in spans.items()
+    ]
+
+
+@np.errstate(all="ignore")
+def scores_for(project: Project, behaviors: list[Behavior], values: Mapping[DialKey, Array | float]) -> list[Array]:
+    """Values may be arrays that broadcast to two dimensions. An input that has none counts as 0."""
+    found, never = [], np.zeros((), bool)
+    for behavior in behaviors:
+        inputs = [(np.asarray(values.get(dial_key(each), 0.0), float), never) for each in behavior.considerations]
+        found.append(behavior.weight * weigh(behavior, inputs, project.combine)[1])
+    return found
+
+
+def winners(behaviors: list[Behavior], scores: list[Array], threshold: float, barred: Collection[str] = ()) -> Array:
+    """The position of the best behavior of the highest eligible rank, or none."""
+    shape = np.broadcast_shapes((1, 1), *(score.shape for score in scores))
+    winner, best, rank = np.full(shape, NONE), np.full(shape, -np.inf), np.full(shape, -np.inf)
+    for place, (behavior, score) in enumerate(zip(behaviors, scores, strict=True)):
+        if behavior.enabled and behavior.id not in barred:
+            takes = (score > threshold) & ((behavior.rank > rank) | ((behavior.rank == rank) & (score > best)))
+            winner[takes], best, rank[takes] = place, np.where(takes, score, best), behavior.rank
+    return winner

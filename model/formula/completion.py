@@ -1,0 +1,88 @@
+"""What could be typed next in a formula, and the kind of each word that is already there."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from model.formula import tree as t
+from model.formula.aggregates import AGGREGATES
+from model.formula.check import check
+from model.formula.functions import FUNCTIONS, SPECIAL_FORMS
+from model.formula.syntax import KEYWORDS
+from model.formula.tree import Scope, Vocabulary
+
+_WORDS = re.compile(
+    r"""(?P<text>"(?:[^"\\]|\\.)*"?|'[^']*'?)|(?P<field>(?<=\.)[^\W\d]\w*)"""
+    r"|(?P<function>[^\W\d]\w*(?=\())|(?P<name>[^\W\d]\w*)|(?P<number>\d[\d.]*(?:[eE][+-]?\d+)?)"
+)
+_CALLS = {
+    **{name: (item.usage, item.summary) for name, item in AGGREGATES.items()},
+    **{name: (item.usage, item.summary) for name, item in FUNCTIONS.items()},
+    **SPECIAL_FORMS,
+}
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    detail: str = ""
+
+
+def words_of(text: str) -> Iterator[tuple[str, int, int]]:
+    """Kind, start and end. It copes with a formula that does not parse."""
+    for match in _WORDS.finditer(text):
+        yield "keyword" if match.group() in KEYWORDS else str(match.lastgroup), match.start(), match.end()
+
+
+def completions(before: str, vocabulary: Vocabulary, scope: Scope) -> tuple[int, list[Completion]]:
+    """For the text before the cursor: where the word being typed starts, and what could replace it."""
+    kind, start, end = next(reversed(list(words_of(before))), ("", 0, 0))
+    if end < len(before):
+        kind, start = "field" if before.endswith(".") else "name", len(before)
+    typed = before[start:]
+    if kind == "number" or (kind == "text" and len(typed) > 1 and typed[-1] == typed[0]):
+        return start, []
+    if kind == "text":
+        offered = _names(before[:start], vocabulary, scope)
+    elif kind == "field":
+        offered = _fields(before[: start - 1], vocabulary, scope)
+    else:
+        offered = _terms(before[:start], vocabulary, scope)
+    wanted = typed.lstrip("\"'").casefold()
+    fitting = [each for each in offered if wanted in each.text.casefold()]
+    return start, sorted(fitting, key=lambda each: not each.text.lstrip('"').casefold().startswith(wanted))
+
+
+def _type_before(text: str, vocabulary: Vocabulary, scope: Scope) -> str:
+    """Of the chain of names or the simple call that the text ends with."""
+    chain = re.search(r"[^\W\d][\w.]*(\([^()]*\))?$", text.rstrip())
+    if chain and re.search(rf"for\s+{re.escape(chain.group())}\s+in\s+factions", text):
+        return t.FACTION
+    return check(chain.group(), vocabulary, replace(scope, result=t.ANYTHING)).node.type if chain else "broken"
+
+
+def _fields(before: str, vocabulary: Vocabulary, scope: Scope) -> list[Completion]:
+    owner = _type_before(before, vocabulary, scope)
+    if owner == t.POINT:
+        return [Completion("x"), Completion("y")]
+    owner = t.ENTITY if owner == "broken" else owner
+    return [
+        Completion(name, t.describe_type(kind.type)) for name, kind in vocabulary.fields.items() if kind.owner == owner
+    ]
+
+
+def _names(before: str, vocabulary: Vocabulary, scope: Scope) -> list[Completion]:
+    compared, call = re.search(r"(.*)[=!]=\s*$", before, re.DOTALL), re.search(r"(\w+)\([^()]*$", before)
+    takes = FUNCTIONS[call[1]].takes if call and call[1] in FUNCTIONS else ()
+    hinted = (
+        (_type_before(compared[1], vocabulary, scope),) if compared else takes if before.strip() else (scope.result,)
+    )
+    types = [each for each in dict.fromkeys(hinted) if each in vocabulary.names] or list(vocabulary.names)
+    return [Completion(f'"{name}"', t.describe_type(each)) for each in types for name in vocabulary.names[each]]
+
+
+def _terms(before: str, vocabulary: Vocabulary, scope: Scope) -> list[Completion]:
+    names = [*scope.variables, *dict(scope.parameters), *re.findall(r"for\s+(\w+)", before), "faction", "world", "time"]
+    calls = [Completion(f"{name}(", f"{usage}: {summary}") for name, (usage, summary) in sorted(_CALLS.items())]
+    hosts = [Completion(f"{name}(", "a host function") for name in vocabulary.hosts]
+    return [*map(Completion, names), *hosts, *calls, *map(Completion, [*sorted(KEYWORDS), "known", "factions"])]

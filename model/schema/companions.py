@@ -1,0 +1,34 @@
+"""Editing many entities at once: what an edit did to one is done to the others."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from model.schema.base import Path
+from model.schema.paths import changed, exists, get, put
+from model.schema.project import Project
+from model.schema.scenarios import Placement
+
+_PERSONAL = ("id", "name")
+
+
+def spread(before: Project, after: Project, leader: Path, companions: Sequence[Path]) -> Project:
+    """A move becomes a move by as much, and only those property values that changed are passed on."""
+    if not exists(after, leader) or len(get(before, leader[:-1])) != len(get(after, leader[:-1])):
+        return after
+    old, new = get(before, leader), get(after, leader)
+    names = [name for name, value in vars(new).items() if value != getattr(old, name) and name not in _PERSONAL]
+    for path in companions if names else ():
+        other = get(after, path)
+        after = put(after, path, changed(other, **{name: _followed(name, old, new, other) for name in names}))
+    return after
+
+
+def _followed(name: str, old: Placement, new: Placement, other: Placement) -> Any:
+    if name == "position":
+        return tuple(
+            round(at + to - start, 9) for at, start, to in zip(other.position, old.position, new.position, strict=True)
+        )
+    if name == "values":
+        kept = {key: value for key, value in other.values.items() if key in new.values or key not in old.values}
+        return kept | {key: value for key, value in new.values.items() if (key, value) not in old.values.items()}
+    return getattr(new, name)

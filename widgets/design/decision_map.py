@@ -1,0 +1,116 @@
+"""Which behavior wins, in colour, over two inputs."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from model.analysis.preview import Dial
+from model.analysis.wording import number_text
+from model.arrays import NONE, Array
+from model.schema.behaviors import Behavior
+from widgets.common import tip
+from widgets.theme import theme, tint
+
+CELLS = 64
+
+
+def samples_of(dial: Dial) -> Array:
+    shares = (np.arange(CELLS) + 0.5) / CELLS
+    return np.asarray(np.round(shares) if dial.is_yes_or_no else dial.low + shares * (dial.high - dial.low))
+
+
+def _ends(dial: Dial) -> tuple[str, str]:
+    return ("no", "yes") if dial.is_yes_or_no else (number_text(dial.low), number_text(dial.high))
+
+
+class DecisionMap(QWidget):
+    pointed = Signal(float, float)
+    """Shares of the two ranges."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.winners: Array | None = None
+        self._behaviors: list[Behavior] = []
+        self._dials: tuple[Dial, ...] = ()
+        self._at = (0.0, 0.0)
+        self.setMinimumHeight(170)
+        self.setToolTip(tip("The winner as two inputs vary and the rest stay put. Click or drag to set those two."))
+
+    def show_map(
+        self, winners: Array, behaviors: list[Behavior], dials: tuple[Dial, Dial], at: tuple[float, float]
+    ) -> None:
+        """The winners' rows run upward."""
+        self.winners, self._behaviors, self._dials, self._at = (
+            np.broadcast_to(winners, (CELLS, CELLS)),
+            behaviors,
+            dials,
+            at,
+        )
+        self.update()
+
+    @property
+    def area(self) -> QRectF:
+        line = self.fontMetrics().height()
+        return QRectF(self.rect()).adjusted(line + 2, 2, -2, -line - 2)
+
+    def _pixel(self, across: float, up: float) -> QPointF:
+        return QPointF(self.area.left() + across * self.area.width(), self.area.bottom() - up * self.area.height())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        area, point = self.area, event.position()
+        shares = (point.x() - area.left()) / area.width(), (area.bottom() - point.y()) / area.height()
+        self.pointed.emit(*(min(max(share, 0.0), 1.0) for share in shares))
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        if self.winners is None:
+            return
+        look, area = theme(), self.area
+        fills = np.array(
+            [tint(color, 0.6).getRgb() for color in (*(each.color for each in self._behaviors), look.line)], np.uint8
+        )
+        cells = self.winners[::-1]
+        pixels = fills[cells]
+        # Borders keep neighbours of like colour apart.
+        pixels[
+            (np.diff(cells, axis=0, append=cells[-1:]) != 0) | (np.diff(cells, axis=1, append=cells[:, -1:]) != 0), 3
+        ] = 255
+        with QPainter(self) as painter:
+            painter.fillRect(area, QColor(look.base))
+            painter.drawImage(area, QImage(pixels.data, CELLS, CELLS, 4 * CELLS, QImage.Format.Format_RGBA8888))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._draw_names(painter, self.winners)
+            painter.setPen(QPen(QColor(look.text), 2))
+            painter.drawEllipse(self._pixel(*self._at), 4, 4)
+            painter.setPen(QColor(look.muted))
+            below = QRectF(area.left(), area.bottom() + 1, area.width(), self.fontMetrics().height())
+            self._draw_axis(painter, below, self._dials[0])
+            painter.rotate(-90)
+            self._draw_axis(painter, QRectF(-area.bottom(), 0, area.height(), below.height()), self._dials[1])
+
+    def _draw_axis(self, painter: QPainter, line: QRectF, dial: Dial) -> None:
+        title = self.fontMetrics().elidedText(dial.label, Qt.TextElideMode.ElideRight, int(line.width()) - 64)
+        sides = (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter)
+        for side, text in zip(sides, (*_ends(dial), title), strict=True):
+            painter.drawText(line, side, text)
+
+    def _draw_names(self, painter: QPainter, winners: Array) -> None:
+        taken, metrics = list[QRectF](), self.fontMetrics()
+        places, counts = np.unique(winners, return_counts=True)
+        for place in places[np.argsort(-counts)].tolist():
+            cells = np.argwhere(winners == place)
+            up, across = (cells[np.abs(cells - cells.mean(axis=0)).sum(axis=1).argmin()] + 0.5) / CELLS
+            name = "stalls" if place == NONE else " ".join(self._behaviors[place].label().split())
+            name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(self.area.width() * 0.6))
+            box = QRectF(0, 0, metrics.horizontalAdvance(name) + 6, metrics.height())
+            box.moveCenter(self._pixel(across, up) - QPointF(0, box.height()) * (len(places) == 1))
+            box.moveLeft(min(max(box.left(), self.area.left()), self.area.right() - box.width()))
+            box.moveTop(min(max(box.top(), self.area.top()), self.area.bottom() - box.height()))
+            if not any(box.intersects(other) for other in taken):
+                taken.append(box)
+                painter.fillRect(box, tint(theme().base, 0.7))
+                painter.setPen(QColor(theme().text))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)

@@ -1,0 +1,118 @@
+"""Adding a consideration is two choices: what to look at, and a shape."""
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
+
+from model.analysis.phrases import Phrase, phrases_for
+from model.analysis.preview import is_yes_or_no
+from model.formula import tree as t
+from model.schema import curves as c
+from model.schema.behaviors import Input
+from model.schema.project import Project
+from widgets.common import column, label, row, tip
+from widgets.picker import Entry, Picker
+from widgets.sparkline import curve_icon
+
+SHAPES: dict[str, c.Curve] = {
+    "Rises": c.LinearCurve(),
+    "Falls": c.LinearCurve(slope=-1, y_shift=1),
+    "Rises late": c.PolynomialCurve(exponent=4),
+    "Rises early": c.PolynomialCurve(slope=-1, exponent=4, x_shift=1, y_shift=1),
+    "Falls late": c.PolynomialCurve(slope=-1, exponent=4, y_shift=1),
+    "Falls early": c.PolynomialCurve(exponent=4, x_shift=1),
+    "Switches on": c.LogisticCurve(),
+    "Switches off": c.LogisticCurve(slope=-1, y_shift=1),
+    "Sweet spot": c.NormalCurve(),
+    "Avoids the middle": c.NormalCurve(slope=-1, y_shift=1),
+    "Rises at both ends": c.LogitCurve(),
+    "Falls at both ends": c.LogitCurve(slope=-1),
+    "Up, then down": c.SineCurve(),
+    "Down, then up": c.SineCurve(slope=-1),
+    "Cooldown": c.PolynomialCurve(exponent=6),
+    "Time limit": c.PolynomialCurve(slope=-1, exponent=6, y_shift=1),
+    "Constant": c.LinearCurve(slope=0, y_shift=0.5),
+    "All or nothing": c.StepCurve(),
+    "Drawn by hand": c.PointsCurve(smooth=True),
+}
+YES_OR_NO_SHAPES: dict[str, c.Curve] = {
+    "Must be so": c.LinearCurve(),
+    "Must not be so": c.LinearCurve(slope=-1, y_shift=1),
+    "Better if so": c.LinearCurve(slope=0.5, y_shift=0.5),
+    "Better if not": c.LinearCurve(slope=-0.5, y_shift=1),
+}
+_GROUPS = ("This project", "Target", "Distance", "Myself", "Faction", "Timers", "Beliefs")
+
+
+class NewConsideration(QDialog):
+    chosen = Signal(object, object)
+    """An input or a phrase, and a curve."""
+
+    def __init__(self, parent: QWidget, project: Project) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Add a consideration")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._project, self._shapes = project, dict[str, c.Curve]()
+        known = {read.formula for read in project.inputs}
+        phrases = [
+            each for each in phrases_for(project, t.Scope(t.SCORABLE, in_behavior=True)) if each.formula not in known
+        ]
+        entries = [Entry(read.label(), _GROUPS[0], read) for read in project.inputs] + [
+            Entry(each.label, each.group, each) for each in phrases
+        ]
+        entries.sort(
+            key=lambda entry: (_GROUPS.index(entry.group) if entry.group in _GROUPS else len(_GROUPS), entry.group)
+        )
+        self.picker, self.gallery, self._about = (
+            Picker(entries, "Search: distance, health, timer…", 32),
+            QListWidget(),
+            label(role="muted", wrap=True),
+        )
+        self.gallery.setViewMode(QListWidget.ViewMode.IconMode)
+        self.gallery.setMovement(QListWidget.Movement.Static)
+        self.gallery.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.gallery.setIconSize(QSize(84, 44))
+        self.gallery.setGridSize(
+            QSize(self.fontMetrics().horizontalAdvance("Rises at both ends") + 12, 56 + self.fontMetrics().height())
+        )
+        self.gallery.setToolTip(tip("How the score answers as the input grows. You can reshape it afterwards."))
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.add = self.buttons.addButton("Add", QDialogButtonBox.ButtonRole.AcceptRole)
+        for signal in (self.buttons.accepted, self.picker.picked, self.gallery.itemDoubleClicked):
+            signal.connect(self._finish)
+        self.buttons.rejected.connect(self.reject)
+        self.picker.moved.connect(self._show_choice)
+        sides = row(
+            column(label("1. What to look at", "heading"), self.picker),
+            column(label("2. Its shape", "heading"), self.gallery),
+            spacing=12,
+        )
+        foot = row(self._about, self.buttons)
+        for layout, shares in ((sides, (5, 7)), (foot, (1, 0))):
+            for place, share in enumerate(shares):
+                layout.setStretch(place, share)
+        self.setLayout(column(sides, foot, margin=10))
+        self.resize(980, 500)
+        self.picker.setFocus()
+        self._show_choice()
+
+    def _show_choice(self) -> None:
+        source: Input | Phrase | None = entry.value if (entry := self.picker.current) else None
+        self.add.setEnabled(source is not None)
+        if source is None:
+            return
+        is_flag = is_yes_or_no(
+            self._project, source if isinstance(source, Input) else Input(id="trial", formula=source.formula)
+        )
+        span = "Yes or no" if is_flag else f"From {source.low:g} to {source.high:g} {source.unit}".strip()
+        self._about.setText(f"{span}. It reads {source.formula}")
+        if (shapes := YES_OR_NO_SHAPES if is_flag else SHAPES) is not self._shapes:
+            self._shapes = shapes
+            self.gallery.clear()
+            for name, curve in shapes.items():
+                QListWidgetItem(curve_icon(curve, self.gallery.iconSize()), name, self.gallery)
+            self.gallery.setCurrentRow(0)
+
+    def _finish(self) -> None:
+        if entry := self.picker.current:
+            self.accept()
+            self.chosen.emit(entry.value, list(self._shapes.values())[max(0, self.gallery.currentRow())])

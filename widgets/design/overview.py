@@ -1,0 +1,230 @@
+"""The whole project as a graph: archetypes → sets → behaviors → considerations → inputs."""
+
+from collections.abc import Hashable, Iterator
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QHideEvent, QResizeEvent
+
+from model.analysis.contexts import Context
+from model.schema import edits
+from model.schema.base import Path
+from model.schema.behaviors import Behavior, Consideration
+from model.schema.paths import changed, get, put
+from model.schema.project import Project
+from widgets.common import Choice, ElidedLabel, button, column, label, row, scrolling, tip
+from widgets.design.considerations import reading_of
+from widgets.diagram import HEAD, MARGIN, Box, Diagram, Link
+from widgets.document import Document
+from widgets.forms.editor import Editor
+from widgets.theme import icon, theme
+
+_TITLES = ("Archetypes", "Behavior sets", "Behaviors", "Considerations", "Inputs")
+_COLUMNS = ("archetypes", "behavior_sets", "behaviors", "considerations", "inputs")
+_PITCH, _BETWEEN = HEAD + 5, 44
+_HINT = "Click a box to edit it. Drag from ⊕ to connect, and drag a line away to disconnect."
+
+
+def _column_of(path: Path) -> int:
+    return _COLUMNS.index(str(path[-2]))
+
+
+def _connections(project: Project) -> Iterator[tuple[Path, Path, Path]]:
+    """The place that holds each connection, and its two ends."""
+    places = {
+        name: {item.id: (name, place) for place, item in enumerate(getattr(project, name))}
+        for name in ("behavior_sets", "behaviors", "inputs")
+    }
+    for collection, field, pool in (
+        ("archetypes", "sets", "behavior_sets"),
+        ("behavior_sets", "behaviors", "behaviors"),
+    ):
+        for index, item in enumerate(getattr(project, collection)):
+            named = enumerate(getattr(item, field))
+            yield from (
+                ((collection, index, field, place), (collection, index), places[pool][name])
+                for place, name in named
+                if name in places[pool]
+            )
+    for index, behavior in enumerate(project.behaviors):
+        for place, each in enumerate(behavior.considerations):
+            path = ("behaviors", index, "considerations", place)
+            yield (*path, "id"), path[:2], path
+            if each.input in places["inputs"]:
+                yield (*path, "input"), path, places["inputs"][each.input]
+
+
+def _rows(project: Project, connections: list[tuple[Path, Path, Path]]) -> dict[Path, float]:
+    """Behaviors stand in the order of their sets, beside their considerations; the rest as near as can be to theirs."""
+    rows: dict[Path, float] = {}
+    in_sets = [target for _place, source, target in connections if source[0] == "behavior_sets"]
+    top = 0.0
+    for path in dict.fromkeys([*in_sets, *(("behaviors", index) for index in range(len(project.behaviors)))]):
+        count = len(get(project, path).considerations)
+        rows |= {(*path, "considerations", place): top + place for place in range(count)}
+        rows[path], top = top + max(count - 1, 0) / 2, top + max(count, 1) + 0.3
+    neighbours: dict[Path, list[Path]] = {}
+    for _place, source, target in connections:
+        neighbours.setdefault(target if target[0] == "inputs" else source, []).append(
+            source if target[0] == "inputs" else target
+        )
+    for name in ("behavior_sets", "archetypes", "inputs"):
+        paths: list[Path] = [(name, index) for index in range(len(getattr(project, name)))]
+        near = {path: sorted(rows[other] for other in neighbours.get(path, ())) or [top] for path in paths}
+        wanted, free = {path: found[(len(found) - 1) // 2] for path, found in near.items()}, 0.0
+        for path in sorted(paths, key=wanted.__getitem__):
+            rows[path] = max(wanted[path], free)
+            free = rows[path] + 1
+    return rows
+
+
+def connected(project: Project, source: Path, target: Path) -> Project:
+    """The project as it was, if the two cannot be connected."""
+    source, target = sorted((source, target), key=_column_of)
+    holder, named = get(project, source), get(project, target)
+    match _column_of(source), _column_of(target):
+        case (0, 1) | (1, 2):
+            pool = (*source, "sets" if source[0] == "archetypes" else "behaviors")
+            return project if named.id in get(project, pool) else edits.append(project, pool, named.id)
+        case (2, 3):
+            pool = (*source, "considerations")
+            copy = changed(named, id=edits.unique_id(named.id, edits.taken_ids(project, pool)))
+            return project if target[:2] == source else edits.append(project, pool, copy)
+        case (2, 4):
+            pool = (*source, "considerations")
+            return edits.append(
+                project,
+                pool,
+                edits.new_part(project, pool, Consideration, name=named.label(), **reading_of(project, named)),
+            )
+        case (3, 4) if holder.input != named.id:
+            return put(project, source, changed(holder, **reading_of(project, named)))
+    return project
+
+
+class OverviewPage(Editor):
+    def __init__(self, document: Document, path: Path) -> None:
+        super().__init__(document, path)
+        self._laid_out: tuple[Project, list[tuple[Path, Path, Path]], dict[Path, float]] | None = None
+        self.diagram, self.agent, self._note = Diagram(), Choice(12), ElidedLabel("muted")
+        self.diagram.hint = "Archetypes, sets and behaviors appear here as you make them."
+        self.diagram.clicked.connect(self._open)
+        self.diagram.joined.connect(self._connect)
+        self.diagram.relinked.connect(self._disconnect)
+        observed = document.observed
+        self.play = button(
+            "play",
+            "Play",
+            "Run the scenario, and show one agent's scores here",
+            lambda: observed.play_wanted.emit(not observed.is_playing),
+        )
+        self.agent.setToolTip(tip("The agent whose scores are shown."))
+        self.agent.on_pick(observed.watch_wanted.emit)
+        tools, self._titles = row(self.play, self.agent, self._note), [label(title, "heading") for title in _TITLES]
+        tools.setStretch(2, 1)
+        titles = row(*self._titles, None, spacing=0)
+        titles.setContentsMargins(MARGIN, 0, 0, 0)
+        for place in range(len(_TITLES)):
+            titles.setStretch(place, 1000)
+        self.setLayout(column(tools, titles, scrolling(self.diagram), margin=6, spacing=4))
+        observed.snapshot_changed.connect(self.refresh)
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self.document.observed.play_wanted.emit(False)
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self.refresh()
+
+    def _open(self, key: Path | None) -> None:
+        if key in self.diagram.boxes:
+            self.document.reveal(key or ())
+
+    def _connect(self, source: Path, target: Path) -> None:
+        if connected(self.document.project, source, target) is self.document.project:
+            self._note.setText(
+                "Those are connected already, or cannot be. Connect neighbouring columns, or a behavior to an input."
+            )
+        else:
+            self.document.edit("Connect", source, lambda project: connected(project, source, target))
+
+    def _disconnect(self, place: Path, dropped_on: Path | None) -> None:
+        source, target = next((link.source, link.target) for link in self.diagram.links if link.key == place)
+        assert isinstance(source, tuple) and isinstance(target, tuple)
+
+        def change(project: Project) -> Project:
+            goes_elsewhere = dropped_on is not None and _column_of(dropped_on) == _column_of(target) != 3
+            if dropped_on and goes_elsewhere:
+                project = connected(project, source, dropped_on)
+            if place[-1] == "input":
+                return project if goes_elsewhere else put(project, place, "")
+            return edits.remove(project, place[:-1] if place[-1] == "id" else place)
+
+        if dropped_on not in (source, target):
+            self.document.edit("Disconnect", source, change)
+
+    def _best_contexts(self) -> dict[str, Context]:
+        snapshot = self.document.observed.snapshot
+        contexts = (
+            [each for thought in snapshot.thoughts.both() for each in thought.contexts]
+            if snapshot and snapshot.thoughts
+            else []
+        )
+        return {
+            each.behavior.part.id: each
+            for each in sorted(contexts, key=lambda each: (each.won, not each.blocked_by, each.score))
+        }
+
+    def _box(self, path: Path, rect: QRectF, contexts: dict[str, Context]) -> Box:
+        item, owner = get(self.document.project, path), get(self.document.project, path[:2])
+        context = contexts.get(owner.id) if isinstance(owner, Behavior) else None
+        color, has_port = getattr(owner, "color", theme().muted), path[0] != "inputs"
+        if context and item is owner:
+            told = (
+                f"{item.label()} → {context.target_name}: {context.score:.3f}\n{'; '.join(context.blocked_by)}".strip()
+            )
+            score = f"{'★ ' * context.won}{context.score:.2f}"
+            return Box(
+                path, rect, item.label(), color, score, (), True, context.won, min(max(context.score, 0), 1), told
+            )
+        response = (
+            next((each.response for each in context.factors if each.consideration.part.id == item.id), None)
+            if context
+            else None
+        )
+        return Box(
+            path,
+            rect,
+            item.label(),
+            color,
+            "" if response is None else f"{response:.2f}",
+            (),
+            has_port,
+            bar=response or 0.0,
+        )
+
+    def refresh(self) -> None:
+        project, observed = self.document.project, self.document.observed
+        if self._laid_out is None or self._laid_out[0] is not project:
+            connections = list(_connections(project))
+            self._laid_out = project, connections, _rows(project, connections)
+        _project, connections, rows = self._laid_out
+        pitch = max(130, (self.width() - 2 * MARGIN - 34 + _BETWEEN) // len(_COLUMNS))
+        for title in self._titles:
+            title.setMaximumWidth(pitch)
+        contexts, snapshot = self._best_contexts(), observed.snapshot
+        boxes = [
+            self._box(
+                path, QRectF(MARGIN + _column_of(path) * pitch, 6 + at * _PITCH, pitch - _BETWEEN, HEAD), contexts
+            )
+            for path, at in rows.items()
+        ]
+        lit: set[Hashable] = {box.key for box in boxes if box.is_lit}
+        self.diagram.show_graph(boxes, [Link(*each) for each in connections], lit)
+        agents = [pair for pair in snapshot.knowers if not pair[0].startswith("faction:")] if snapshot else []
+        self.agent.show_options(agents, snapshot.outlook.id if snapshot and snapshot.outlook else None)
+        self.agent.setVisible(bool(agents))
+        self.play.setEnabled(bool(project.scenarios))
+        self.play.setText("Pause" if observed.is_playing else "Play")
+        self.play.setIcon(icon(self.play.text().lower()))
+        self._note.setText(
+            observed.obstacle or (f"At {snapshot.setup.time_of(snapshot.tick):.1f} s. " if snapshot else "") + _HINT
+        )

@@ -1,0 +1,292 @@
+"""A slider for each input, with the scores of an archetype's behaviors moving live, and a decision map."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
+
+from model.analysis.preview import Dial, DialKey, competitors, dials_of, scores_for, winners
+from model.analysis.wording import number_text
+from model.arrays import Array
+from model.decision.ordering import behaviors_of
+from model.schema.archetypes import Archetype
+from model.schema.behaviors import Behavior
+from model.schema.paths import exists, get
+from model.schema.project import find
+from widgets.common import Choice, ElidedLabel, column, empty_out, holding, label, row, scrolling, tip
+from widgets.design.decision_map import DecisionMap, samples_of
+from widgets.document import Document
+from widgets.theme import icon, theme, tint
+
+_STEPS, _LINE = 200, 21
+_MOST_BARS, _MOST_DIALS = 12, 30
+_LIVE_UP_TO = 40
+"""With more behaviors than this, the preview waits for a pause in the editing."""
+
+
+class _Slider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class DialRow(QWidget):
+    def __init__(self, dial: Dial, turn: Callable[[float], None]) -> None:
+        super().__init__()
+        self.dial, title, self._value = dial, ElidedLabel(), label(role="muted")
+        title.setText(dial.label)
+        self.slider, self.box = _Slider(Qt.Orientation.Horizontal), QCheckBox()
+        self.slider.setMaximum(_STEPS)
+        self.slider.valueChanged.connect(lambda step: turn(dial.low + (dial.high - dial.low) * step / _STEPS))
+        self.box.clicked.connect(lambda is_so: turn(float(is_so)))
+        self.setToolTip(tip(f"Try a value for “{dial.label}”. The project does not change."))
+        head = row(self.box, title, self._value, spacing=2)
+        head.setStretch(1, 1)
+        self.setLayout(column(head, self.slider, spacing=0))
+        self.box.setVisible(dial.is_yes_or_no)
+        self.slider.setVisible(not dial.is_yes_or_no)
+
+    def show_value(self, value: float) -> None:
+        self._value.setText("" if self.dial.is_yes_or_no else f"{number_text(value)} {self.dial.unit}".strip())
+        self.box.setChecked(value > 0)
+        self.slider.blockSignals(True)
+        self.slider.setValue(round(_share(self.dial, value) * _STEPS))
+        self.slider.blockSignals(False)
+
+
+def _share(dial: Dial, value: float) -> float:
+    return min(max((value - dial.low) / (dial.high - dial.low or 1), 0.0), 1.0)
+
+
+class ScoreBars(QWidget):
+    toggled = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[tuple[Behavior, float, bool, bool]] = []
+        """Each behavior with its score, whether it wins, and whether it is left out."""
+        self.setToolTip(
+            tip(
+                "Scores without momentum or attraction. Click a behavior to leave it out or let it in, as a lock would."
+            )
+        )
+
+    def show_lines(self, lines: list[tuple[Behavior, float, bool, bool]]) -> None:
+        self.lines = lines
+        self.setFixedHeight(len(lines) * _LINE)
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (place := int(event.position().y() // _LINE)) < len(self.lines):
+            self.toggled.emit(self.lines[place][0].id)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        look, top, font = theme(), max([1.0, *(line[1] for line in self.lines)]), self.font()
+        with QPainter(self) as painter:
+            for place, (behavior, score, wins, is_out) in enumerate(self.lines):
+                line = QRectF(0, place * _LINE + 1, self.width(), _LINE - 2)
+                painter.fillRect(line, QColor(look.base))
+                painter.fillRect(
+                    QRectF(0, line.top(), max(3, line.width() * score / top), line.height()),
+                    tint(behavior.color, 0.15 if is_out else 0.4),
+                )
+                font.setBold(wins)
+                painter.setFont(font)
+                painter.setPen(QColor(look.muted if is_out else look.text))
+                name = painter.fontMetrics().elidedText(
+                    "★ " * wins + " ".join(behavior.label().split()), Qt.TextElideMode.ElideRight, self.width() - 66
+                )
+                painter.drawText(line.adjusted(6, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, name)
+                painter.drawText(
+                    line.adjusted(0, 0, -3, 0),
+                    Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight,
+                    f"{score:.2f}",
+                )
+                if is_out or behavior.locks:
+                    icon("lock" if is_out else "lock-open-variant-outline").paint(
+                        painter, self.width() - 56, int(line.top()) + 2, 15, 15
+                    )
+
+
+class Preview(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.values: dict[DialKey, float] = {}
+        self._left_out: dict[str, bool] = {}
+        self._picked: str | None = None
+        self._axes: list[DialKey] = []
+        self._behaviors: list[Behavior] = []
+        self._starts: dict[DialKey, float] = {}
+        self._threshold = 0.0
+        self.rows: list[DialRow] = []
+        self.archetype, self.bars, self.map, self._note = (
+            Choice(),
+            ScoreBars(),
+            DecisionMap(),
+            label(role="muted", wrap=True),
+        )
+        self.archetype.setToolTip(tip("The archetype whose behaviors compete here."))
+        self.archetype.on_pick(self._pick_archetype)
+        self.axes = (Choice(4), Choice(4))
+        for place, axis in enumerate(self.axes):
+            axis.setToolTip(tip(f"The input that runs {('across', 'up')[place]} the map."))
+            axis.on_pick(partial(self._pick_axis, place))
+        self.bars.toggled.connect(self._toggle)
+        self.map.pointed.connect(self._point_at)
+        self._sliders = column(spacing=3)
+        choosers = [row(label(arrow), axis, spacing=4) for arrow, axis in zip("→↑", self.axes, strict=True)]
+        for chooser in choosers:
+            chooser.setStretch(1, 1)
+        self._mapping = holding(column(self.map, *choosers, spacing=2))
+        content = column(
+            self.archetype,
+            self._note,
+            self.bars,
+            scrolling(holding(column(self._sliders, None))),
+            self._mapping,
+            margin=4,
+            spacing=5,
+        )
+        content.setStretch(3, 3)
+        content.setStretch(4, 2)
+        self.setLayout(content)
+        self.setMinimumWidth(215)
+        self._timer = QTimer(self, singleShot=True, interval=150)
+        self._timer.timeout.connect(self.refresh)
+        document.changed.connect(self._on_change)
+        document.selected.connect(self._on_change)
+        document.replaced.connect(self._forget)
+
+    def try_out(self, archetype: str, values: Mapping[DialKey, float], left_out: Collection[str]) -> None:
+        """Takes over the inputs and the closed locks of a decision that was really made."""
+        self._picked, self._left_out = (
+            archetype,
+            {each.id: each.id in left_out for each in self.document.project.behaviors},
+        )
+        self.values |= values
+        self.refresh()
+
+    def _forget(self) -> None:
+        self.values, self._left_out, self._picked = {}, {}, None
+
+    def _on_change(self) -> None:
+        if self.isVisible() and len(self._behaviors) <= _LIVE_UP_TO:
+            self.refresh()
+        elif self.isVisible():
+            self._timer.start()
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self.refresh()
+
+    def _pick_archetype(self, archetype: str) -> None:
+        self._picked = archetype
+        self.refresh()
+
+    def _pick_axis(self, place: int, key: DialKey) -> None:
+        if self._axes[1 - place] == key:
+            self._axes[1 - place] = self._axes[place]
+        self._axes[place] = key
+        self._show_scores()
+
+    def _toggle(self, behavior_id: str) -> None:
+        self._left_out[behavior_id] = behavior_id not in self._barred()
+        self._show_scores()
+
+    def _turn(self, key: DialKey, value: float) -> None:
+        self.values[key] = value
+        self._show_scores()
+
+    def _point_at(self, *shares: float) -> None:
+        for dial, share in zip(self._axis_dials(), shares, strict=False):
+            self.values[dial.key] = (
+                float(round(share)) if dial.is_yes_or_no else dial.low + share * (dial.high - dial.low)
+            )
+        self._show_scores()
+
+    def _selected(self) -> object:
+        path = (self.document.selection or ())[:2]
+        return get(self.document.project, path) if len(path) == 2 and exists(self.document.project, path) else None
+
+    def _barred(self) -> set[str]:
+        """Until told otherwise, locks count as closed, except on the behavior that is being edited."""
+        own = self._selected()
+        return {
+            each.id for each in self._behaviors if self._left_out.get(each.id, bool(each.locks) and each is not own)
+        }
+
+    def refresh(self) -> None:
+        project, selected = self.document.project, self._selected()
+        own = selected if isinstance(selected, Behavior) else None
+        fitting = [each for each in project.archetypes if own is None or own.id in behaviors_of(project, each)]
+        archetype = (
+            selected if isinstance(selected, Archetype) else find(fitting, self._picked) or next(iter(fitting), None)
+        )
+        self._threshold = archetype.selection.threshold if archetype else 0.0
+        self.archetype.show_options([(each.id, each.label()) for each in fitting], archetype.id if archetype else None)
+        self.archetype.setVisible(len(fitting) > 1 and not isinstance(selected, Archetype))
+        self._behaviors = competitors(project, archetype, own.cycle if own else "update") if archetype else []
+        is_alone = own is not None and all(each is not own for each in self._behaviors)
+        self._behaviors = [own] if own and is_alone else self._behaviors
+        self._note.setText(
+            "It competes with nothing here, so it is shown alone."
+            if is_alone
+            else "Give an archetype some behaviors to try them out here."
+        )
+        self._note.setVisible(is_alone or not self._behaviors)
+        dials = dials_of(project, [*([own] if own else []), *self._behaviors])
+        self._starts = {dial.key: dial.start for dial in dials}
+        if dials[:_MOST_DIALS] != [each.dial for each in self.rows]:
+            empty_out(self._sliders)
+            self.rows = [DialRow(dial, partial(self._turn, dial.key)) for dial in dials[:_MOST_DIALS]]
+            for each in self.rows:
+                self._sliders.addWidget(each)
+            self._axes = list(self._most_telling_pair())
+        self._show_scores()
+
+    def _axis_dials(self) -> list[Dial]:
+        dials = {each.dial.key: each.dial for each in self.rows}
+        return [dials[key] for key in self._axes if key in dials]
+
+    def _winners_over(self, across: Dial, up: Dial) -> Array:
+        values: dict[DialKey, Array | float] = {**self._starts, **self.values}
+        values |= {across.key: samples_of(across)[None], up.key: samples_of(up)[:, None]}
+        scores = scores_for(self.document.project, self._behaviors, values)
+        return winners(self._behaviors, scores, self._threshold, self._barred())
+
+    def _most_telling_pair(self) -> Iterator[DialKey]:
+        """Among the first few inputs, two over which the winner changes, and numbers if possible."""
+        tried = [each.dial for each in self.rows[: 6 if len(self._behaviors) <= _LIVE_UP_TO else 2]]
+
+        def merit(pair: tuple[Dial, Dial]) -> tuple[bool, int, int]:
+            count = len(np.unique(self._winners_over(*pair)))
+            return count > 1, -sum(dial.is_yes_or_no for dial in pair), count
+
+        best = max(combinations(tried, 2), key=merit, default=())
+        return (dial.key for dial in sorted(best, key=lambda dial: dial.is_yes_or_no))
+
+    def _show_scores(self) -> None:
+        project, behaviors, barred, own = self.document.project, self._behaviors, self._barred(), self._selected()
+        values = self._starts | self.values
+        for each in self.rows:
+            each.show_value(values[each.dial.key])
+        scores = scores_for(project, behaviors, values)
+        winner = winners(behaviors, scores, self._threshold, barred).item()
+        lines = [
+            (each, score.item(), place == winner, each.id in barred)
+            for place, (each, score) in enumerate(zip(behaviors, scores, strict=True))
+        ]
+        if len(lines) > _MOST_BARS:
+            lines = sorted(lines, key=lambda line: (not line[2], line[0] is not own, -line[1]))[:_MOST_BARS]
+        self.bars.show_lines(lines)
+        self._mapping.setVisible(bool(axes := self._axis_dials()))
+        if axes:
+            across, up = axes
+            for choice, dial in zip(self.axes, axes, strict=True):
+                choice.show_options([(each.dial.key, each.dial.label) for each in self.rows], dial.key)
+
+            at = _share(across, values[across.key]), _share(up, values[up.key])
+            self.map.show_map(self._winners_over(across, up), behaviors, (across, up), at)

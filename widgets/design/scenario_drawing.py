@@ -1,0 +1,70 @@
+"""A scenario as it is authored, drawn on a map."""
+
+from collections.abc import Collection
+
+from PySide6.QtGui import QColor
+
+from model.schema.base import Path
+from model.schema.project import Project, find
+from model.schema.scenarios import Placement, Scenario
+from model.world.looks import Look, look_of
+from widgets.maps.sketch import Sketch
+from widgets.theme import tint
+
+
+def placement_look(project: Project, entity: Placement) -> Look:
+    return look_of(project, entity.type, entity.faction, bool(entity.archetype), entity.color, entity.radius)
+
+
+def rectangle(corner: complex, opposite: complex) -> list[complex]:
+    return [corner, complex(opposite.real, corner.imag), opposite, complex(corner.real, opposite.imag)]
+
+
+def draw_scenario(sketch: Sketch, project: Project, scenario: Scenario, chosen: Collection[Path]) -> None:
+    """What is chosen is given by paths within the scenario."""
+    for place, route in enumerate(scenario.routes):
+        is_chosen, points = ("routes", place) in chosen, [complex(*point) for point in route.points]
+        color = QColor(sketch.theme.accent) if is_chosen else tint(sketch.theme.muted, 0.7)
+        sketch.line(points + points[: route.closed], color, 2 if is_chosen else 1.2, dashed=True)
+        for point in points:
+            sketch.ring(point, 4 if is_chosen else 2.5, color, 1.5)
+        if points:
+            sketch.caption(route.label(), points[0], 4, sketch.theme.muted, int(is_chosen) - 1)
+    for setup in scenario.factions:
+        if setup.headquarters:
+            sketch.body(complex(*setup.headquarters), Look("#999999", "square", 0.7), None, outline=sketch.theme.muted)
+    _draw_beliefs(sketch, project, scenario)
+    contents: dict[str | None, list[Look]] = {}
+    for entity in scenario.entities:
+        contents.setdefault(entity.inside, []).append(placement_look(project, entity))
+    for place, entity in enumerate(scenario.entities):
+        if not entity.inside:
+            _draw_entity(sketch, project, entity, contents.get(entity.id, []), ("entities", place) in chosen)
+
+
+def _draw_beliefs(sketch: Sketch, project: Project, scenario: Scenario) -> None:
+    for belief in scenario.knowledge:
+        if belief.kind == "entity" and belief.position and (subject := find(scenario.entities, belief.subject)):
+            believed, look = complex(*belief.position), placement_look(project, subject)
+            sketch.line([believed, complex(*subject.position)], tint(sketch.theme.error, 0.5), dashed=True)
+            sketch.body(believed, look, None, outline=look.color)
+            sketch.caption(f"{subject.label()} is believed here", believed, sketch.radius_of(look), sketch.theme.muted)
+        if belief.kind == "terrain":
+            color = sketch.theme.accent if belief.believed == "as_it_is" else sketch.theme.error
+            sketch.region(rectangle(complex(*belief.corner), complex(*belief.opposite_corner)), color, 0.1, True)
+
+
+def _draw_entity(sketch: Sketch, project: Project, entity: Placement, contents: list[Look], is_chosen: bool) -> None:
+    at, look, spread = complex(*entity.position), placement_look(project, entity), entity.scatter * (1 + 1j)
+    if entity.scatter:
+        sketch.region(rectangle(at - spread, at + spread), look.color, 0.08, True)
+    if project.setting(entity, "form") == "zone":
+        sketch.zone(at, look)
+    else:
+        opacity = 1 if entity.starts in ("on_map", "briefed") else 0.4
+        sketch.body(at, look, entity.heading if entity.archetype else None, opacity)
+    sketch.held(at, look, contents)
+    if is_chosen:
+        sketch.ring(at, sketch.radius_of(look) + 5, QColor(sketch.theme.accent))
+    title = entity.label() + (f" ×{entity.count}" if entity.count > 1 else "")
+    sketch.caption(title, at, sketch.radius_of(look) + 2, importance=int(is_chosen))

@@ -1,0 +1,172 @@
+"""A box for typing a formula, with colours, completion, and faults underlined as they are typed."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QModelIndex, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QStandardItem,
+    QStandardItemModel,
+    QSyntaxHighlighter,
+    QTextCharFormat,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QCompleter
+
+from model.formula.check import check
+from model.formula.completion import completions, words_of
+from model.formula.syntax import FormulaError
+from model.formula.tree import Scope
+from model.schema.language import vocabulary_of
+from widgets.common import label, tip
+from widgets.document import Document
+from widgets.forms.lines import Paragraph
+from widgets.theme import theme
+
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+def _units(text: str) -> int:
+    """Qt counts UTF-16 units where Python counts characters."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+class _Highlighter(QSyntaxHighlighter):
+    faults: tuple[FormulaError, ...] = ()
+
+    def highlightBlock(self, text: str) -> None:
+        look = theme()
+        colors = {"keyword": look.keyword, "function": look.accent, "text": look.good, "number": look.warning}
+        for kind, start, end in words_of(text):
+            if kind in colors:
+                self.setFormat(_units(text[:start]), _units(text[start:end]), QColor(colors[kind]))
+        whole, offset = self.document().toPlainText(), self.currentBlock().position()
+        for fault in self.faults:
+            first, end = (_units(whole[:place]) - offset for place in (fault.start, fault.end))
+            for place in range(max(first, 0), min(end, _units(text))):
+                style = self.format(place)
+                style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+                style.setUnderlineColor(QColor(look.error))
+                self.setFormat(place, 1, style)
+
+
+class FormulaBox(Paragraph):
+    padding = 10
+
+    def __init__(self, document: Document, commit: Callable[[str], object], scope: Callable[[], Scope]) -> None:
+        super().__init__(document, commit)
+        self._document, self._scope, self._shown, self._start = document, scope, "", 0
+        self.document().setDocumentMargin(1)
+        self.document().setModified(False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(90)
+        self.highlighter = _Highlighter(self.document())
+        self.fault = label(role="error", wrap=True)
+        """Says what is wrong while typing. Whoever owns the box lays this out."""
+        self.fault.hide()
+        self.completer: QCompleter | None = None
+
+    def text(self) -> str:
+        return self.toPlainText()
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        super().show_text(text)
+        self._check()
+
+    def insert(self, text: str) -> None:
+        self.insertPlainText(text)
+        self.setFocus()
+        self._check()
+
+    def _check(self) -> None:
+        text, is_typing = self.text(), self.document().isModified()
+        faults = check(text, vocabulary_of(self._document.project), self._scope()).errors if text.strip() else ()
+        if faults != self.highlighter.faults:
+            self.highlighter.faults = faults
+            self.highlighter.rehighlight()
+        self.fault.setText(faults[0].message if faults else "")
+        if self.fault.parent():
+            self.fault.setVisible(bool(faults) and is_typing)
+
+    def _is_completing(self) -> bool:
+        popup = self.completer.popup() if self.completer else None
+        return popup is not None and popup.isVisible()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, popup = event.key(), self.completer.popup() if self.completer and self._is_completing() else None
+        if popup and (key == Qt.Key.Key_Tab or (key in _ENTER and popup.currentIndex().isValid())):
+            self._complete(popup.currentIndex() if popup.currentIndex().isValid() else popup.model().index(0, 0))
+        elif key in (*_ENTER, Qt.Key.Key_Escape):
+            if popup:
+                popup.hide()
+            if key in _ENTER:
+                self.commit_typed()
+            elif not popup:
+                self.document().setModified(False)
+                self.show_text(self._shown)
+        elif key == Qt.Key.Key_Space and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._offer(True)
+        else:
+            super().keyPressEvent(event)
+            self._check()
+            typed = event.text()
+            self._offer(
+                bool(typed) and (typed.isalnum() or typed in "_.\"'" or (key == Qt.Key.Key_Backspace and bool(popup)))
+            )
+
+    def _before_cursor(self) -> str:
+        return self.text().encode("utf-16-le")[: 2 * self.textCursor().position()].decode("utf-16-le", "ignore")
+
+    def _offer(self, is_wanted: bool) -> None:
+        before = self._before_cursor()
+        self._start, found = (
+            completions(before, vocabulary_of(self._document.project), self._scope()) if is_wanted else (0, [])
+        )
+        if not found or [each.text for each in found] == [before[self._start :]]:
+            if self.completer and (popup := self.completer.popup()):
+                popup.hide()
+            return
+        if self.completer is None:
+            self.completer = QCompleter(self)
+            self.completer.setWidget(self)
+            self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+            self.completer.activated[QModelIndex].connect(self._complete)  # type: ignore[index]
+        model = QStandardItemModel(self.completer)
+        for each in found:
+            item = QStandardItem(f"{each.text}   —  {each.detail}" if each.detail else each.text)
+            item.setData(each.text, Qt.ItemDataRole.UserRole)
+            item.setToolTip(tip(each.detail))
+            model.appendRow(item)
+        self.completer.setModel(model)
+        area = self.cursorRect()
+        area.setWidth(420)
+        self.completer.complete(area)
+        if popup := self.completer.popup():
+            popup.setCurrentIndex(QModelIndex())
+
+    def _complete(self, index: QModelIndex) -> None:
+        cursor, text = self.textCursor(), index.data(Qt.ItemDataRole.UserRole)
+        cursor.setPosition(_units(self.text()[: self._start]), QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText(text)
+        self.setTextCursor(cursor)
+        self._check()
+        self._offer(False)
+
+    def event(self, event: QEvent) -> bool:
+        # Tab would move the focus before the key is ever seen.
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.key() == Qt.Key.Key_Tab
+            and self._is_completing()
+        ):
+            self.keyPressEvent(event)
+            return True
+        return super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if not self._is_completing():
+            super().focusOutEvent(event)
