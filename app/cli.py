@@ -166,6 +166,7 @@ def run(
 ) -> None:
     """Run a scenario with no window, and sum it up."""
     from app.reports import say_run
+    from model.analysis.health import HealthWatch
     from model.simulation import runner
 
     setup = _setup(project, scenario, seed, plugin)
@@ -178,11 +179,12 @@ def run(
             record(events)
             advance()
 
-        result = runner.run(setup, total, on_tick)
+        result = runner.run(setup, total, on_tick, health := HealthWatch())
+    findings = health.findings(setup.tick_length)
     if as_json:
-        say_json({"scenario": setup.scenario.id, "seed": setup.seed, **vars(result)})
+        say_json({"scenario": setup.scenario.id, "seed": setup.seed, **vars(result), "health": [*map(vars, findings)]})
     else:
-        say_run(setup, result)
+        say_run(setup, result, [finding.message for finding in findings])
 
 
 @cli.command()
@@ -195,20 +197,27 @@ def explain(
     agent: Annotated[
         str | None, typer.Option(help="An id or a name; faction:ID for a headquarters. The default is all.")
     ] = None,
+    why_not: Annotated[str | None, typer.Option(metavar="BEHAVIOR", help="Say why this was not chosen.")] = None,
+    target: Annotated[str | None, typer.Option(help="With --why-not. The default is whichever came closest.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show one tick's decisions, with every score and belief."""
     from app.reports import say_explanation
     from model.analysis.explain import explain as explanation
+    from model.schema.project import pick
     from model.simulation.history import History
 
+    if target is not None and why_not is None:
+        raise MindbenchError("--target goes with --why-not.")
     setup = _setup(project, scenario, seed, plugin)
+    if why_not is not None:
+        pick([(item.id, item.name) for item in setup.project.behaviors], why_not, "behavior")
     with _plugin_output(), progress("Running", tick) as advance:
         history = History(setup)
         while history.tick < tick:
             history.advance()
             advance()
-        explained = explanation(history, agent)
+        explained = explanation(history, agent, why_not, target)
     if as_json:
         say_json(explained)
     else:

@@ -55,6 +55,7 @@ class MainWindow(QMainWindow):
         self._build_menus()
 
         self.tabs.currentChanged.connect(self._show_workspace)
+        self.simulate.what_if_wanted.connect(self.design.try_out)
         self.files.done.connect(self._show_state)
         self.design.welcome.example_chosen.connect(self.open_example)
         self.design.welcome.file_chosen.connect(self.files.open_source)
@@ -170,7 +171,7 @@ class MainWindow(QMainWindow):
             for toggle in toggles:
                 toggle.setVisible(place == self.tabs.currentIndex())
         if self.tabs.currentIndex() == SIMULATE:
-            self.simulate.left_map.setFocus()
+            self.simulate.maps.left.setFocus()
 
     def _on_edit(self) -> None:
         self._show_state()

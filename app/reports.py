@@ -13,7 +13,7 @@ def count_text(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def say_run(setup: Setup, result: RunResult) -> None:
+def say_run(setup: Setup, result: RunResult, health: list[str]) -> None:
     say(
         f"{setup.scenario.label()}, seed {setup.seed}: {count_text(result.ticks, 'tick')} "
         f"({setup.time_of(result.ticks):g} s)"
@@ -26,6 +26,7 @@ def say_run(setup: Setup, result: RunResult) -> None:
     for title, rows in (
         ("Time in each behavior, over all agents", times),
         ("Events", list(result.event_counts.items())),
+        ("Health", [(message,) for message in health]),
     ):
         if rows:
             say(f"\n{title}")
@@ -39,6 +40,10 @@ def say_explanation(explained: Mapping[str, Any], only_one: bool) -> None:
     say(f"Tick {explained['tick']} ({explained['time']:g} s)")
     for warning in explained["warnings"]:
         say(f"Warning: {warning}")
+    if "why_not" in explained:
+        for sentence in ("", *explained["why_not"]):
+            say(sentence)
+        return
     for plan in explained["plans"]:
         if only_one or plan["owner"].startswith("faction:") or plan["standing"] != "normal":
             say(f"\n{plan['text']}")

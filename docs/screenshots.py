@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from app.main_window import DESIGN, SIMULATE, MainWindow
+from model.analysis.why_not import Question
 from projects.guide import LESSONS
 from widgets.design.new_consideration import NewConsideration
 from widgets.jobs import Job
@@ -55,6 +56,12 @@ def heist(window: MainWindow) -> None:
         window.simulate.player.seek(tick)
         wait(window)
     capture(window, "simulate")
+    window.simulate.player.seek(142)
+    window.simulate.player.watch("guard_2")
+    window.simulate.why_not.ask(Question("chase"))
+    for title in ("Why not", "Matrix"):
+        window.simulate.bring_up(title)
+    capture(window, "debugging")
     window.tabs.setCurrentIndex(DESIGN)
     window.document.select(("behaviors", 0, "considerations", 2))
     capture(window, "design")

@@ -19,6 +19,8 @@ NEVER = -(2**30)
 FOREVER = 2**30
 """The tick at which something lasting ends."""
 
+_BYTES_AN_ARRAY = 150
+
 
 class Columns:
     """A bundle of arrays and small containers that can be copied and hashed as a whole."""
@@ -43,6 +45,11 @@ class Columns:
                 held.update(value)
             else:
                 setattr(self, name, value)
+
+    @property
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        return sum(array.nbytes + _BYTES_AN_ARRAY for array in self.arrays())
 
     def arrays(self) -> Iterator[Array]:
         for value in vars(self).values():

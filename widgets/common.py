@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -143,6 +143,17 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+def scroll_to(widget: QWidget) -> None:
+    """Shows all of it, or its top if it is too tall."""
+    area = widget.parentWidget()
+    while area is not None and not isinstance(area, QScrollArea):
+        area = area.parentWidget()
+    if area and (content := area.widget()) and widget.height() > area.viewport().height():
+        area.verticalScrollBar().setValue(widget.mapTo(content, QPoint()).y() - 8)
+    elif area:
+        area.ensureWidgetVisible(widget, 0, 30)
+
+
 def side_by_side(left: QWidget, right: QWidget, *widths: int) -> QSplitter:
     splitter = QSplitter(childrenCollapsible=False)
     for side in (left, right):
@@ -205,6 +216,10 @@ class Choice(QComboBox):
         values = [value for value, _text in options]
         if not self.view().isVisible():
             self.setCurrentIndex(values.index(current) if current in values else -1)
+
+    @property
+    def current(self) -> Any:
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
 
     def on_pick(self, picked: Callable[[Any], object]) -> None:
         self.activated.connect(lambda place: picked(self._options[place][0]))

@@ -83,6 +83,8 @@ class Document(QObject):
         """Why the last edit was not made."""
         self.host_functions: HostFunctions = {}
         """From the plugin that the user named for this project. It is never saved or remembered."""
+        self.snap = 0.0
+        """The side, in tiles, of the grid that things on a map snap to."""
         self.observed = Observations(self)
         self.undo_stack = QUndoStack(self)
         self._words = self.project, PlainWords(self.project)
@@ -153,7 +155,7 @@ class Document(QObject):
         try:
             project = change(self.project)
             if self.companions and self.selection:
-                project = spread(self.project, project, self.selection[:4], self.companions)
+                project = spread(self.project, project, self.selection[:4], self.companions, path)
         except ValidationError as error:
             self.refuse(path, project_file.explain_invalid(error.errors()[0]))
             return False

@@ -120,6 +120,7 @@ def apply_theme(application: QApplication, name: str) -> None:
         QFrame[role="card"] {{ background: {look.base}; border: 1px solid {look.line}; border-radius: 6px; }}
         QFrame[role="notice"] {{ background: {look.base}; border-left: 4px solid {look.accent};
             border-bottom: 1px solid {look.line}; }}
+        QToolButton:checked {{ border: 2px solid {look.accent}; border-radius: 3px; background: {look.base}; }}
         QToolButton[role="fold"] {{ border: none; font-weight: 600; padding: 3px 0; }}
         QLineEdit, QPlainTextEdit {{ border: 1px solid {look.line}; border-radius: 3px; padding: 2px;
             background: {look.base}; }}

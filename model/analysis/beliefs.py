@@ -15,7 +15,13 @@ from model.simulation.engine import Simulation
 from model.world import codebook as c
 
 STATUSES = ("accurate", "stale", "wrong", "ghost", "unknown")
-_FIRST_HAND = {"self": "known to", "sight": "seen by", "hearing": "heard by", "experience": "found out by"}
+_FIRST_HAND = {
+    "self": "known to",
+    "sight": "seen by",
+    "hearing": "heard by",
+    "experience": "found out by",
+    "planted": "planted in",
+}
 _RELAYS = {"radio": "radioed by", "briefing": "briefed by", "debriefing": "brought back by"}
 _PLAIN_FIELDS = (c.TYPE, c.FACTION, c.RESERVED_BY, c.CONTAINER)
 

@@ -98,6 +98,11 @@ class Context:
     def blocked_by(self) -> list[str]:
         return list(dict.fromkeys(self._reason(bar) for bar in self.scores.bars if self._at(bar.applies)))
 
+    @cached_property
+    def bars(self) -> set[str]:
+        """The kinds of reason that rule it out."""
+        return {bar.kind for bar in self.scores.bars if self._at(bar.applies)}
+
     def _reason(self, bar: Bar) -> str:
         if bar.kind == "lock":
             return f"locked by “{self.behavior.locks[bar.lock].part.label()}”"

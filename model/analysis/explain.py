@@ -8,6 +8,7 @@ from model.analysis.beliefs import Belief, beliefs_of
 from model.analysis.contexts import Context
 from model.analysis.emergencies import plan_statuses
 from model.analysis.thoughts import Hindsight, Inspector, Thoughts
+from model.analysis.why_not import Question, why_not
 from model.analysis.wording import Names
 from model.arrays import NONE
 from model.schema.project import pick
@@ -15,8 +16,13 @@ from model.simulation.engine import Simulation
 from model.simulation.history import History
 
 
-def explain(history: History, agent: str | None = None) -> dict[str, Any]:
-    """For every agent on the history's present tick, or for one agent or headquarters by id or name."""
+def explain(
+    history: History, agent: str | None = None, behavior: str | None = None, target: str | None = None
+) -> dict[str, Any]:
+    """For every agent on the history's present tick, or for one agent or headquarters.
+
+    With a behavior, it also says why that was not chosen. All are given by id or name.
+    """
     simulation, setup = history.now, history.setup
     world, names = simulation.state.world, Names(setup.project, simulation.state.world)
     agents, bases = world.agents.tolist(), setup.codebook.factions.tolist()
@@ -35,9 +41,35 @@ def explain(history: History, agent: str | None = None) -> dict[str, Any]:
             {**_knower(simulation, names, slot), **_agent(simulation, names, slot, thoughts[slot])} for slot in agents
         ],
         "headquarters": [_knower(simulation, names, slot) for slot in bases],
+        **(_why_not(history, thoughts, behavior, target) if behavior is not None else {}),
         "plans": [
             {**asdict(status), "text": status.headline(names)}
             for status in plan_statuses(simulation, sorted({*bases, *agents, *world.faction[agents].tolist()} - {NONE}))
+        ],
+    }
+
+
+def _why_not(history: History, thoughts: dict[int, Thoughts], behavior: str, target: str | None) -> dict[str, Any]:
+    """Of several agents, those who do not consider the behavior are left out, unless none does."""
+    world, behaviors = history.now.state.world, history.setup.project.behaviors
+    question = Question(
+        behaviors[pick([(item.id, item.name) for item in behaviors], behavior, "behavior")].id,
+        None if target is None else world.ids[pick(list(zip(world.ids, world.names, strict=True)), target, "entity")],
+    )
+    asked = [agent for agent, each in thoughts.items() if each.considers(question.behavior)] or list(thoughts)
+    answers = {agent: why_not(history, agent, thoughts[agent], question) for agent in asked}
+    return {
+        "why_not": [
+            f"{world.names[agent]}: {sentence}" if len(thoughts) > 1 else sentence
+            for agent, answer in answers.items()
+            for sentence in answer.sentences
+        ]
+        or ["There is no agent to ask about."],
+        "flips": [
+            {"agent": world.ids[agent], "behavior": question.behavior, "target": answer.context.target, **asdict(flip)}
+            for agent, answer in answers.items()
+            for flip in answer.flips
+            if answer.context
         ],
     }
 

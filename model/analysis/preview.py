@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
@@ -11,19 +10,15 @@ from model.decision.ordering import behaviors_of
 from model.decision.scoring import weigh
 from model.formula import tree as t
 from model.schema.archetypes import Archetype
-from model.schema.base import Value
-from model.schema.behaviors import Behavior, Consideration, Input
+from model.schema.behaviors import Behavior, Input, InputKey
 from model.schema.language import check_field, vocabulary_of
 from model.schema.project import Project
 from model.schema.specs import specs_of
 
-DialKey: TypeAlias = tuple[str, tuple[tuple[str, Value], ...]]
-"""An input and its arguments. Considerations that have both in common read the same value."""
-
 
 @dataclass(frozen=True)
 class Dial:
-    key: DialKey
+    key: InputKey
     label: str
     unit: str
     low: float
@@ -32,11 +27,7 @@ class Dial:
 
     @property
     def start(self) -> float:
-        return 1.0 if self.is_yes_or_no else (self.low + self.high) / 2
-
-
-def dial_key(consideration: Consideration) -> DialKey:
-    return consideration.input, tuple(consideration.arguments.items())
+        return 1.0 if self.is_yes_or_no else self.low + (self.high - self.low) * 0.25
 
 
 def is_yes_or_no(project: Project, read: Input) -> bool:
@@ -65,9 +56,9 @@ def competitors(project: Project, archetype: Archetype, cycle: str = "update") -
 
 def dials_of(project: Project, behaviors: list[Behavior]) -> list[Dial]:
     """Each spans every range that it is read over."""
-    inputs, spans = {item.id: item for item in project.inputs}, dict[DialKey, list[float]]()
+    inputs, spans = {item.id: item for item in project.inputs}, dict[InputKey, list[float]]()
     for consideration in (each for behavior in behaviors for each in behavior.considerations if each.input in inputs):
-        spans.setdefault(dial_key(consideration), []).extend((consideration.low, consideration.high))
+        spans.setdefault(consideration.reads, []).extend((consideration.low, consideration.high))
     flags = {name: is_yes_or_no(project, inputs[name]) for name in {key[0] for key in spans}}
     return [
         Dial(
@@ -82,11 +73,11 @@ def dials_of(project: Project, behaviors: list[Behavior]) -> list[Dial]:
 
 
 @np.errstate(all="ignore")
-def scores_for(project: Project, behaviors: list[Behavior], values: Mapping[DialKey, Array | float]) -> list[Array]:
+def scores_for(project: Project, behaviors: list[Behavior], values: Mapping[InputKey, Array | float]) -> list[Array]:
     """Values may be arrays that broadcast to two dimensions. An input that has none counts as 0."""
     found, never = [], np.zeros((), bool)
     for behavior in behaviors:
-        inputs = [(np.asarray(values.get(dial_key(each), 0.0), float), never) for each in behavior.considerations]
+        inputs = [(np.asarray(values.get(each.reads, 0.0), float), never) for each in behavior.considerations]
         found.append(behavior.weight * weigh(behavior, inputs, project.combine)[1])
     return found
 

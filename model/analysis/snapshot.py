@@ -9,7 +9,10 @@ from model.analysis.activity import HeldKey, Progress, keys_of, progress_of, spe
 from model.analysis.beliefs import Belief, beliefs_of
 from model.analysis.emergencies import PlanStatus, plan_owners, plan_statuses
 from model.analysis.move_trial import Trial, TrialResult, try_move
+from model.analysis.roster import RosterLine, roster
 from model.analysis.thoughts import Inspector, Thoughts
+from model.analysis.timeline import Timeline, timeline_of
+from model.analysis.why_not import Answer, Question, why_not
 from model.analysis.wording import Names
 from model.arrays import NONE, Array
 from model.decision.mind import OWN
@@ -21,6 +24,7 @@ from model.schema.behaviors import Behavior
 from model.schema.things import FLARE
 from model.simulation.engine import Simulation
 from model.simulation.history import History
+from model.simulation.interventions import Script
 from model.simulation.setup import Setup
 from model.world import codebook as c
 from model.world.events import Event
@@ -102,6 +106,12 @@ class Snapshot:
     keys: list[HeldKey] = field(default_factory=list)
     progress: list[Progress] = field(default_factory=list)
     trial_result: TrialResult | None = None
+    timeline: Timeline | None = None
+    roster: list[RosterLine] = field(default_factory=list)
+    script: Script = ()
+    first_setup: Setup | None = None
+    answer: Answer | None = None
+    is_at_rest: bool = True
     talk: list[Event] = field(default_factory=list)
     plans: list[PlanStatus] = field(default_factory=list)
     """Of the watched knower first, then of its faction, then of those in trouble and of the rest."""
@@ -115,7 +125,13 @@ class Snapshot:
 
 @np.errstate(all="ignore")
 def take_snapshot(
-    history: History, inspector: Inspector, watched: str | None, second: str | None = None, trial: Trial | None = None
+    history: History,
+    inspector: Inspector,
+    watched: str | None,
+    second: str | None = None,
+    trial: Trial | None = None,
+    question: Question | None = None,
+    thorough: bool = True,
 ) -> Snapshot:
     """With no such knower as the watched one, the first agent is watched."""
     simulation, setup = history.now, history.setup
@@ -125,6 +141,7 @@ def take_snapshot(
     slot, second_slot = knowers.get(watched or "", agents[0] if agents else None), knowers.get(second or "")
     markers = _markers(simulation, agents if len(agents) <= _CONES_FOR_ALL_UP_TO else [slot, second_slot])
     is_agent = slot is not None and slot in agents
+    thoughts = inspector.thoughts([slot])[slot] if slot is not None and is_agent else None
     bases = [
         Marker(
             world.ids[base],
@@ -147,10 +164,16 @@ def take_snapshot(
         list(simulation.state.warned.values()),
         None if slot is None else _outlook(simulation, names, markers, slot),
         None if second_slot is None else _outlook(simulation, names, markers, second_slot),
-        inspector.thoughts([slot])[slot] if slot is not None and is_agent else None,
+        thoughts,
         keys_of(simulation, slot) if slot is not None and is_agent else [],
         progress_of(simulation, slot) if slot is not None and is_agent else [],
         try_move(simulation, trial) if trial else None,
+        timeline_of(history, names, world.ids[slot] if slot is not None and is_agent else None),
+        roster(simulation),
+        history.script,
+        history.first_setup,
+        why_not(history, slot, thoughts, question, thorough) if slot is not None and thoughts and question else None,
+        thorough,
         history.talk(EVENTS_SHOWN),
         _plans(simulation, slot),
     )

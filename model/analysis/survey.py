@@ -1,4 +1,4 @@
-"""A run played again to collect what editors plot: each detector's readings, and the values that inputs took."""
+"""A run played again to collect what is not kept: detectors' readings, inputs' values, and its health."""
 
 import time
 from collections import defaultdict
@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from model.analysis.health import Finding, HealthWatch
 from model.arrays import Array, to_ticks
 from model.decision.cycles import Verdict
 from model.decision.mind import OWN
@@ -18,6 +19,7 @@ from model.schema.detectors import Detector
 from model.schema.paths import get
 from model.schema.project import Project, find
 from model.simulation.engine import Simulation
+from model.simulation.interventions import Script
 from model.simulation.setup import Setup
 
 MOST_OWNERS = 40
@@ -72,6 +74,7 @@ class Survey:
     """By detector and owner."""
     samples: dict[tuple[str, str], Array]
     """Raw values, by behavior and consideration, spread evenly over the run."""
+    health: list[Finding]
 
     def values_of(self, project: Project, consideration: Path) -> Array:
         """From any consideration that then read what this one reads now."""
@@ -108,19 +111,22 @@ class _Sampler:
         self._offered += 1
 
 
-def survey(setup: Setup, ticks: int) -> Iterator[Survey]:
+def survey(setup: Setup, ticks: int, script: Script = ()) -> Iterator[Survey]:
     """Gives what it has so far every moment, and last of all the whole."""
-    simulation, given_at = Simulation(setup), time.perf_counter()
+    simulation, given_at = Simulation(setup, script=script), time.perf_counter()
+    health = HealthWatch()
     samplers: dict[tuple[str, str], _Sampler] = defaultdict(_Sampler)
     entries: dict[str, dict[tuple[str, str], list[tuple[int, Array, Array, bool]]]] = defaultdict(dict)
 
     def sample(verdict: Verdict) -> None:
+        health.see_verdict(verdict)
         for scores in (*verdict.solos, *verdict.managed, *(attempt.scores for attempt in verdict.tandems)):
             for part, reading in zip(scores.behavior.part.considerations, scores.readings, strict=True):
                 samplers[scores.behavior.part.id, part.id].offer(reading.raw, scores.is_context & ~reading.was_unknown)
 
     for tick in range(ticks + 1):
         simulation.think(sample)
+        health.see_tick(simulation)
         world, alarmed = simulation.state.world, simulation.state.mind.alarmed[OWN]
         for reading in simulation.tick.readings:
             listed = entries[reading.detector.part.id]
@@ -132,8 +138,7 @@ def survey(setup: Setup, ticks: int) -> Iterator[Survey]:
                 detector: {owner: Trace(name, tuple(rows)) for (owner, name), rows in listed.items()}
                 for detector, listed in entries.items()
             }
-            yield Survey(
-                setup, tick, ticks, traces, {key: np.concatenate(each.blocks) for key, each in samplers.items()}
-            )
+            samples = {key: np.concatenate(each.blocks) for key, each in samplers.items()}
+            yield Survey(simulation.setup, tick, ticks, traces, samples, health.findings(setup.tick_length))
             given_at = time.perf_counter()
         simulation.act()

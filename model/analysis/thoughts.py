@@ -10,7 +10,9 @@ from model.analysis.contexts import Context, contexts_of
 from model.arrays import NEVER, groups
 from model.decision.cycles import Verdict, decide
 from model.decision.playbook import FIXED, UPDATE, CompiledBehavior
+from model.decision.thinking import Supposition
 from model.formula.tree import Node
+from model.schema.archetypes import Archetype
 from model.simulation.engine import Simulation
 from model.simulation.history import History
 from model.world.events import Journal
@@ -28,6 +30,8 @@ class Hindsight:
 @dataclass(frozen=True)
 class Thought:
     tick: int
+    archetype: Archetype
+    """With the sets that it had on that tick."""
     contexts: list[Context]
     untargeted: list[CompiledBehavior]
     hindsight: Hindsight | None = None
@@ -46,9 +50,19 @@ class Thoughts:
     def both(self) -> list[Thought]:
         return [thought for thought in (self.update, self.fixed) if thought]
 
+    def considers(self, behavior_id: str) -> bool:
+        lists = (
+            listed
+            for each in self.both()
+            for listed in (each.untargeted, [context.behavior for context in each.contexts])
+        )
+        return any(behavior.part.id == behavior_id for listed in lists for behavior in listed)
+
 
 @np.errstate(all="ignore")
-def _rethink(simulation: Simulation, agents: list[int], knowing_truth: bool) -> dict[tuple[int, int], Thought]:
+def rethink(
+    simulation: Simulation, agents: list[int], knowing_truth: bool = False, supposing: Supposition | None = None
+) -> dict[tuple[int, int], Thought]:
     """Keyed by agent and cycle."""
     original, world, found = simulation.tick.thinking, simulation.state.world, {}
     thinking = replace(
@@ -59,11 +73,14 @@ def _rethink(simulation: Simulation, agents: list[int], knowing_truth: bool) -> 
         endings=[],
         firings=[],
         key_uses=[],
+        supposing=supposing,
     )
 
     def note(verdict: Verdict) -> None:
         for row, agent in enumerate(verdict.agents.tolist()):
-            found[agent, verdict.cycle] = Thought(original.tick, *contexts_of(verdict, row, world.ids, world.names))
+            found[agent, verdict.cycle] = Thought(
+                original.tick, verdict.archetype.part, *contexts_of(verdict, row, world.ids, world.names)
+            )
 
     decide(thinking, np.array(agents, np.int64), note)
     return found
@@ -72,9 +89,9 @@ def _rethink(simulation: Simulation, agents: list[int], knowing_truth: bool) -> 
 def thoughts_at(simulation: Simulation, agents: list[int]) -> dict[tuple[int, int], Thought]:
     """The decisions that these agents made on the simulation's tick, keyed by agent and cycle."""
     archetypes = simulation.state.world.archetype
-    believed = _rethink(simulation, agents, False)
+    believed = rethink(simulation, agents)
     fallible = [agent for agent in agents if not simulation.setup.omniscient[archetypes[agent]]]
-    for key, informed in _rethink(simulation, fallible, True).items() if fallible else ():
+    for key, informed in rethink(simulation, fallible, knowing_truth=True).items() if fallible else ():
         thought = believed.get(key)
         if thought and _choice(thought) != _choice(informed):
             believed[key] = replace(
@@ -137,6 +154,10 @@ class Inspector:
     def __init__(self, history: History) -> None:
         self._history = history
         self._kept: dict[tuple[int, int], Thought] = {}
+
+    def forget(self) -> None:
+        """For when the history has been rewritten."""
+        self._kept = {}
 
     def note(self, agent: int) -> None:
         """Keeps the thought of an agent that has just had one and will not think on the next tick."""

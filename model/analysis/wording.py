@@ -35,6 +35,8 @@ _SENTENCES = {
     "asked": "asked {asked} for {request}",
     "answered": "{answer} the request of {asker} for {request}",
     "tribute": "gave {amount} {stock} to {receiver}",
+    "revised": "The project was edited",
+    "intervened": "had its {field} set by hand to {value}",
     "event": "{event}",
     "warning": "warning: {message}",
 }
@@ -129,6 +131,9 @@ class Names:
             words["thing"] = f"{words['amount']:.0f} of {words['thing']}"
         if event.kind == "radioed":
             words["to"] = (words["to"] or "nobody") + (f"; lost on the way to {words['lost']}" if words["lost"] else "")
+        if event.kind == "intervened":
+            belief = f", in what {self.knower(words['knower'])} believes" if words["knower"] else ""
+            words |= {"field": self.field(words["field"]), "value": self.value(words["value"], "entity") + belief}
         if event.kind == "tribute":
             words["amount"] = number_text(words["amount"])
         sentence = _SENTENCES[event.kind] + (" ({transition})" if words.get("transition") else "")

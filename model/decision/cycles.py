@@ -29,6 +29,9 @@ class Verdict:
     solos: list[Scores]
     managed: list[Scores]
     choice: Choice
+    archetype: CompiledArchetype
+    salts: Array
+    """Stand for the agents' ids."""
 
 
 def decide(thinking: Thinking, agents: Array, watch: Callable[[Verdict], None] | None = None) -> None:
@@ -103,7 +106,16 @@ def _run_cycle(block: Block, cycle: int) -> Verdict:
     goals.run_children(block, cycle, managed)
     if cycle == UPDATE:
         mind.awake[block.agents] = False
-    return Verdict(cycle, block.agents, tandems, solos, list(managed.values()), choice)
+    return Verdict(
+        cycle,
+        block.agents,
+        tandems,
+        solos,
+        list(managed.values()),
+        choice,
+        block.archetype,
+        thinking.dice.salts[block.agents],
+    )
 
 
 def _commit(block: Block, cycle: int, choice: Choice) -> None:

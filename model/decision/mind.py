@@ -43,6 +43,7 @@ class Mind(Columns):
         self.last_ran = column("last_ran", each_behavior, NEVER)
         self.ready = column("ready", each_behavior, NEVER)
         self.failure = column("failure", each_behavior, 0, np.int8)
+        self._by_behavior = frozenset(self._blanks)
 
         self.solo = column("solo", each_cycle, NONE)
         self.last_solo = column("last_solo", each_cycle, NONE)
@@ -73,6 +74,21 @@ class Mind(Columns):
             column = extended(column, slot_count, blank, axis=-1) if column.shape[-1] < slot_count else column
             column[..., slots] = blank
             setattr(self, name, column)
+
+    def rearrange(self, behaviors: Array, keys: Array, renumbered: Array) -> None:
+        """For another list of behaviors and of keys, each given by old positions; none for a new one.
+
+        `renumbered` gives each old behavior's new position, and ends with none.
+        """
+        for name, blank in self._blanks.items():
+            column = getattr(self, name)
+            if (
+                sources := behaviors if name in self._by_behavior else keys if name.startswith("key_") else None
+            ) is not None:
+                setattr(self, name, extended(column, column.shape[-2] + 1, blank, axis=-2).take(sources, axis=-2))
+        for column in (self.parent, self.solo, self.last_solo, self.delays["behavior"]):
+            column[...] = renumbered[column]
+        self.delays = self.delays[self.delays["behavior"] != NONE]
 
     def holds(self, keys: Array | int, agents: Array | int, tick: int) -> Array:
         for_a_cycle = self.key_until_run[:, keys, agents] | self.key_through_run[:, keys, agents]

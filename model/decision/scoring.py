@@ -110,6 +110,12 @@ def score(block: Block, behavior: CompiledBehavior) -> Scores:
     is_running = running & (mind.target[at] == targets) & is_context if running.any() else np.zeros((1, 1), bool)
 
     inputs = [_read(thinking, consideration, frame, is_context) for consideration in behavior.considerations]
+    weight = part.weight
+    if (supposed := thinking.supposing) is not None:
+        weight = supposed.value if supposed.behavior == behavior.index else weight
+        applies = supposed.target is None or targets == supposed.target
+        for place in (place for place, each in enumerate(part.considerations) if each.reads == supposed.input):
+            inputs[place] = np.where(applies, supposed.value, inputs[place][0]), inputs[place][1]
     readings, product = weigh(part, inputs, project.combine)
 
     bars, attraction = [], np.zeros((1, 1))
@@ -133,7 +139,7 @@ def score(block: Block, behavior: CompiledBehavior) -> Scores:
 
     boost = block.archetype.part.selection.momentum
     momentum = np.where(is_running, boost, 1.0) if boost != 1 else np.ones((1, 1))
-    total = np.broadcast_to((part.weight + attraction) * momentum * product, is_context.shape)
+    total = np.broadcast_to((weight + attraction) * momentum * product, is_context.shape)
     return Scores(behavior, block.agents, targets, is_context, is_running, readings, attraction, momentum, total, bars)
 
 

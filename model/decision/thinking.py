@@ -55,6 +55,18 @@ class Firing:
     """The time that each firing stands for, by which effects per second are scaled."""
 
 
+@dataclass(frozen=True)
+class Supposition:
+    """A what-if for deciding again: another weight for one behavior, or another value for one input."""
+
+    value: float
+    behavior: int = NONE
+    input: object = None
+    """The input's id and arguments."""
+    target: int | None = None
+    """None if the input reads the same for every target."""
+
+
 @dataclass
 class Thinking:
     playbook: Playbook
@@ -70,6 +82,7 @@ class Thinking:
     firings: list[Firing] = field(default_factory=list)
     key_uses: list[Use] = field(default_factory=list)
     """Keys that tandems give to others or take from them, which wait for the acting stage."""
+    supposing: Supposition | None = None
 
     @property
     def tick(self) -> int:

@@ -9,8 +9,8 @@ import numpy as np
 from model.arrays import NEVER, NONE, Array, Columns
 from model.world.codebook import UNKNOWN
 
-SENSES = ("self", "sight", "hearing", "experience", "start")
-SELF, SIGHT, HEARING, EXPERIENCE, START = range(len(SENSES))
+SENSES = ("self", "sight", "hearing", "experience", "start", "planted")
+SELF, SIGHT, HEARING, EXPERIENCE, START, PLANTED = range(len(SENSES))
 
 
 class Hop(NamedTuple):

@@ -12,6 +12,8 @@ from model.schema.effects import Effect
 from model.schema.steps import Step
 
 Cycle: TypeAlias = Literal["update", "fixed"]
+InputKey: TypeAlias = tuple[str, tuple[tuple[str, Value], ...]]
+"""An input and its arguments. Considerations that have both in common read the same value."""
 _TIMING = "Timing"
 
 
@@ -74,6 +76,10 @@ class Consideration(Item):
         "clamp", "Outside the range", "Stay at the nearer edge, start again from the left, or follow the curve onward."
     )
     curve: Curve = field(LinearCurve(), "Curve", "How the input turns into a response from 0 to 1.")
+
+    @property
+    def reads(self) -> InputKey:
+        return self.input, tuple(self.arguments.items())
 
     def warnings(self) -> list[tuple[str, str]]:
         return [("high", "The range is empty, so the response is always 0.")] if self.low == self.high else []

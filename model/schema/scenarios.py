@@ -22,6 +22,7 @@ from model.schema.base import (
     seconds,
     share,
 )
+from model.schema.breakpoints import Breakpoint
 from model.schema.constraints import MOVES, Domain, constraint_field, domain_field
 from model.schema.effects import Effect
 
@@ -264,6 +265,9 @@ class Scenario(Item):
     routes: tuple[Route, ...] = field((), "Routes", "Paths for patrols.")
     knowledge: tuple[Belief, ...] = field((), "Starting knowledge", "What is believed before anything is seen.")
     events: tuple[TimedEvent, ...] = field((), "Timed events", "What happens by the clock.")
+    breakpoints: tuple[Breakpoint, ...] = field(
+        (), "Breakpoints", "Moments at which Simulate pauses. They never change a run."
+    )
 
     def errors(self) -> list[tuple[str, str]]:
         total = sum(placement.count for placement in self.entities)

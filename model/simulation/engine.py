@@ -1,4 +1,4 @@
-"""The tick. A run is a pure function of project, scenario and seed."""
+"""The tick. A run is a pure function of project, scenario, seed and interventions."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,10 +13,13 @@ from model.knowledge import sharing
 from model.knowledge.forgetting import forget_expired
 from model.knowledge.senses import sense
 from model.knowledge.starting import plant_starting_knowledge
+from model.simulation import interventions
 from model.simulation.acting import act
 from model.simulation.command import answer_requests, run_emergencies
 from model.simulation.effects import Batch
+from model.simulation.interventions import Revision, Script
 from model.simulation.lifecycle import remove_destroyed
+from model.simulation.revisions import carry_over
 from model.simulation.setup import Setup, State
 from model.simulation.tick import Tick
 from model.world.events import Event
@@ -29,9 +32,14 @@ class Simulation:
     In mid-tick the world and the memories are just as the decisions saw them, which is what is shown.
     """
 
-    def __init__(self, setup: Setup, checkpoint: State | None = None) -> None:
-        self.setup = setup
+    def __init__(self, setup: Setup, checkpoint: State | None = None, script: Script = ()) -> None:
+        """The setup is the one that the run began with."""
         self.state = checkpoint.copy() if checkpoint else State(setup)
+        earlier = (
+            each.setup for tick, each in reversed(script) if tick < self.state.tick and isinstance(each, Revision)
+        )
+        self.setup = setup = next(earlier, setup)
+        self.script, self.state.world.codebook = script, setup.codebook
         if checkpoint is None:
             self.state.groups = populate(self.state.world, setup.scenario, setup.seed, setup.landscape)
             self.state.mind.reset(np.arange(len(self.state.world)), len(self.state.world))
@@ -45,9 +53,10 @@ class Simulation:
 
     @np.errstate(all="ignore")
     def think(self, watch: Callable[[Verdict], None] | None = None) -> None:
+        if self.state.tick == 0:
+            plant_starting_knowledge(self.tick.knowing, self.setup.scenario, self.state.groups)
+        self._intervene()
         tick = self.tick
-        if tick.number == 0:
-            plant_starting_knowledge(tick.knowing, self.setup.scenario, self.state.groups)
         _apply_timed_events(tick)
         _apply_drift(tick)
         sense(tick.knowing, self.setup.scenario.visibility)
@@ -61,6 +70,18 @@ class Simulation:
         self.mind_before = tick.mind.copy()
         decide(tick.thinking, tick.world.agents, watch)
         tick.has_decided = True
+
+    def _intervene(self) -> None:
+        for intervention in (each for tick, each in self.script if tick == self.state.tick):
+            if isinstance(intervention, Revision):
+                carry_over(self.state, self.setup, intervention.setup)
+                self.setup, events = intervention.setup, self.tick.journal.events
+                self.tick = Tick(self.setup, self.state)
+                self.tick.journal.events = events
+                self.tick.journal.add("revised", NONE)
+            else:
+                interventions.apply(self.tick, intervention)
+                self.tick.refresh()
 
     @np.errstate(all="ignore")
     def act(self) -> list[Event]:

@@ -1,44 +1,88 @@
 """A run that can be looked at on any tick: checkpoints and events, with the rest recomputed on demand."""
 
 from bisect import bisect_left, bisect_right
+from functools import partial
 
+from model.errors import MindbenchError
+from model.schema.project import Project
+from model.simulation import interventions
+from model.simulation.chronicle import Chronicle
 from model.simulation.engine import Simulation
+from model.simulation.interventions import Change, Intervention, Revision, Script
+from model.simulation.revisions import runs_alike, why_restart
 from model.simulation.setup import Setup, State
 from model.world.events import Event
 
-CHECKPOINT_BUDGET = 256 * 2**20
+MEMORY_BUDGET = 512 * 2**20
+_FIRST_SPACING = 10
 _TALK = frozenset({"said", "asked", "answered", "tribute", "emergency", "recovered", "resigned"})
+_BYTES_AN_EVENT, _BYTES_A_FACT = 400, 300
+
+
+class NeedsRestart(MindbenchError):
+    pass
+
+
+def _size_of_events(events: list[Event]) -> int:
+    return sum(_BYTES_AN_EVENT + _BYTES_A_FACT * len(event.details.get("facts", ())) for event in events)
+
+
+def _before(events: list[Event], tick: int) -> int:
+    return bisect_left(events, tick, key=lambda event: event.tick)
 
 
 class History:
-    def __init__(self, setup: Setup, budget: int = CHECKPOINT_BUDGET) -> None:
-        self.setup, self._budget, self._spacing = setup, budget, 25
+    """Half the budget is for checkpoints, and a quarter each for the event log and the chronicle."""
+
+    def __init__(self, setup: Setup, budget: int = MEMORY_BUDGET) -> None:
+        self.first_setup, self._budget, self._spacing = setup, budget, _FIRST_SPACING
+        self.script: Script = ()
+        self.chronicle = Chronicle()
         self.now = Simulation(setup)
         """The simulation, in mid-tick."""
         self._checkpoints: list[State] = [self.now.state.copy()]
+        self._checkpoint_bytes = self.now.state.size
         self._events: list[Event] = []
         self._talk: list[Event] = []
+        self._event_bytes, self._logged_from = 0, 0
         self.reached = 0
         """The farthest tick so far."""
-        self.now.think()
+        self._think(is_new=True)
 
     @property
     def tick(self) -> int:
         return self.now.state.tick
 
+    @property
+    def setup(self) -> Setup:
+        """The one that holds on the present tick."""
+        return self.now.setup
+
+    @property
+    def latest_setup(self) -> Setup:
+        return next(
+            (each.setup for _tick, each in reversed(self.script) if isinstance(each, Revision)), self.first_setup
+        )
+
+    @property
+    def size(self) -> int:
+        """An estimate in bytes."""
+        return self._checkpoint_bytes + self._event_bytes + self.chronicle.size
+
     def advance(self) -> None:
         events = self.now.act()
-        if self.tick > self.reached:
-            self._events += events
-            self._talk += (event for event in events if event.kind in _TALK)
+        is_new = self.tick > self.reached
+        if is_new:
             self.reached = self.tick
+            self._log(events)
             if self.tick % self._spacing == 0:
-                self._keep_checkpoint()
-        self.now.think()
+                self._keep_checkpoint(self.now.state)
+        self._think(is_new)
 
     def seek(self, tick: int) -> None:
         if tick < self.tick or self._checkpoint_before(tick).tick > self.tick:
             self.now = self._resumed(tick)
+            self.now.think()
         while self.tick < tick:
             self.advance()
 
@@ -46,35 +90,116 @@ class History:
         """The simulation in the middle of a tick that has been reached. The present does not move."""
         if tick == self.tick:
             return self.now
-        simulation = self._resumed(tick)
-        while simulation.state.tick < tick:
-            simulation.act()
-            simulation.think()
+        simulation = self._at_start_of(tick)
+        simulation.think()
         return simulation
 
     def events(self, most: int | None = None) -> list[Event]:
         """The latest events, up to the decisions of the present tick."""
-        end = bisect_left(self._events, self.tick, key=lambda event: event.tick)
-        return self._events[0 if most is None else max(0, end - most) : end] + self.now.tick.journal.events
+        end, logged = _before(self._events, self.tick), self._events
+        if self._logged_from and self.tick <= self._logged_from:
+            simulation, logged = self._resumed(max(0, self.tick - 1)), []
+            while simulation.state.tick < self.tick:
+                logged += simulation.step()
+            end = len(logged)
+        return logged[0 if most is None else max(0, end - most) : end] + self.now.tick.journal.events
 
     def talk(self, most: int) -> list[Event]:
         """The same, of what is said and of what passes between factions."""
-        end = bisect_left(self._talk, self.tick, key=lambda event: event.tick)
+        end = _before(self._talk, self.tick)
         return self._talk[max(0, end - most) : end] + [
             each for each in self.now.tick.journal.events if each.kind in _TALK
         ]
+
+    def change(self, change: Change) -> None:
+        """Makes a change at the start of the present tick, and forgets what came after."""
+        start = self._at_start_of(self.tick)
+        interventions.check(start.tick, change)
+        key = (change.subject, change.field, change.knower)
+        earlier = [
+            each
+            for each in self._script_now()
+            if not (isinstance(each, Change) and (each.subject, each.field, each.knower) == key)
+        ]
+        self._branch(start.state, [*earlier, change])
+
+    def revise(self, project: Project) -> None:
+        """Goes on from the present tick with an edited project. Raises NeedsRestart or ProjectHasErrors."""
+        latest = self.latest_setup
+        if what := why_restart(latest, project):
+            raise NeedsRestart(f"A change to {what} needs a restart.")
+        setup = Setup(project, project.scenario(latest.scenario.id), latest.seed, latest.playbook.host_functions)
+        if runs_alike(latest, setup):
+            self._relabel(latest, setup)
+            return
+        start = self._at_start_of(self.tick)
+        changes: list[Intervention] = [each for each in self._script_now() if isinstance(each, Change)]
+        self._branch(start.state, changes if runs_alike(start.setup, setup) else [Revision(setup), *changes])
+        self._relabel(self.latest_setup, setup)
+
+    def _script_now(self) -> list[Intervention]:
+        return [each for tick, each in self.script if tick == self.tick]
+
+    def _relabel(self, old: Setup, new: Setup) -> None:
+        """Puts one setup in place of another that runs alike."""
+        if old is not new:
+            self.first_setup = new if self.first_setup is old else self.first_setup
+            self.script = tuple(
+                (tick, Revision(new) if isinstance(each, Revision) and each.setup is old else each)
+                for tick, each in self.script
+            )
+            self.now = self._at_start_of(self.tick)
+            self.now.think()
+
+    def _branch(self, start: State, made_now: list[Intervention]) -> None:
+        tick = start.tick
+        self.chronicle.cut_from(tick)
+        self.script = (*(entry for entry in self.script if entry[0] < tick), *((tick, each) for each in made_now))
+        self._events, self._talk = (log[: _before(log, tick)] for log in (self._events, self._talk))
+        self._event_bytes, self._logged_from, self.reached = (
+            _size_of_events(self._events),
+            min(self._logged_from, tick),
+            tick,
+        )
+        # A checkpoint just here makes each further step of a drag cheap.
+        self._set_checkpoints([*(kept for kept in self._checkpoints if kept.tick < tick), start])
+        self.now = self._resumed(tick)
+        self._think(is_new=True)
+
+    def _think(self, is_new: bool) -> None:
+        self.now.think(partial(self.chronicle.note_scores, self.tick) if is_new else None)
+        if is_new:
+            self.chronicle.note_decisions(self.now)
+            self.chronicle.fit_in(self._budget // 4)
+
+    def _log(self, events: list[Event]) -> None:
+        self._events += events
+        self._talk += (event for event in events if event.kind in _TALK)
+        self._event_bytes += _size_of_events(events)
+        self.chronicle.note_events(events)
+        if self._event_bytes > self._budget // 4:
+            self._logged_from = self._events[len(self._events) // 2].tick + 1
+            self._events, self._talk = (log[_before(log, self._logged_from) :] for log in (self._events, self._talk))
+            self._event_bytes = _size_of_events(self._events)
 
     def _checkpoint_before(self, tick: int) -> State:
         return self._checkpoints[bisect_right(self._checkpoints, tick, key=lambda state: state.tick) - 1]
 
     def _resumed(self, tick: int) -> Simulation:
-        simulation = Simulation(self.setup, self._checkpoint_before(tick))
-        simulation.think()
+        return Simulation(self.first_setup, self._checkpoint_before(tick), self.script)
+
+    def _at_start_of(self, tick: int) -> Simulation:
+        simulation = self._resumed(tick)
+        while simulation.state.tick < tick:
+            simulation.step()
         return simulation
 
-    def _keep_checkpoint(self) -> None:
-        state = self.now.state.copy()
-        self._checkpoints.append(state)
-        if len(self._checkpoints) * sum(array.nbytes for array in state.arrays()) > self._budget:
+    def _set_checkpoints(self, states: list[State]) -> None:
+        self._checkpoints, self._checkpoint_bytes = states, sum(state.size for state in states)
+
+    def _keep_checkpoint(self, state: State) -> None:
+        self._checkpoints.append(state.copy())
+        self._checkpoint_bytes += state.size
+        while self._checkpoint_bytes > self._budget // 2 and len(self._checkpoints) > 1:
             self._spacing *= 2
-            self._checkpoints = [kept for kept in self._checkpoints if kept.tick % self._spacing == 0]
+            self._set_checkpoints([kept for kept in self._checkpoints if kept.tick % self._spacing == 0])

@@ -7,9 +7,12 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any, Protocol
 
 import numpy as np
 
+from model.decision.cycles import Verdict
 from model.simulation.engine import Simulation
 from model.simulation.setup import Setup, State
 from model.world.events import Event
@@ -37,14 +40,32 @@ def state_digest(state: State) -> str:
     return digest.hexdigest()
 
 
-def run(setup: Setup, ticks: int, on_tick: Callable[[list[Event]], None] | None = None) -> RunResult:
+class Watcher(Protocol):
+    def see_verdict(self, verdict: Verdict) -> None: ...
+    def see_tick(self, simulation: Simulation) -> None: ...
+
+
+def run(
+    setup: Setup, ticks: int, on_tick: Callable[[list[Event]], None] | None = None, watcher: Watcher | None = None
+) -> RunResult:
+    """The time that a watcher takes is not counted as the tick's."""
     simulation, digest = Simulation(setup), hashlib.sha256()
     counts: Counter[str] = Counter()
     durations, warnings = [], []
     ticks_running = np.zeros(len(setup.project.behaviors), np.int64)
+    started = 0.0
+
+    def untimed(look: Callable[[Any], None], seen: object) -> None:
+        nonlocal started
+        paused = time.perf_counter()
+        look(seen)
+        started += time.perf_counter() - paused
+
     for _ in range(ticks):
         started = time.perf_counter()
-        simulation.think()
+        simulation.think(partial(untimed, watcher.see_verdict) if watcher else None)
+        if watcher:
+            untimed(watcher.see_tick, simulation)
         ticks_running += simulation.state.mind.running.sum(axis=1)
         events = simulation.act()
         durations.append(time.perf_counter() - started)

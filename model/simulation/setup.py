@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import NONE, Array, Columns, to_ticks
+from model.chance import salt_of
 from model.decision.formulas import Formula, Prepared
 from model.decision.hosts import HostFunctions
 from model.decision.mind import Mind
@@ -54,7 +55,7 @@ class Setup:
     ) -> None:
         require_no_errors(project)
         self.project, self.scenario, self.seed = project, scenario, scenario.seed if seed is None else seed
-        self.tick_length = scenario.tick_length
+        self.tick_length, self.scenario_index = scenario.tick_length, project.scenarios.index(scenario)
         self.duration_ticks = int(to_ticks(scenario.duration, scenario.tick_length))
         self.codebook = Codebook(project, scenario)
         self.playbook = Playbook(self.codebook, scenario.tick_length, host_functions or {})
@@ -63,6 +64,7 @@ class Setup:
         self.routes = tuple(_circuit(route) for route in scenario.routes)
 
         library = self.playbook.library
+        self.behavior_salts = np.array([*(salt_of(item.id) >> 1 for item in project.behaviors), 0])
         self.plans = Plans(library)
         self.requests = tuple(
             (library.prepare(("requests", index), item), library.effects(("requests", index)))
@@ -82,7 +84,7 @@ class Setup:
         self.events = tuple(
             CompiledEvent(
                 event,
-                library.effects(("scenarios", project.scenarios.index(scenario), "events", place)),
+                library.effects(("scenarios", self.scenario_index, "events", place)),
             )
             for place, event in enumerate(scenario.events)
         )

@@ -140,3 +140,11 @@ def test_headless_commands_never_load_qt():
 def test_when_the_window_cannot_open_it_says_what_to_do(platform, words):
     done = mindbench(QT_QPA_PLATFORM=platform, DISPLAY="", WAYLAND_DISPLAY="")
     assert (done.returncode, words in done.stderr, "mindbench run" in done.stderr) == (2, True, True)
+
+
+def test_explain_says_why_not_and_run_reports_health():
+    asked = as_json("explain", "example:heist", "--tick", "34", "--agent", "Guard 1", "--why-not", "Chase")
+    assert asked["why_not"][-1] == "It wins if “Target is in view” is so."
+    assert {"kind": "never_won", "behavior": "surrender"}.items() <= as_json("run", "example:heist", "--ticks", "9")[
+        "health"
+    ][-1].items()

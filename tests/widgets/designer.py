@@ -152,7 +152,7 @@ class Designer:
         return self.shown()
 
     def watch(self, name):
-        self.pick(self.simulate.right_choice, f"What {name} believes")
+        self.pick(self.simulate.maps.right_choice, f"What {name} believes")
         return self.shown()
 
     def message(self):

@@ -193,11 +193,16 @@ def test_many_entities_are_boxed_moved_edited_duplicated_and_deleted_together(de
     guard, crates = (d.project.scenarios[0].entities[place] for place in (2, 10))
     assert (guard.position, guard.radius, crates.radius) == (pytest.approx((21, 14), abs=0.11), 0.9, 0.9)
     assert d.document.undo_stack.count() == 2 and d.project.scenarios[0].entities[0] == before[0]
+    d.type(d.field("scatter").box, "0")
+    assert d.project.scenarios[0].entities[2].scatter == 0
     canvas.setFocus()
     d.press("Ctrl+D")
     assert len(d.project.scenarios[0].entities) == len(before) + 2
     d.press("Del")
     assert [each.id for each in d.project.scenarios[0].entities] == [each.id for each in before]
+    with d.answering(QMessageBox.StandardButton.Cancel):
+        d.press("Del")
+    assert len(d.project.scenarios) == 2
 
 
 def test_an_entity_pasted_into_another_scenario_brings_its_route(designer):

@@ -58,9 +58,11 @@ def test_simulate_shows_gauges_a_banner_the_chat_a_flare_and_the_live_phase(desi
     designer.open("last-stand")
     designer.run()
     simulate = designer.simulate
-    assert not simulate.alarm.isVisible() and not any(gauge.tripped for _name, gauge in simulate.emergency.gauges.shown)
+    assert not simulate.maps.alarm.isVisible() and not any(
+        gauge.tripped for _name, gauge in simulate.emergency.gauges.shown
+    )
     snapshot = designer.seek(70)
-    assert "Roots lost: 1 of 2 left" in simulate.alarm.text() and simulate.alarm.isVisible()
+    assert "Roots lost: 1 of 2 left" in simulate.maps.alarm.text() and simulate.maps.alarm.isVisible()
     assert [name for name, gauge in simulate.emergency.gauges.shown if gauge.tripped] == ["Roots lost"]
     assert any(marker.is_flare for marker in snapshot.markers)
     designer.click(designer.button(simulate.emergency, "Diagram"))

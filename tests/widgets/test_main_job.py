@@ -129,6 +129,6 @@ def test_a_guard_with_a_sense_a_lock_a_constraint_and_a_detector_with_no_formula
         "Keys: Alarm (one cycle)",
         "Wave 1: Notice.",
     )
-    assert d.simulate.alarm.text().startswith("Guard 1 is in an emergency. Intruder")
+    assert d.simulate.maps.alarm.text().startswith("Guard 1 is in an emergency. Intruder")
     assert try_move(Play(d.project).history.now, Trial(None, "thing_1", 1 + 1j, way="simulation")).refusal[0] == "move"
     assert ["Patrol → Guard 1", "locked by “New lock”"] in [row[:2] for row in cells(d.simulate.scores.tree.model())]

@@ -68,9 +68,9 @@ def test_a_missing_host_function_is_named_until_a_plugin_is_chosen_and_opening_f
     file, _flag, plugin = files(tmp_path, "def luck(e, p): return 0.5\ndef may_go(e): return True")
     d.window.files.open_source(str(file))
     d.run()
-    assert "'luck' is not defined" in d.simulate.warning.text()
+    assert "'luck' is not defined" in d.simulate.maps.warning.text()
     with d.answering(plugin):
         d.window.commands["plugin"].trigger()
-    assert (d.shown().thoughts.update.winner.score, d.simulate.warning.isVisible()) == (0.5, False)
+    assert (d.shown().thoughts.update.winner.score, d.simulate.maps.warning.isVisible()) == (0.5, False)
     d.window.files.open_source(str(file))
     assert d.run().warnings

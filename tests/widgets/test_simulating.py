@@ -30,7 +30,7 @@ def test_play_pause_step_back_reset_and_speed(designer):
         d.press(keys)
         assert d.shown().tick == tick
     d.pick(transport.speed, "×10")
-    d.simulate.left_map.setFocus()
+    d.simulate.maps.left.setFocus()
     d.press("Space")
     d.qtbot.waitUntil(lambda: d.simulate.player.snapshot.tick > 30, timeout=20_000)
     d.press("Space")
@@ -63,12 +63,12 @@ def test_a_wrong_belief_shows_in_the_table_on_the_map_and_in_hindsight(designer)
 
     contact = next(each for each in snapshot.outlook.contacts if each.marker.id == "thief")
     belief, truth = complex(*contact.belief.believed), contact.marker.position
-    assert redness(d.simulate.right_map, belief) > 80 > redness(d.simulate.left_map, belief)
-    assert redness(d.simulate.left_map, truth) > 80
+    assert redness(d.simulate.maps.right, belief) > 80 > redness(d.simulate.maps.left, belief)
+    assert redness(d.simulate.maps.left, truth) > 80
 
 
 def test_clicking_an_agent_selects_it_and_both_maps_share_one_camera(designer):
-    d, left, right = designer, designer.simulate.left_map, designer.simulate.right_map
+    d, left, right = designer, designer.simulate.maps.left, designer.simulate.maps.right
     d.open("heist")
     thief = next(marker for marker in d.run().markers if marker.id == "thief")
     d.click(left, left.to_screen(thief.position))
@@ -96,7 +96,7 @@ def test_headquarters_a_second_knower_and_a_merge(designer):
     d.open("recon")
     d.run()
     d.watch("Blue headquarters")
-    d.pick(d.simulate.left_choice, "What Scout believes")
+    d.pick(d.simulate.maps.left_choice, "What Scout believes")
     d.seek(120)
 
     def is_fog(canvas):
@@ -105,12 +105,12 @@ def test_headquarters_a_second_knower_and_a_merge(designer):
             < QColor(theme().fog).lightness() + 40
         )
 
-    assert (is_fog(d.simulate.left_map), is_fog(d.simulate.right_map)) == (False, True)
+    assert (is_fog(d.simulate.maps.left), is_fog(d.simulate.maps.right)) == (False, True)
     assert any("radioed by Scout" in row[-1] for row in cells(d.simulate.knowledge.table.model()))
     d.seek(200)
     newest = d.simulate.merges.tree.topLevelItem(0)
     assert "was debriefed" in newest.text(0) and "gained" in newest.child(0).text(3)
-    assert not is_fog(d.simulate.right_map)
+    assert not is_fog(d.simulate.maps.right)
 
 
 def test_double_clicking_a_consideration_edits_it_and_the_same_tick_shows_the_change(designer):
@@ -137,7 +137,7 @@ def test_what_stops_a_run_is_said(designer):
     d.run()
     assert d.simulate.obstacle.isVisible() and "ends too early" in d.simulate.obstacle.text()
     d.press("Ctrl+Z")
-    assert d.shown().tick == 0 and d.simulate.left_map.isVisible()
+    assert d.shown().tick == 0 and d.simulate.maps.left.isVisible()
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -2,17 +2,18 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QMenu
 
 from model.analysis.phrases import Phrase, with_input_for
-from model.decision.curves import equation
+from model.decision.curves import equation, normalize, respond
 from model.schema import curves as c
 from model.schema import edits
 from model.schema.base import Path
 from model.schema.behaviors import Consideration, Input
-from model.schema.paths import changed, get, put
+from model.schema.paths import changed, exists, get, put
 from model.schema.project import Project, find
 from model.schema.specs import specs_of
 from widgets.common import add_action, button, column, discard, empty_out, holding, label, menu_button, row, tip
@@ -26,13 +27,30 @@ from widgets.forms.simple import ReferenceEditor
 from widgets.sparkline import curve_icon, draw_sparkline
 from widgets.theme import icon, theme
 
-_CARD = QSize(136, 78)
+_CARD = QSize(152, 78)
 
 
 def reading_of(project: Project, read: Input) -> dict[str, object]:
     """The fields that a consideration starts with when it looks at an input."""
     arguments = {parameter.id: default_argument(project, parameter.formula_type) for parameter in read.parameters}
     return {"input": read.id, "low": read.low, "high": read.high, "arguments": arguments}
+
+
+def _previewed(document: Document, part: Consideration) -> tuple[float, float] | None:
+    """The point on a curve for the value that the preview gives its input."""
+    raw = document.observed.previewed.get(part.reads)
+    if raw is None or part.low == part.high:
+        return None
+    x = normalize(part, np.array(raw))
+    return float(x), float(respond(part.curve, x))
+
+
+def rewired(project: Project, part: Consideration, read: Input) -> Consideration:
+    """A name that only repeated the old input's follows the new one."""
+    old = find(project.inputs, part.input)
+    return changed(
+        part, name=read.label() if old and old.label() == part.name else part.name, **reading_of(project, read)
+    )
 
 
 class InputChooser(ReferenceEditor):
@@ -44,7 +62,7 @@ class InputChooser(ReferenceEditor):
             self.document.edit(
                 "Change input",
                 self.path,
-                lambda project: put(project, path, changed(get(project, path), **reading_of(project, read))),
+                lambda project: put(project, path, rewired(project, get(project, path), read)),
             )
 
 
@@ -53,6 +71,7 @@ class ConsiderationCard(QAbstractButton):
         super().__init__()
         self._document, self.path = document, path
         self._shown: tuple[Consideration, str, bool, bool] | None = None
+        document.observed.preview_changed.connect(self.update)
         self.setFixedSize(_CARD)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(lambda: document.select(path))
@@ -80,11 +99,17 @@ class ConsiderationCard(QAbstractButton):
             )
             painter.setBrush(QColor(look.base))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
-            draw_sparkline(painter, QRectF(9, 27, self.width() - 18, self.height() - 36), part.curve, color)
+            draw_sparkline(
+                painter,
+                QRectF(9, 27, self.width() - 18, self.height() - 36),
+                part.curve,
+                color,
+                _previewed(self._document, part),
+            )
             painter.setPen(QColor(look.text))
             room = self.width() - 18 - 16 * has_problem
             painter.drawText(
-                9, 20, self.fontMetrics().elidedText(" ".join(part.label().split()), Qt.TextElideMode.ElideRight, room)
+                9, 20, self.fontMetrics().elidedText(" ".join(part.label().split()), Qt.TextElideMode.ElideMiddle, room)
             )
             if has_problem:
                 icon("alert", look.warning).paint(painter, self.width() - 24, 7, 16, 16)
@@ -106,6 +131,7 @@ class ConsiderationsEditor(Editor):
         )
         self._order = row(spacing=0)
         document.observed.survey_changed.connect(self.refresh)
+        document.observed.preview_changed.connect(self._mark)
         self._hint = label(
             "Add a consideration to make the score depend on something. With none, the score is just the weight.",
             "muted",
@@ -127,11 +153,18 @@ class ConsiderationsEditor(Editor):
             column(row(label("Considerations", "heading"), self.adder, None), self._hint, cards, self._detail)
         )
 
+    def _mark(self) -> None:
+        if exists(self.document.project, path := (*self.path, self._chosen)):
+            point = _previewed(self.document, get(self.document.project, path))
+            self.plot.mark(point[0] if point else None)
+
     def _ask(self) -> None:
         self.document.flush()
         dialog = NewConsideration(self, self.document.project)
         dialog.chosen.connect(self._add)
         dialog.open()
+        # Low in the window, where it leaves the guide's strip in sight.
+        dialog.move(dialog.x(), max(dialog.y(), self.window().geometry().bottom() - dialog.height() - 50))
 
     def _add(self, source: Input | Phrase, curve: c.Curve) -> None:
         def add(project: Project) -> Project:
@@ -206,6 +239,7 @@ class ConsiderationsEditor(Editor):
             if was_built_for != self._built_for:
                 self._open(path)
             self.plot.show_consideration(path, color)
+            self._mark()
             troubles = [found.message for found in self.document.problems if found.path == (*path, "curve")]
             curve = self.value[self._chosen].curve
             hint = "Double-click to add or remove a point." if isinstance(curve, c.PointsCurve) else equation(curve)

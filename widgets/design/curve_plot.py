@@ -36,14 +36,17 @@ class CurvePlot(Plot):
         self.getAxis("left").setTicks([[(y, f"{y:g}") for y in (0, 0.25, 0.5, 0.75, 1)]])
         self._line, self._dots = pg.PlotCurveItem(antialias=True), pg.ScatterPlotItem(size=13, antialias=True)
         self.bars = pg.BarGraphItem(x=(_EDGES[1:] + _EDGES[:-1]) / 2, width=0.9 / (len(_EDGES) - 1), height=0)
-        self._caption = pg.TextItem(anchor=(1, 0))
-        self._caption.setPos(1, 1.04)
+        self._caption = pg.TextItem(anchor=(0.5, 0))
+        self._caption.setPos(0.5, 1.04)
         self._counted: object = None
         self.addItem(self.bars)
         self.addItem(self._caption, ignoreBounds=True)
+        self._now = pg.InfiniteLine()
+        self._now.hide()
+        self.addItem(self._now, ignoreBounds=True)
         self.addItem(self._line)
         self.addItem(self._dots)
-        self.setMinimumSize(240, 150)
+        self.setMinimumSize(240, 130)
         self.setToolTip(tip("Drag a handle to shape the curve."))
 
     @property
@@ -90,6 +93,12 @@ class CurvePlot(Plot):
         )
         remark = f"; {beyond:.0%} lay outside" if beyond >= 0.005 else ""
         self._caption.setText(f"Bars: values in the last run{remark}" if len(values) else "", theme().muted)
+
+    def mark(self, x: float | None) -> None:
+        """Shows where the input is now."""
+        self._now.setVisible(x is not None)
+        self._now.setPen(pg.mkPen(theme().text, style=Qt.PenStyle.DashLine))
+        self._now.setValue(x or 0.0)
 
     def sizeHint(self) -> QSize:
         return QSize(380, 270)

@@ -84,7 +84,10 @@ class DecisionMap(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_names(painter, self.winners)
             painter.setPen(QPen(QColor(look.text), 2))
-            painter.drawEllipse(self._pixel(*self._at), 4, 4)
+            shares = (
+                0.25 + at / 2 if dial.is_yes_or_no else at for dial, at in zip(self._dials, self._at, strict=True)
+            )
+            painter.drawEllipse(self._pixel(*shares), 4, 4)
             painter.setPen(QColor(look.muted))
             below = QRectF(area.left(), area.bottom() + 1, area.width(), self.fontMetrics().height())
             self._draw_axis(painter, below, self._dials[0])
@@ -92,7 +95,7 @@ class DecisionMap(QWidget):
             self._draw_axis(painter, QRectF(-area.bottom(), 0, area.height(), below.height()), self._dials[1])
 
     def _draw_axis(self, painter: QPainter, line: QRectF, dial: Dial) -> None:
-        title = self.fontMetrics().elidedText(dial.label, Qt.TextElideMode.ElideRight, int(line.width()) - 64)
+        title = self.fontMetrics().elidedText(dial.label, Qt.TextElideMode.ElideMiddle, int(line.width()) - 64)
         sides = (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter)
         for side, text in zip(sides, (*_ends(dial), title), strict=True):
             painter.drawText(line, side, text)
@@ -106,7 +109,7 @@ class DecisionMap(QWidget):
             name = "stalls" if place == NONE else " ".join(self._behaviors[place].label().split())
             name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(self.area.width() * 0.6))
             box = QRectF(0, 0, metrics.horizontalAdvance(name) + 6, metrics.height())
-            box.moveCenter(self._pixel(across, up) - QPointF(0, box.height()) * (len(places) == 1))
+            box.moveCenter(self._pixel(across, up) - QPointF(0, box.height() * 0.8))
             box.moveLeft(min(max(box.left(), self.area.left()), self.area.right() - box.width()))
             box.moveTop(min(max(box.top(), self.area.top()), self.area.bottom() - box.height()))
             if not any(box.intersects(other) for other in taken):

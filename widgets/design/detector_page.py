@@ -192,8 +192,9 @@ class DetectorPage(Editor):
         if survey and traces:
             marks = traces[self._owner].would_fire(detector, survey.setup.tick_length)
             times = ", ".join(f"{survey.setup.time_of(tick):.1f} s" for tick in marks)
+            together = " Every measure must be below its line at once." * (len(self.plots) > 1)
             played = f"in these {survey.setup.time_of(survey.ticks_done):.0f} s"
-            self.verdict.setText(f"It would fire at {times}." if marks else f"It would not fire {played}.")
+            self.verdict.setText(f"It would fire at {times}." if marks else f"It would not fire {played}.{together}")
             for plot in self.plots:
                 plot.show_trace(traces[self._owner], survey, marks)
         else:

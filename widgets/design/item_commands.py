@@ -110,6 +110,8 @@ class ItemCommands(QObject):
         )
 
     def _delete(self, path: Path) -> None:
+        selection = self.document.selection or ()
+        path = selection[:6] if selection[4:5] == ("transitions",) and len(selection) > 5 else path
         project, paths = self.document.project, self._all(path)
         name = f"“{get(project, path).label()}”" if len(paths) == 1 else f"{len(paths)} entities"
         if edits.is_built_in(project, path):
@@ -118,11 +120,13 @@ class ItemCommands(QObject):
             ).open()
             return
         uses = list(dict.fromkeys(place_text(project, use.path) for use in edits.usages(project, *paths)))
-        if uses:
+        # A miss on the map selects the scenario itself, so it must not go on one keystroke.
+        if uses or (path[0] == "scenarios" and len(path) == 2):
             more = [f"and {len(uses) - _USES_LISTED} more"] if len(uses) > _USES_LISTED else []
             advice = "It will be taken out of lists. Any other use will be shown under Problems."
             detail = "\n".join([*uses[:_USES_LISTED], *more, "", advice])
-            box = message_box(self._window, QMessageBox.Icon.Question, f"Delete {name}? It is used by:", detail)
+            question = (f"Delete {name}? It is used by:", detail) if uses else (f"Delete the whole scenario {name}?",)
+            box = message_box(self._window, QMessageBox.Icon.Question, *question)
             box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.Cancel)
             if box.exec() != QMessageBox.StandardButton.Yes:
                 return

@@ -107,6 +107,7 @@ class Outline(QWidget):
             group.setFlags(Qt.ItemFlag.ItemIsEnabled)
         self._shown: dict[str, object] = {}
         self.tree.itemSelectionChanged.connect(self._on_picked)
+        self.tree.itemPressed.connect(self._on_picked)
         self.tree.itemClicked.connect(lambda item: item.setExpanded(not item.isExpanded()))
         self.tree.setExpandsOnDoubleClick(False)
         item_actions = [commands.actions[title] for title in ("Rename", "Duplicate", "Find usages", "Delete")]

@@ -12,7 +12,7 @@ from model.schema.behaviors import Behavior, Consideration
 from model.schema.paths import changed, get, put
 from model.schema.project import Project
 from widgets.common import Choice, ElidedLabel, button, column, label, row, scrolling, tip
-from widgets.design.considerations import reading_of
+from widgets.design.considerations import reading_of, rewired
 from widgets.diagram import HEAD, MARGIN, Box, Diagram, Link
 from widgets.document import Document
 from widgets.forms.editor import Editor
@@ -97,7 +97,7 @@ def connected(project: Project, source: Path, target: Path) -> Project:
                 edits.new_part(project, pool, Consideration, name=named.label(), **reading_of(project, named)),
             )
         case (3, 4) if holder.input != named.id:
-            return put(project, source, changed(holder, **reading_of(project, named)))
+            return put(project, source, rewired(project, holder, named))
     return project
 
 
@@ -184,6 +184,11 @@ class OverviewPage(Editor):
             score = f"{'★ ' * context.won}{context.score:.2f}"
             return Box(
                 path, rect, item.label(), color, score, (), True, context.won, min(max(context.score, 0), 1), told
+            )
+        phases = (phase for handler in self.document.project.handlers for phase in handler.phases)
+        if path[0] == "behavior_sets" and any(item.id in phase.sets for phase in phases):
+            return Box(
+                path, rect, item.label(), color, "phase", (), True, tooltip="An emergency's phase brings this set in."
             )
         response = (
             next((each.response for each in context.factors if each.consideration.part.id == item.id), None)

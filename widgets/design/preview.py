@@ -9,12 +9,12 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
-from model.analysis.preview import Dial, DialKey, competitors, dials_of, scores_for, winners
+from model.analysis.preview import Dial, competitors, dials_of, scores_for, winners
 from model.analysis.wording import number_text
 from model.arrays import Array
 from model.decision.ordering import behaviors_of
 from model.schema.archetypes import Archetype
-from model.schema.behaviors import Behavior
+from model.schema.behaviors import Behavior, InputKey
 from model.schema.paths import exists, get
 from model.schema.project import find
 from widgets.common import Choice, ElidedLabel, column, empty_out, holding, label, row, scrolling, tip
@@ -70,7 +70,8 @@ class ScoreBars(QWidget):
         """Each behavior with its score, whether it wins, and whether it is left out."""
         self.setToolTip(
             tip(
-                "Scores without momentum or attraction. Click a behavior to leave it out or let it in, as a lock would."
+                "Weight times the compensated responses, without momentum or attraction. Click a behavior to "
+                "leave it out or let it in, as a lock would."
             )
         )
 
@@ -115,12 +116,12 @@ class Preview(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.values: dict[DialKey, float] = {}
+        self.values: dict[InputKey, float] = {}
         self._left_out: dict[str, bool] = {}
         self._picked: str | None = None
-        self._axes: list[DialKey] = []
+        self._axes: list[InputKey] = []
         self._behaviors: list[Behavior] = []
-        self._starts: dict[DialKey, float] = {}
+        self._starts: dict[InputKey, float] = {}
         self._threshold = 0.0
         self.rows: list[DialRow] = []
         self.archetype, self.bars, self.map, self._note = (
@@ -161,7 +162,7 @@ class Preview(QWidget):
         document.selected.connect(self._on_change)
         document.replaced.connect(self._forget)
 
-    def try_out(self, archetype: str, values: Mapping[DialKey, float], left_out: Collection[str]) -> None:
+    def try_out(self, archetype: str, values: Mapping[InputKey, float], left_out: Collection[str]) -> None:
         """Takes over the inputs and the closed locks of a decision that was really made."""
         self._picked, self._left_out = (
             archetype,
@@ -186,7 +187,7 @@ class Preview(QWidget):
         self._picked = archetype
         self.refresh()
 
-    def _pick_axis(self, place: int, key: DialKey) -> None:
+    def _pick_axis(self, place: int, key: InputKey) -> None:
         if self._axes[1 - place] == key:
             self._axes[1 - place] = self._axes[place]
         self._axes[place] = key
@@ -196,7 +197,7 @@ class Preview(QWidget):
         self._left_out[behavior_id] = behavior_id not in self._barred()
         self._show_scores()
 
-    def _turn(self, key: DialKey, value: float) -> None:
+    def _turn(self, key: InputKey, value: float) -> None:
         self.values[key] = value
         self._show_scores()
 
@@ -252,12 +253,12 @@ class Preview(QWidget):
         return [dials[key] for key in self._axes if key in dials]
 
     def _winners_over(self, across: Dial, up: Dial) -> Array:
-        values: dict[DialKey, Array | float] = {**self._starts, **self.values}
+        values: dict[InputKey, Array | float] = {**self._starts, **self.values}
         values |= {across.key: samples_of(across)[None], up.key: samples_of(up)[:, None]}
         scores = scores_for(self.document.project, self._behaviors, values)
         return winners(self._behaviors, scores, self._threshold, self._barred())
 
-    def _most_telling_pair(self) -> Iterator[DialKey]:
+    def _most_telling_pair(self) -> Iterator[InputKey]:
         """Among the first few inputs, two over which the winner changes, and numbers if possible."""
         tried = [each.dial for each in self.rows[: 6 if len(self._behaviors) <= _LIVE_UP_TO else 2]]
 
@@ -270,7 +271,8 @@ class Preview(QWidget):
 
     def _show_scores(self) -> None:
         project, behaviors, barred, own = self.document.project, self._behaviors, self._barred(), self._selected()
-        values = self._starts | self.values
+        self.document.observed.previewed = values = self._starts | self.values
+        self.document.observed.preview_changed.emit()
         for each in self.rows:
             each.show_value(values[each.dial.key])
         scores = scores_for(project, behaviors, values)

@@ -57,7 +57,7 @@ def _draw_beliefs(sketch: Sketch, project: Project, scenario: Scenario) -> None:
 def _draw_entity(sketch: Sketch, project: Project, entity: Placement, contents: list[Look], is_chosen: bool) -> None:
     at, look, spread = complex(*entity.position), placement_look(project, entity), entity.scatter * (1 + 1j)
     if entity.scatter:
-        sketch.region(rectangle(at - spread, at + spread), look.color, 0.08, True)
+        sketch.region(rectangle(at - spread, at + spread), look.color, 0.16, True)
     if project.setting(entity, "form") == "zone":
         sketch.zone(at, look)
     else:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from string import ascii_uppercase
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -54,8 +55,6 @@ class ScenarioMap(Canvas):
         self.document, self.path = document, path
         self.tool = Tool()
         self.brush_size, self.scatter_count = 1, 10
-        self.snap = 0.0
-        """The side of the grid that things snap to, in tiles."""
         self._band: tuple[complex, complex] | None = None
         self._gesture: object = None
         self._dragged: Path | None = None
@@ -83,7 +82,7 @@ class ScenarioMap(Canvas):
 
     def _snapped(self, point: complex) -> Point:
         """To a tenth of a metre, or to the middle of a square of the grid."""
-        cell = self.snap * (self.scenario.terrain.tile_size if self.scenario.terrain else 1.0)
+        cell = self.document.snap * (self.scenario.terrain.tile_size if self.scenario.terrain else 1.0)
         x, y = (
             round((math.floor(at / cell) + 0.5) * cell, 6) if cell else round(at, 1) + 0.0
             for at in (point.real, point.imag)
@@ -218,12 +217,17 @@ class ScenarioMap(Canvas):
     def place(self, point: complex) -> None:
         like, pool = self.tool.placement or Placement(id="entity"), (*self.path, "entities")
         taken = {entity.name for entity in self.scenario.entities}
+        taken |= {
+            f"{each.name} {number + 1}"
+            for each in self.scenario.entities
+            if each.count > 1
+            for number in range(each.count)
+        }
         name = next(name for number in range(1, len(taken) + 2) if (name := f"{like.label()} {number}") not in taken)
         if self.tool.kind == "scatter":
-            like, name = (
-                changed(like, count=self.scatter_count, scatter=3.0),
-                name if like.label() in taken else like.label(),
-            )
+            stems = (like.label(), *(f"{like.label()} {letter}" for letter in ascii_uppercase[1:]))
+            name = next((stem for stem in stems if taken.isdisjoint((stem, f"{stem} 1"))), name)
+            like = changed(like, count=self.scatter_count, scatter=3.0)
 
         def place(project: Project) -> Project:
             entity = like

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QSpinBox, QTabWidget, QToolButton
 
 from model.schema import terrain_edits
 from model.schema.base import Path
+from model.schema.companions import differing_fields
 from model.schema.paths import changed, exists, get, put
 from model.schema.project import Project, find
 from model.schema.scenarios import MAX_ENTITIES, MAX_TILES_ACROSS, Placement, Terrain
@@ -43,7 +44,7 @@ _HINTS = {
     "height": "Drag to set the height. Press Esc when you are done.",
     "route": "Click to add points; double-click for the last. Give it to an agent under Property values.",
 }
-_TABS = {"entities": 0, "routes": 0, "knowledge": 2, "events": 3}
+_TABS = {"entities": 0, "routes": 0, "knowledge": 2, "events": 3, "breakpoints": 3}
 
 
 class TerrainSize(Editor):
@@ -103,8 +104,8 @@ class ScenarioPage(Editor):
             Palette(),
         )
         self.snap.setToolTip(tip("What is placed or dragged goes to the middle of a square of this size."))
-        self.snap.show_options([(0.0, "No snap"), (0.5, "Snap ½ tile"), (1.0, "Snap to tile")], 0.0)
-        self.snap.on_pick(lambda size: setattr(self.map, "snap", size))
+        self.snap.show_options([(0.0, "No snap"), (0.5, "Snap ½ tile"), (1.0, "Snap to tile")], document.snap)
+        self.snap.on_pick(lambda size: setattr(document, "snap", size))
         self.count.setToolTip(tip("How many to scatter."))
         self.count.valueChanged.connect(lambda count: setattr(self.map, "scatter_count", count))
         self.palette_list.picked.connect(self._use_palette)
@@ -129,7 +130,7 @@ class ScenarioPage(Editor):
                 Fields(document, path, ["values", "factions"]),
             ],
             "Knowledge": [Fields(document, path, ["knowledge"])],
-            "Events": [Fields(document, path, ["events"])],
+            "Events": [Fields(document, path, ["events", "breakpoints"])],
         }
         self._parts = [part for parts in pages.values() for part in parts]
         self.tabs = QTabWidget()
@@ -245,8 +246,12 @@ class ScenarioPage(Editor):
                 ((*self.path, name, place), item.label() + suffix) for place, item in enumerate(getattr(scenario, name))
             ]
         self.chooser.show_options(options, chosen)
+        mixed = (
+            differing_fields(document.project, [chosen, *document.companions]) if chosen and document.companions else []
+        )
         self._many.setText(
-            f"{len(document.companions) + 1} are selected. A change here is made to all, except to name and id."
+            f"{len(document.companions) + 1} are selected, and the first is shown. A change is made to all."
+            + f" They differ in: {', '.join(mixed)}." * bool(mixed)
         )
         self._many.setVisible(bool(document.companions))
         self.palette_list.show_project(document.project)

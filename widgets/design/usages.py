@@ -6,23 +6,27 @@ from model.schema.paths import exists, get, place_text
 from widgets.document import Document
 from widgets.tables import Column, Table
 
+_HINT = "Select an item and choose Find usages in the Edit menu."
+
 
 class UsageList(Table[tuple[Path, str]]):
     def __init__(self, document: Document) -> None:
-        super().__init__(
-            [Column("Place", 60, lambda use: use[1])], "Select an item and choose Find usages in the Edit menu."
-        )
+        super().__init__([Column("Place", 60, lambda use: use[1])], _HINT)
         self._document = document
         self._sought: tuple[Path, str] | None = None
         self.horizontalHeader().hide()
         self.setMinimumHeight(44)
         self.clicked.connect(self._jump)
         document.problems_changed.connect(self._refresh)
+        document.replaced.connect(self._forget)
 
     def look_for(self, path: Path) -> None:
         item = get(self._document.project, path)
         self._sought, self.hint = (path[:-1], item.id), f"Nothing refers to “{item.label()}”."
         self._refresh()
+
+    def _forget(self) -> None:
+        self._sought, self.hint = None, _HINT
 
     def _refresh(self) -> None:
         project, (pool, name) = self._document.project, self._sought or ((), "")

@@ -1,20 +1,22 @@
 """The Design workspace: the project tree, the page of whatever is selected, and the problems."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from collections.abc import Collection, Mapping
+
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDockWidget,
     QLineEdit,
     QMainWindow,
     QPlainTextEdit,
-    QScrollArea,
     QStackedWidget,
 )
 
 from model.schema.base import Item, Path
-from model.schema.paths import exists, place_text
+from model.schema.behaviors import InputKey
+from model.schema.paths import exists, get, place_text
 from model.schema.specs import parts
-from widgets.common import discard, dock
+from widgets.common import discard, dock, literal, scroll_to
 from widgets.design.detector_page import DetectorPage
 from widgets.design.handler_page import HandlerPage
 from widgets.design.item_commands import ItemCommands
@@ -65,6 +67,7 @@ class DesignWorkspace(QMainWindow):
         self.setCorner(Qt.Corner.BottomRightCorner, area.RightDockWidgetArea)
         for title, (_panel, side) in panels.items():
             self.addDockWidget(side, self.docks[title])
+        self.tabifyDockWidget(self.docks["Problems"], self.docks["Usages"])
         self.docks["Usages"].hide()
         self.resizeDocks([self.docks["Project"], self.docks["Preview"]], [215, 250], Qt.Orientation.Horizontal)
         self.resizeDocks([self.docks["Problems"]], [72], Qt.Orientation.Vertical)
@@ -86,6 +89,12 @@ class DesignWorkspace(QMainWindow):
         self.usages.look_for(path)
         self.docks["Usages"].show()
         self.docks["Usages"].raise_()
+        self.docks["Usages"].setWindowTitle(literal(f"Usages of {get(self.document.project, path).label()}"))
+        self.resizeDocks([self.docks["Usages"]], [max(170, self.docks["Usages"].height())], Qt.Orientation.Vertical)
+
+    def try_out(self, archetype: str, values: Mapping[InputKey, float], left_out: Collection[str]) -> None:
+        self.preview_toggle.setChecked(True)
+        self.preview.try_out(archetype, values, left_out)
 
     def go_to(self) -> None:
         """Asks for any named thing in the project, however deep, and goes there."""
@@ -93,7 +102,9 @@ class DesignWorkspace(QMainWindow):
         entries = [
             Entry(
                 part.label(),
-                f"{part.noun} in {place_text(project, path[:2])}" if len(path) > 2 else f"{part.noun} · {part.id}",
+                f"{part.noun} in {place_text(project, path[:2])}"
+                if len(path) > 2
+                else f"{place_text(project, path[:1])} · {part.id}",
                 path,
             )
             for path, part in parts(project)
@@ -158,12 +169,7 @@ class DesignWorkspace(QMainWindow):
         editor = self._editor_at_selection()
         if editor is None or self.page is None or len(editor.path) <= 2:
             return
-        for area in self.page.findChildren(QScrollArea):
-            if area.isAncestorOf(editor):
-                if (content := area.widget()) and editor.height() > area.viewport().height():
-                    area.verticalScrollBar().setValue(editor.mapTo(content, QPoint()).y() - 8)
-                else:
-                    area.ensureWidgetVisible(editor, 0, 80)
+        scroll_to(editor)
         if isinstance(line := getattr(editor, "box", None), QLineEdit | QPlainTextEdit) and line.isVisible():
             line.setFocus()
             line.selectAll()

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QLabel, QMenu, QVBoxLayout, QWidget
 
 from model.analysis.phrases import PlainWords
@@ -31,6 +31,7 @@ from widgets.common import (
     label,
     menu_button,
     row,
+    scroll_to,
     set_role,
     tip,
 )
@@ -372,6 +373,7 @@ class CardListEditor(FieldEditor):
             lambda project: edits.add_new(project, self.path, part_class),
         )
         self.cards[-1].fold.set_open(True)
+        QTimer.singleShot(30, self.cards[-1], partial(scroll_to, self.cards[-1]))
 
     def refresh(self) -> None:
         members = self.value

@@ -23,7 +23,7 @@ from model.schema.language import vocabulary_of
 from widgets.common import label, tip
 from widgets.document import Document
 from widgets.forms.lines import Paragraph
-from widgets.theme import theme
+from widgets.theme import theme, tint
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -49,6 +49,7 @@ class _Highlighter(QSyntaxHighlighter):
                 style = self.format(place)
                 style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
                 style.setUnderlineColor(QColor(look.error))
+                style.setBackground(tint(look.error, 0.2))
                 self.setFormat(place, 1, style)
 
 
@@ -97,7 +98,9 @@ class FormulaBox(Paragraph):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, popup = event.key(), self.completer.popup() if self.completer and self._is_completing() else None
-        if popup and (key == Qt.Key.Key_Tab or (key in _ENTER and popup.currentIndex().isValid())):
+        if popup and (
+            key == Qt.Key.Key_Tab or (key in _ENTER and (popup.currentIndex().isValid() or self.highlighter.faults))
+        ):
             self._complete(popup.currentIndex() if popup.currentIndex().isValid() else popup.model().index(0, 0))
         elif key in (*_ENTER, Qt.Key.Key_Escape):
             if popup:

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QLocale, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtCore import QEvent, QLocale, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from model.schema.base import Path
@@ -21,7 +21,7 @@ def _leaves_undo_to_window(event: QEvent, is_typing: bool) -> bool:
 class Line(QLineEdit):
     def __init__(self, document: Document, commit: Callable[[str], object], placeholder: str = "") -> None:
         super().__init__()
-        self._commit, self._shown = commit, ""
+        self._document, self._commit, self._shown = document, commit, ""
         self.setPlaceholderText(placeholder)
         self.editingFinished.connect(self.commit_typed)
         document.flushing.connect(self.commit_typed)
@@ -35,7 +35,7 @@ class Line(QLineEdit):
     def commit_typed(self) -> None:
         if self.isModified():
             self.setModified(False)
-            if self.text() != self._shown:
+            if self.text() != self._shown or self._document.companions:
                 self._commit(self.text())
                 self.show_text(self._shown)
 
@@ -79,7 +79,7 @@ class NumberLine(Line):
         self, document: Document, path: Path, commit: Callable[[float | None], object], placeholder: str = ""
     ) -> None:
         super().__init__(document, self._commit_text, placeholder)
-        self._document, self._path, self._commit_number = document, path, commit
+        self._path, self._commit_number = path, commit
         self._number: float | None = None
         self.setFixedWidth(max(self.fontMetrics().horizontalAdvance(text) for text in ("-000.000", placeholder)) + 16)
 
@@ -114,13 +114,21 @@ class Paragraph(QPlainTextEdit):
         self._commit = commit
         self.setTabChangesFocus(True)
         document.flushing.connect(self.commit_typed)
-        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.textChanged.connect(self._fit)
         self._fit()
 
     def _fit(self) -> None:
-        self.setFixedHeight(
-            self.fontMetrics().lineSpacing() * min(12, max(1, int(self.document().size().height()))) + self.padding
+        layout, blocks = (
+            self.document().documentLayout(),
+            map(self.document().findBlockByNumber, range(min(12, self.blockCount()))),
         )
+        # Asking for a block's size lays it out, which Qt otherwise puts off until it is painted.
+        lines = sum(block.layout().lineCount() for block in blocks if layout.blockBoundingRect(block).isValid())
+        self.setFixedHeight(self.fontMetrics().lineSpacing() * min(12, max(1, lines)) + self.padding)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        QTimer.singleShot(0, self, self._fit)
 
     def show_text(self, text: str) -> None:
         if text != self.toPlainText() and not self.document().isModified():

@@ -32,7 +32,7 @@ _STANDING_ICONS = {
     "failed": "close",
 }
 _MERGES_SHOWN = 30
-_NO_AGENT = "Click an agent on the map, or pick one above the belief map."
+NO_AGENT = "Click an agent on the map, or pick one above the belief map."
 
 
 class Panel(QWidget):
@@ -44,6 +44,11 @@ class Panel(QWidget):
 
     def fill(self, snapshot: Snapshot) -> None:
         raise NotImplementedError
+
+    @property
+    def is_on_show(self) -> bool:
+        """A dock behind another's tab still counts as visible to Qt."""
+        return not self.visibleRegion().isEmpty()
 
     @property
     def names(self) -> Names:
@@ -86,7 +91,7 @@ class ScorePanel(Panel):
         thoughts, wanted = snapshot.thoughts.both() if snapshot.thoughts else [], self.search.text().strip().casefold()
         contexts = [context for thought in thoughts for context in thought.contexts]
         self.tree.hint = (
-            _NO_AGENT
+            NO_AGENT
             if not thoughts
             else "Nothing matches."
             if contexts
@@ -169,7 +174,7 @@ class KnowledgePanel(Panel):
             beliefs = [belief for belief in beliefs if belief.status not in ("accurate", "unknown")]
         target = outlook.own.target if outlook and outlook.own else None
         self.table.hint = (
-            _NO_AGENT
+            NO_AGENT
             if not outlook
             else f"{outlook.name} is omniscient: it believes the truth."
             if outlook.omniscient
@@ -274,7 +279,7 @@ class ActivityPanel(Panel):
         )
         self.keys.setText("Keys: " + (", ".join(f"{key.name} ({key.lasts})" for key in snapshot.keys) or "none"))
         self.keys.setVisible(bool(snapshot.thoughts and project.keys))
-        self.tree.hint = "It is doing nothing." if snapshot.thoughts else _NO_AGENT
+        self.tree.hint = "It is doing nothing." if snapshot.thoughts else NO_AGENT
         self.tree.viewport().update()
         if snapshot.progress != self._shown:
             self._shown = snapshot.progress

@@ -2,74 +2,19 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from model.analysis.move_trial import Trial
-from model.analysis.snapshot import Snapshot, take_snapshot
-from model.analysis.thoughts import Inspector
-from model.decision.hosts import HostFunctions
+from model.analysis.snapshot import Snapshot
+from model.analysis.why_not import Question
 from model.schema.project import Project
-from model.simulation.history import History
-from model.simulation.setup import Setup
+from model.simulation.interventions import Change
 from widgets.jobs import fault_text
+from widgets.simulate.worker import Reply, Request, Run, Worker
 
 _FRAME_MS = 33
-_SLICE_SECONDS = 0.03
-
-
-@dataclass(frozen=True, eq=False)
-class Run:
-    project: Project
-    scenario: str
-    seed: int | None
-    host_functions: HostFunctions
-
-
-@dataclass(frozen=True)
-class _Request:
-    run: Run | None = None
-    tick: int = 0
-    watched: str | None = None
-    second: str | None = None
-    trial: Trial | None = None
-
-
-class _Worker:
-    """Touched only by the worker thread."""
-
-    def __init__(self) -> None:
-        self._run: Run | None = None
-
-    def serve(self, request: _Request) -> Snapshot:
-        """Works toward the tick for a moment, so that a long way there shows its progress and can be given up."""
-        run = request.run
-        assert run is not None
-        if run is not self._run:
-            self._run, self._history = (
-                None,
-                History(Setup(run.project, run.project.scenario(run.scenario), run.seed, run.host_functions)),
-            )
-            self._run, self._inspector = run, Inspector(self._history)
-        history, deadline = self._history, time.perf_counter() + _SLICE_SECONDS
-        try:
-            self._note_thought(request.watched)
-            history.seek(min(request.tick, max(history.reached, history.tick + 1)))
-            while history.tick < request.tick and time.perf_counter() < deadline:
-                self._note_thought(request.watched)
-                history.advance()
-            return take_snapshot(history, self._inspector, request.watched, request.second, request.trial)
-        except Exception:
-            self._run = None
-            raise
-
-    def _note_thought(self, watched: str | None) -> None:
-        """Keeps a thought that the next snapshot may need, which is cheaper than replaying to it."""
-        state = self._history.now.state
-        for agent in state.world.agents.tolist():
-            if state.world.ids[agent] == watched:
-                self._inspector.note(agent)
 
 
 class Player(QObject):
@@ -81,11 +26,13 @@ class Player(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.snapshot: Snapshot | None = None
+        self.held_back = self.remark = ""
+        """Why edits are not in the run; and a breakpoint that was hit or a change that was refused."""
         self.speed = 1.0
-        self._wanted = _Request()
-        self.is_busy = False
+        self._wanted = Request()
+        self.is_busy = self._is_ending = False
         self._clock, self._owed = 0.0, 0.0
-        self._worker, self._thread = _Worker(), ThreadPoolExecutor(1, "simulation")
+        self._worker, self._thread = Worker(), ThreadPoolExecutor(1, "simulation")
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._on_frame)
         self._served.connect(self._on_served)
@@ -103,12 +50,33 @@ class Player(QObject):
         """The tick that is shown, or is about to be."""
         return self._wanted.tick
 
-    def load(self, run: Run | None, tick: int = 0) -> None:
-        self.snapshot = None
-        self._want(run=run, tick=tick)
+    def load(self, run: Run | None, project: Project, tick: int = 0) -> None:
+        self.snapshot, self.remark = None, ""
+        self._want(run=run, project=project, tick=tick, changes=())
+
+    def restart(self, tick: int = 0) -> None:
+        """From the start, with the project as it is now and with nothing done by hand."""
+        if self.run and self._wanted.project:
+            self.set_playing(False)
+            self.load(replace(self.run), self._wanted.project, tick)
+
+    def revise(self, project: Project) -> None:
+        if project is not self._wanted.project:
+            self._want(project=project)
+
+    def change(self, change: Change) -> None:
+        self.remark = ""
+        self._want(changes=(*self._wanted.changes, change))
+
+    def ask(self, question: Question | None) -> None:
+        self._want(question=question)
 
     def watch(self, knower: str | None) -> None:
         self._want(watched=knower)
+
+    def watch_if_it_knows(self, entity: str | None) -> None:
+        if self.snapshot and entity in dict(self.snapshot.knowers):
+            self.watch(entity)
 
     def compare_with(self, knower: str | None) -> None:
         self._want(second=knower)
@@ -117,6 +85,7 @@ class Player(QObject):
         self._want(trial=trial)
 
     def seek(self, tick: int) -> None:
+        self.remark = ""
         self._want(tick=max(0, tick))
 
     def step(self, ticks: int) -> None:
@@ -130,13 +99,13 @@ class Player(QObject):
             self._timer.start()
         else:
             self._timer.stop()
-            if self.snapshot and self.snapshot.tick < self.tick - 1:
-                self.seek(self.snapshot.tick)
+            is_behind = self.snapshot is not None and self.snapshot.tick < self.tick - 1
+            self._want(tick=self.snapshot.tick if self.snapshot and is_behind else self.tick)
         self.playing_changed.emit()
 
     def shut_down(self) -> None:
         self._timer.stop()
-        self._wanted = _Request()
+        self._wanted = Request()
         self._thread.shutdown()
 
     def _on_frame(self) -> None:
@@ -150,13 +119,11 @@ class Player(QObject):
         self._clock = now
         if self._owed >= 1 and not self.is_busy:
             tick, self._owed = self.tick + int(self._owed), self._owed % 1
-            if self.tick < setup.duration_ticks <= tick:
-                tick = setup.duration_ticks
-                self.set_playing(False)
-            self.seek(tick)
+            self._is_ending = self.tick < setup.duration_ticks <= tick
+            self.seek(setup.duration_ticks if self._is_ending else tick)
 
     def _want(self, **changes: object) -> None:
-        self._wanted = replace(self._wanted, **changes)  # type: ignore[arg-type]
+        self._wanted = replace(self._wanted, **changes, is_playing=self.is_playing)  # type: ignore[arg-type]
         self._dispatch()
 
     def _dispatch(self) -> None:
@@ -164,24 +131,40 @@ class Player(QObject):
             self.is_busy = True
             self._thread.submit(self._serve, self._wanted)
 
-    def _serve(self, request: _Request) -> None:
-        result: Snapshot | str
+    def _serve(self, request: Request) -> None:
+        result: Reply | str
         try:
             result = self._worker.serve(request)
         except Exception as error:
             result = fault_text(error)
         self._served.emit(request, result)
 
-    def _on_served(self, request: _Request, result: Snapshot | str) -> None:
+    def _on_served(self, request: Request, result: Reply | str) -> None:
         self.is_busy = False
         if request.run is not self._wanted.run:
             self._dispatch()
         elif isinstance(result, str):
             self.snapshot = None
-            self.set_playing(False)
+            self._timer.stop()
+            self.playing_changed.emit()
             self.failed.emit(result)
-        else:
-            self.snapshot = result
-            if request != self._wanted or result.tick != request.tick:
+            if request.project is not self._wanted.project:
                 self._dispatch()
-            self.shown.emit(result)
+        else:
+            self._on_reply(request, result)
+
+    def _on_reply(self, request: Request, reply: Reply) -> None:
+        self.snapshot = snapshot = reply.snapshot
+        self.held_back = reply.held_back
+        has_arrived, is_current = snapshot.tick == request.tick, request is self._wanted
+        if has_arrived or request.is_playing:
+            self._wanted = replace(self._wanted, changes=self._wanted.changes[len(request.changes) :])
+        self.remark = reply.refusal or (f"Paused on a breakpoint: {reply.pause}." if reply.pause else self.remark)
+        if reply.pause or (self._is_ending and has_arrived and self.is_playing):
+            self._is_ending = False
+            self._timer.stop()
+            self._want(tick=snapshot.tick, watched=snapshot.outlook.id if snapshot.outlook else None)
+            self.playing_changed.emit()
+        elif not (is_current and has_arrived):
+            self._dispatch()
+        self.shown.emit(snapshot)

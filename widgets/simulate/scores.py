@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
@@ -23,7 +23,7 @@ from widgets.tables import ROOT, Index, paint_hint
 from widgets.theme import theme, tint
 
 COLUMNS = {
-    "Behavior → target": "Each behavior is scored against each target. Double-click to edit.",
+    "Behavior → target": "Each behavior is scored against each target. Click to ask why not; double-click to edit.",
     "Raw": "The input, in its own unit. A star marks a fallback that stands in for an unknown value.",
     "Norm.": "Normalized: where the input lies in its range, 0 to 1.",
     "Curve": "The curve, and the point on it.",
@@ -190,8 +190,10 @@ class _CurveCell(QStyledItemDelegate):
 
 
 class ScoreTree(QTreeView):
-    opened = Signal(object)
-    """The path of the behavior or consideration that was double-clicked."""
+    opened = Signal(str, object)
+    """The ids of the behavior, and of the consideration or None, that was double-clicked."""
+    picked = Signal(object, object)
+    """A context, and the id of a consideration or None."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -211,8 +213,6 @@ class ScoreTree(QTreeView):
         for column in range(RAW, len(COLUMNS)):
             self.setColumnWidth(column, self.fontMetrics().horizontalAdvance("Comp.") + (20 if column == CURVE else 12))
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("Comp.") * 5 + 220)
-        self.pressed.connect(self._toggle)
-        self.doubleClicked.connect(self._open)
         self.expanded.connect(lambda index: self._remember(index, True))
         self.collapsed.connect(lambda index: self._remember(index, False))
 
@@ -232,22 +232,38 @@ class ScoreTree(QTreeView):
             self.doItemsLayout()
             self.verticalScrollBar().setValue(scrolled)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Qt's own signals would miss a double-click whose first click made the rows be listed anew."""
+        if (
+            index := self.indexAt(event.position().toPoint())
+        ).isValid() and event.button() == Qt.MouseButton.LeftButton:
+            self._toggle(index)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (index := self.indexAt(event.position().toPoint())).isValid():
+            self._open(index)
+
+    def context_at(self, point: QPoint) -> Context | None:
+        return self.source.at(index)[0] if (index := self.indexAt(point)).isValid() else None
+
     def _remember(self, index: QModelIndex, is_open: bool) -> None:
         self._unfolded[_key(self.source.at(index)[0])] = is_open
 
     def _toggle(self, index: QModelIndex) -> None:
+        context, line = self.source.at(index)
         if not index.internalId():
             self.setExpanded(index.siblingAtColumn(0), not self.isExpanded(index.siblingAtColumn(0)))
+        self.picked.emit(context, line.consideration.part.id if isinstance(line, Factor) else None)
+
+    def reveal(self, wanted: Context) -> None:
+        for row, context in enumerate(self.source.contexts):
+            if _key(context) == _key(wanted):
+                self.expand(index := self.source.index(row, 0))
+                self.scrollTo(index, QTreeView.ScrollHint.PositionAtTop)
 
     def _open(self, index: QModelIndex) -> None:
         context, line = self.source.at(index)
-        self.opened.emit(
-            (
-                "behaviors",
-                context.behavior.index,
-                *(("considerations", index.row()) if isinstance(line, Factor) else ()),
-            )
-        )
+        self.opened.emit(context.behavior.part.id, line.consideration.part.id if isinstance(line, Factor) else None)
 
     def drawRow(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         context, line = self.source.at(index)

@@ -24,7 +24,7 @@ class Transport(QToolBar):
         self.setMovable(False)
         self.toggleViewAction().setVisible(False)
         self._player = player
-        self.reset = self._action("Reset", "skip-backward", "Ctrl+R", lambda: player.step(-player.tick))
+        self.reset = self._action("Restart, with the project as it is now", "restart", "Ctrl+R", player.restart)
         self.back = self._action("Step back", "step-backward", ",", lambda: player.step(-1))
         self.play = self._action("Play", "play", "Space", lambda: player.set_playing(not player.is_playing))
         self.step = self._action("Step", "step-forward", ".", lambda: player.step(1))

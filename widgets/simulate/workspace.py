@@ -4,28 +4,36 @@ import time
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget, QToolTip, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget, QWidget
 
+from model.analysis.beliefs import Belief
+from model.analysis.contexts import Context
+from model.analysis.health import Finding
 from model.analysis.snapshot import Snapshot
+from model.analysis.why_not import Question, recorded_inputs
+from model.schema.base import Path
+from model.schema.paths import exists
 from model.schema.project import find
 from model.world.events import Event
-from widgets.common import Choice, button, column, dock, holding, label, row, tip
+from widgets.common import button, column, dock, holding, label, row
 from widgets.document import Document
-from widgets.maps.canvas import Camera
 from widgets.simulate.emergency import ChatPanel, EmergencyPanel
+from widgets.simulate.inquiry import TunePanel, WhyNotPanel
+from widgets.simulate.maps import Maps
+from widgets.simulate.matrix import MatrixPanel
 from widgets.simulate.moves import ContainmentPanel, MoveTester
+from widgets.simulate.overviews import AgentsPanel, BreakpointPanel, HealthPanel
 from widgets.simulate.panels import ActivityPanel, EventPanel, KnowledgePanel, MergePanel, Panel, ScorePanel
-from widgets.simulate.player import Player, Run
+from widgets.simulate.player import Player
+from widgets.simulate.timeline import TimelinePanel
 from widgets.simulate.transport import Transport
-from widgets.simulate.world_map import WorldMap
+from widgets.simulate.worker import Run
 
 _PANEL_SECONDS = 0.1
 """While a run plays, nobody can read numbers that change faster than this."""
 _TREE_FOR_UP_TO = 40
-_LEGEND = (
-    "The lit area is in sight now, and the rest is fog. Contacts fade with age. "
-    "A dashed line ties a belief to the truth.\n"
-    "Dark tiles are unexplored, dotted ones are guesses, and crossed ones are believed wrongly."
+_NO_SCENARIO = (
+    "There is no scenario to run yet. In Design, choose New, then Scenario, and place some agents on its map."
 )
 
 
@@ -39,18 +47,26 @@ def _with_blank_page(panel: Panel) -> QStackedWidget:
 
 class SimulateWorkspace(QMainWindow):
     design_wanted = Signal()
+    what_if_wanted = Signal(str, object, object)
+    """An archetype, inputs by key, and the behaviors that were ruled out."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
-        self.document, self.player, self.camera = document, Player(self), Camera(self)
+        self.document, self.player = document, Player(self)
         self._scenario: str | None = None
         self._seed: int | None = None
         self._needs_framing, self._panels_filled_at = True, 0.0
-        self.transport = Transport(self.player)
+        self.transport, self.maps, self.obstacle = Transport(self.player), Maps(self.player), label(wrap=True)
         self.addToolBar(self.transport)
-        self._build_maps()
+        self.obstacle.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        way_out = row(None, button("pencil-outline", "Go to Design", "", self.design_wanted.emit), None)
+        self._stack = QStackedWidget()
+        for page in (self.maps, holding(column(None, self.obstacle, way_out, None, margin=20))):
+            self._stack.addWidget(page)
+        self.setCentralWidget(self._stack)
         self._build_panels()
+        self._link_panels()
         self.transport.scenario_picked.connect(self._pick_scenario)
         self.transport.seed_picked.connect(self._pick_seed)
         self.player.shown.connect(self._show)
@@ -62,98 +78,139 @@ class SimulateWorkspace(QMainWindow):
         document.changed.connect(self._follow_project)
         document.selected.connect(self._follow_selection)
 
-    def _build_maps(self) -> None:
-        self.left_map, self.right_map = WorldMap(self.camera), WorldMap(self.camera)
-        self.left_choice, self.right_choice = Choice(), Choice()
-        self.left_choice.setToolTip(tip("Show the truth, or what a second knower believes."))
-        self.right_choice.setToolTip(tip("The agent or headquarters that every panel is about."))
-        self.left_choice.on_pick(self.player.compare_with)
-        for picked in (self.left_map.picked, self.right_map.picked):
-            picked.connect(self.player.watch)
-        self.right_choice.on_pick(self.player.watch)
-        fit = button("fit-to-screen-outline", "", "Show the whole map. Drag to pan, and scroll to zoom.", self._frame)
-        legend = button("help-circle-outline", "", _LEGEND, lambda: self._explain_marks(legend))
-        maps = row(
-            column(row(self.left_choice, fit), self.left_map, spacing=3),
-            column(row(self.right_choice, legend), self.right_map, spacing=3),
-        )
-        maps.setStretch(0, 1)
-        maps.setStretch(1, 1)
-        self.warning = label(role="banner", wrap=True)
-        self.alarm = label(role="alarm", wrap=True)
-        self._maps = holding(both := column(maps, self.alarm, self.warning, margin=4))
-        both.setStretch(0, 1)
-        self.obstacle = label(wrap=True)
-        self.obstacle.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._obstacle_page = holding(
-            column(
-                None,
-                self.obstacle,
-                row(None, button("pencil-outline", "Go to Design", "", self.design_wanted.emit), None),
-                None,
-                margin=20,
-            )
-        )
-        self._stack = QStackedWidget()
-        for page in (self._maps, self._obstacle_page):
-            self._stack.addWidget(page)
-        self.setCentralWidget(self._stack)
-
-    def _explain_marks(self, beside: QWidget) -> None:
-        QToolTip.showText(beside.mapToGlobal(beside.rect().bottomLeft()), tip(_LEGEND), beside)
-
     def _build_panels(self) -> None:
-        self.scores, self.activity = ScorePanel(), ActivityPanel()
-        self.knowledge, self.events, self.merges = KnowledgePanel(), EventPanel(), MergePanel()
-        self.tester, self.contents = MoveTester(), ContainmentPanel()
-        self.emergency, self.chat = EmergencyPanel(), ChatPanel()
-        self.tester.asked.connect(self.player.try_move)
-        self.contents.picked.connect(self._watch_if_it_knows)
-        panels: dict[str, Panel] = {
-            "Scores": self.scores,
-            "Doing": self.activity,
-            "Knowledge": self.knowledge,
-            "Events": self.events,
-            "Emergency": self.emergency,
-            "Chat": self.chat,
-            "Merges": self.merges,
-            "Move tester": self.tester,
-            "Contents": self.contents,
-        }
-        self.docks = docks = {title: dock(title, _with_blank_page(panel)) for title, panel in panels.items()}
-        self._panels = list(panels.values())
-        self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
-        self.setTabPosition(Qt.DockWidgetArea.BottomDockWidgetArea, QTabWidget.TabPosition.South)
-        for title, each in docks.items():
-            self.addDockWidget(
-                Qt.DockWidgetArea.RightDockWidgetArea
-                if title in ("Scores", "Doing")
-                else Qt.DockWidgetArea.BottomDockWidgetArea,
-                each,
-            )
-        for title in ("Events", "Emergency", "Chat", "Merges", "Move tester"):
-            self.tabifyDockWidget(docks["Knowledge"], docks[title])
-        self.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, docks["Contents"])
-        self.resizeDocks([docks["Contents"]], [165], Qt.Orientation.Horizontal)
-        docks["Knowledge"].raise_()
-        self.resizeDocks([docks["Scores"]], [430], Qt.Orientation.Horizontal)
-        self.resizeDocks(
-            [docks["Scores"], docks["Doing"], docks["Knowledge"]], [560, 170, 250], Qt.Orientation.Vertical
+        document, area = self.document, Qt.DockWidgetArea
+        self.scores, self.why_not, self.tune, self.activity = (
+            ScorePanel(),
+            WhyNotPanel(),
+            TunePanel(document),
+            ActivityPanel(),
         )
-        self.scores.tree.opened.connect(self.document.reveal)
-        self.emergency.opened.connect(self.document.reveal)
+        self.knowledge, self.matrix, self.agents, self.events = (
+            KnowledgePanel(),
+            MatrixPanel(),
+            AgentsPanel(),
+            EventPanel(),
+        )
+        self.emergency, self.chat, self.merges, self.tester = EmergencyPanel(), ChatPanel(), MergePanel(), MoveTester()
+        self.breakpoints, self.health = BreakpointPanel(document), HealthPanel(document)
+        self.timeline, self.contents = TimelinePanel(self.player), ContainmentPanel()
+        details: dict[str, Panel] = {
+            "Knowledge": self.knowledge,
+            "Matrix": self.matrix,
+            "Agents": self.agents,
+            "Events": self.events,
+        }
+        details |= {"Emergency": self.emergency, "Chat": self.chat, "Merges": self.merges, "Move tester": self.tester}
+        groups: list[tuple[Qt.DockWidgetArea, dict[str, Panel]]] = [
+            (area.RightDockWidgetArea, {"Scores": self.scores}),
+            (area.RightDockWidgetArea, {"Doing": self.activity, "Why not": self.why_not, "Tune": self.tune}),
+            (
+                area.BottomDockWidgetArea,
+                {"Timeline": self.timeline, **details, "Breakpoints": self.breakpoints, "Health": self.health},
+            ),
+            (area.LeftDockWidgetArea, {"Contents": self.contents}),
+        ]
+        self._panels = {title: panel for _side, panels in groups for title, panel in panels.items()}
+        self.docks = docks = {title: dock(title, _with_blank_page(panel)) for title, panel in self._panels.items()}
+        docks["Timeline"].setTitleBarWidget(self.timeline.title_bar)
+        self.setCorner(Qt.Corner.BottomRightCorner, area.RightDockWidgetArea)
+        self.setTabPosition(area.AllDockWidgetAreas, QTabWidget.TabPosition.South)
+        for side, panels in groups:
+            first, *others = panels
+            self.addDockWidget(side, docks[first])
+            if first == "Timeline":
+                first, *others = others
+                self.addDockWidget(side, docks[first])
+                self.splitDockWidget(docks[first], docks["Timeline"], Qt.Orientation.Vertical)
+            for title in others:
+                self.tabifyDockWidget(docks[first], docks[title])
+            docks[first].raise_()
+        self.resizeDocks([docks["Contents"], docks["Scores"]], [165, 420], Qt.Orientation.Horizontal)
+        self.resizeDocks(
+            [docks[title] for title in ("Scores", "Doing", "Knowledge", "Timeline")],
+            [420, 260, 200, 150],
+            Qt.Orientation.Vertical,
+        )
+
+    def _link_panels(self) -> None:
+        self.tester.asked.connect(self.player.try_move)
+        for picked in (self.contents.picked, self.agents.picked, self.timeline.lanes.picked):
+            picked.connect(self.player.watch_if_it_knows)
+        self.scores.tree.opened.connect(self._edit)
+        self.scores.tree.picked.connect(self._ask_about)
+        self.matrix.picked.connect(self._ask_about)
+        self.matrix.picked.connect(self.scores.tree.reveal)
+        self.why_not.asked.connect(self.player.ask)
+        self.why_not.tune_wanted.connect(self._tune)
+        self.why_not.what_if_wanted.connect(self._what_if)
+        self.emergency.opened.connect(self._reveal_if_there)
+        self.knowledge.table.on_double_click(self._mislead)
+        self.health.table.on_double_click(self._go_to_finding)
         for table in (self.events.table, self.chat.table):
             table.on_double_click(self._go_to_event)
 
-    def _watch_if_it_knows(self, entity: str | None) -> None:
-        if self.player.snapshot and entity in dict(self.player.snapshot.knowers):
-            self.player.watch(entity)
+    def bring_up(self, title: str) -> None:
+        self.docks[title].show()
+        self.docks[title].raise_()
+
+    def open_run(
+        self, scenario: str, seed: int | None, tick: int, agent: str | None = None, question: Question | None = None
+    ) -> None:
+        """Starts afresh, and goes to a tick."""
+        self._scenario, self._seed, self._needs_framing = scenario, seed, True
+        self.player.set_playing(False)
+        self._load_project(restart_at=tick)
+        self.player.watch(agent)
+        self.why_not.ask(question)
+        if question:
+            self.bring_up("Why not")
+
+    def _reveal_if_there(self, path: Path) -> None:
+        if exists(self.document.project, path):
+            self.document.reveal(path)
+
+    def _edit(self, behavior_id: str, consideration_id: str | None) -> None:
+        for index, behavior in enumerate(self.document.project.behaviors):
+            if behavior.id == behavior_id:
+                places = [place for place, each in enumerate(behavior.considerations) if each.id == consideration_id]
+                self.document.reveal(("behaviors", index, *(("considerations", places[0]) if places else ())))
+
+    def _ask_about(self, context: Context, consideration: str | None = None) -> None:
+        self.why_not.ask(Question(context.behavior.part.id, context.target))
+        self.tune.show_curve(context.behavior.part.id, consideration)
+        if consideration or not context.won:
+            self.bring_up("Tune" if consideration else "Why not")
+
+    def _tune(self, behavior: str, consideration: str | None) -> None:
+        self.tune.show_curve(behavior, consideration)
+        self.bring_up("Tune")
+
+    def _what_if(self, context: Context) -> None:
+        thoughts = self.player.snapshot.thoughts if self.player.snapshot else None
+        for thought in (
+            (each for each in thoughts.both() if any(other is context for other in each.contexts)) if thoughts else ()
+        ):
+            self._edit(context.behavior.part.id, None)
+            self.what_if_wanted.emit(thought.archetype.id, *recorded_inputs(thought, context))
+
+    def _mislead(self, belief: Belief) -> None:
+        self.maps.ask_for_change(belief.subject, self.maps.right.knower, belief.field)
+
+    def _go_to(self, entity: str | None, tick: int) -> None:
+        self.player.watch_if_it_knows(entity)
+        self.player.step(tick - self.player.tick)
 
     def _go_to_event(self, event: Event) -> None:
-        self._watch_if_it_knows(event.entity)
-        self.player.step(event.tick - self.player.tick)
+        self._go_to(event.entity, event.tick)
         self.events.table.clearSelection()
         self.events.table.scrollToTop()
+
+    def _go_to_finding(self, finding: Finding) -> None:
+        if finding.tick is None:
+            self._edit(finding.behavior, finding.consideration)
+        else:
+            self._go_to(finding.agent, finding.tick)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -165,21 +222,22 @@ class SimulateWorkspace(QMainWindow):
 
     def _play_unseen(self, playing: bool) -> None:
         """For Design, which can show a run's scores."""
-        if not self.isVisible():
+        if not self.isVisible() and playing != self.player.is_playing:
             if playing:
                 self._load_project()
             self.player.set_playing(playing)
 
     def _on_playing_changed(self) -> None:
         self.document.observed.show_playing(self.player.is_playing)
-        self._fill_panels()
 
     def _on_replaced(self) -> None:
         self._scenario, self._seed, self._needs_framing = None, None, True
+        self.player.load(None, self.document.project)
         self.player.set_playing(False)
-        self.player.load(None)
         self.player.watch(None)
         self.player.compare_with(None)
+        self.why_not.ask(None)
+        self.timeline.forget()
 
     def _follow_selection(self) -> None:
         """What is picked in Design is what runs and is watched here."""
@@ -194,6 +252,7 @@ class SimulateWorkspace(QMainWindow):
     def _pick_scenario(self, scenario_id: str) -> None:
         if scenario_id != self._scenario:
             self._scenario, self._seed, self._needs_framing = scenario_id, None, True
+            self.timeline.forget()
             self._follow_project()
 
     def _pick_seed(self, seed: int) -> None:
@@ -204,43 +263,26 @@ class SimulateWorkspace(QMainWindow):
         if self.isVisible() or self.player.is_playing:
             self._load_project()
 
-    def _load_project(self) -> None:
-        """After an edit the run is played again up to the same tick, so that the change can be seen there."""
-        project, old = self.document.project, self.player.run
+    def _load_project(self, restart_at: int | None = None) -> None:
+        project, old, hosts = self.document.project, self.player.run, self.document.host_functions
         scenario = find(project.scenarios, self._scenario) or next(iter(project.scenarios), None)
         self.transport.show_choice(project, scenario, self._seed)
         if scenario is None:
-            self.player.load(None)
-            self._show_obstacle(
-                "There is no scenario to run yet. "
-                "In Design, choose New, then Scenario, and place some agents on its map."
-            )
+            self.player.load(None, project)
+            self._show_obstacle(_NO_SCENARIO)
             return
         self._scenario = scenario.id
         is_same_run = old is not None and (old.scenario, old.seed) == (scenario.id, self._seed)
-        if (
-            old is None
-            or old.project is not project
-            or old.host_functions is not self.document.host_functions
-            or not is_same_run
-        ):
-            self._needs_framing |= (
-                old is None or getattr(find(old.project.scenarios, scenario.id), "entities", None) != scenario.entities
-            )
-            self.player.load(
-                Run(project, scenario.id, self._seed, self.document.host_functions),
-                self.player.tick if is_same_run else 0,
-            )
-
-    def _frame(self) -> None:
-        if snapshot := self.player.snapshot:
-            landscape = snapshot.setup.landscape
-            self.camera.frame(landscape.truth if landscape else None, [marker.position for marker in snapshot.markers])
+        if old and is_same_run and old.host_functions is hosts and restart_at is None:
+            self.player.revise(project)
+        else:
+            tick = self.player.tick * is_same_run if restart_at is None else restart_at
+            self.player.load(Run(scenario.id, self._seed, hosts), project, tick)
 
     def _show_obstacle(self, message: str) -> None:
         self.obstacle.setText(message)
         self.document.observed.show_playing(False, message)
-        self._stack.setCurrentWidget(self._obstacle_page)
+        self._stack.setCurrentIndex(1)
         self.transport.show_snapshot(None)
         self._blank_panels(True)
 
@@ -249,41 +291,35 @@ class SimulateWorkspace(QMainWindow):
             if isinstance(stack := each.widget(), QStackedWidget):
                 stack.setCurrentIndex(blank)
 
+    def _settle_in(self, snapshot: Snapshot) -> None:
+        self._needs_framing = False
+        self.maps.frame()
+        # The tree takes room from the maps, so it shows itself only where there is something to hold.
+        holds = any(marker.holds for marker in snapshot.markers)
+        self.docks["Contents"].setVisible(holds and len(snapshot.markers) <= _TREE_FOR_UP_TO)
+        if any(plan.owner.startswith("faction:") for plan in snapshot.plans):
+            self.docks["Emergency"].raise_()
+
     def _show(self, snapshot: Snapshot) -> None:
-        self._stack.setCurrentWidget(self._maps)
-        if self._needs_framing:
-            self._needs_framing = False
-            self._frame()
-            # The tree takes room from the maps, so it shows itself only where there is something to hold.
-            holds = any(marker.holds for marker in snapshot.markers)
-            self.docks["Contents"].setVisible(holds and len(snapshot.markers) <= _TREE_FOR_UP_TO)
-            if any(plan.owner.startswith("faction:") for plan in snapshot.plans):
-                self.docks["Emergency"].raise_()
-        watched, second = snapshot.outlook, snapshot.second_outlook
-        options: list[tuple[str | None, str]] = [(knower, f"What {name} believes") for knower, name in snapshot.knowers]
-        self.left_choice.show_options([(None, "True world"), *options], second.id if second else None)
-        self.right_choice.show_options(
-            options or [(None, "There are no agents in this scenario")], watched.id if watched else None
-        )
-        self.left_map.show_snapshot(snapshot, second)
-        self.right_map.show_snapshot(snapshot if watched else None, watched)
+        self._stack.setCurrentIndex(0)
+        before = self.maps.left.snapshot
+        if self._needs_framing or (
+            before
+            and before.setup is not snapshot.setup
+            and before.setup.scenario.entities != snapshot.setup.scenario.entities
+        ):
+            self._settle_in(snapshot)
+        self.maps.show_snapshot(snapshot)
         self.transport.show_snapshot(snapshot)
         self.document.observed.show(snapshot)
-        if not self.player.is_playing or time.perf_counter() - self._panels_filled_at > _PANEL_SECONDS:
-            self._fill_panels()
+        if snapshot.is_at_rest or time.perf_counter() - self._panels_filled_at > _PANEL_SECONDS:
+            self._fill_panels(snapshot)
 
-    def _fill_panels(self) -> None:
-        if (snapshot := self.player.snapshot) is None or (self.player.is_playing and not self.isVisible()):
-            return
-        for title in ("Scores", "Doing"):
-            suffix = f": {snapshot.outlook.name}" if snapshot.outlook else ""
-            self.docks[title].setWindowTitle(title + suffix.replace("&", "&&"))
+    def _fill_panels(self, snapshot: Snapshot) -> None:
+        suffix = f": {snapshot.outlook.name}" if snapshot.outlook else ""
+        self.docks["Scores"].setWindowTitle("Scores" + suffix.replace("&", "&&"))
         self._blank_panels(False)
-        for panel in self._panels:
-            panel.show_snapshot(snapshot)
-        self.warning.setText("\n".join(snapshot.warnings))
-        self.warning.setVisible(bool(snapshot.warnings))
-        alarms = [plan.headline(snapshot.names) for plan in snapshot.plans if plan.standing != "normal"]
-        self.alarm.setText("\n".join(alarms[:2]) + " There are more in the Emergency panel." * (len(alarms) > 2))
-        self.alarm.setVisible(bool(alarms))
+        for panel in self._panels.values():
+            if snapshot.is_at_rest or panel.is_on_show:
+                panel.show_snapshot(snapshot)
         self._panels_filled_at = time.perf_counter()

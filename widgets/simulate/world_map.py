@@ -1,9 +1,10 @@
 """A map of the true world, or of the world as one knower has it."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent
 
 from model.analysis.snapshot import Contact, Marker, Outlook, Snapshot
+from model.simulation.interventions import Change
 from model.world.ground import UNEXPLORED, Ground
 from model.world.looks import Look
 from widgets.maps.canvas import Camera, Canvas
@@ -18,31 +19,67 @@ _ARROWS_FOR_ALL_UP_TO = 40
 
 class WorldMap(Canvas):
     picked = Signal(str)
+    changed = Signal(object)
+    change_wanted = Signal(object, object)
+    """A subject and a knower, either of which may be None."""
 
     def __init__(self, camera: Camera) -> None:
         super().__init__(camera)
         self.snapshot: Snapshot | None = None
         self.outlook: Outlook | None = None
+        self._held: tuple[Marker, QPointF] | None = None
+        self._carried_to: complex | None = None
 
     def show_snapshot(self, snapshot: Snapshot | None, outlook: Outlook | None) -> None:
         """With no outlook it shows the truth."""
         self.snapshot, self.outlook = snapshot, outlook
         self.update()
 
+    def marker_at(self, pixel: QPointF) -> Marker | None:
+        """An agent, if one is there, before a thing."""
+        if self.snapshot is None:
+            return None
+        everything = (*self.snapshot.headquarters, *self.snapshot.markers)
+        shown = [(marker, marker.position) for marker in everything if not marker.stationed and not marker.container]
+        if self.knower and self.outlook:
+            shown = [(contact.marker, complex(*contact.belief.believed)) for contact in self.outlook.contacts]
+        for some in (
+            [pair for pair in shown if pair[0].heading is not None],
+            [pair for pair in shown if not pair[0].is_zone],
+        ):
+            if (hit := self.nearest(pixel, [(at, marker.look.radius) for marker, at in some])) is not None:
+                return some[hit][0]
+        return None
+
+    @property
+    def knower(self) -> str | None:
+        """Whose beliefs are shown, unless the truth is."""
+        return self.outlook.id if self.outlook and not self.outlook.omniscient else None
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.snapshot and event.button() == Qt.MouseButton.LeftButton:
-            knowers = dict(self.snapshot.knowers)
-            shown = [
-                (marker, marker.position)
-                for marker in (*self.snapshot.headquarters, *self.snapshot.markers)
-                if not marker.stationed
-            ]
-            if self.outlook and not self.outlook.omniscient:
-                shown = [(contact.marker, complex(*contact.belief.believed)) for contact in self.outlook.contacts]
-            shown = [(marker, at) for marker, at in shown if marker.id in knowers]
-            if (hit := self.nearest(event.position(), [(at, marker.look.radius) for marker, at in shown])) is not None:
-                self.picked.emit(shown[hit][0].id)
-        super().mousePressEvent(event)
+        marker = self.marker_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
+        self._held, self._carried_to = (marker, event.position()) if marker else None, None
+        if marker is None:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held is None:
+            super().mouseMoveEvent(event)
+        elif (event.position() - self._held[1]).manhattanLength() > 8 and not self._held[0].id.startswith("faction:"):
+            self._carried_to = self.to_world(event.position())
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        held, point, self._held, self._carried_to = self._held, self._carried_to, None, None
+        if held and point is not None:
+            self.changed.emit(Change(held[0].id, "position", (round(point.real, 2), round(point.imag, 2)), self.knower))
+        elif held:
+            self.picked.emit(held[0].id)
+        super().mouseReleaseEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        marker = self.marker_at(QPointF(event.pos()))
+        self.change_wanted.emit(marker.id if marker else None, self.knower)
 
     def draw(self, sketch: Sketch) -> None:
         if self.snapshot is None:
@@ -53,6 +90,8 @@ class WorldMap(Canvas):
                 sketch.notice(f"{self.outlook.name} is omniscient, so it believes the truth.", at_top=True)
         else:
             _draw_outlook(sketch, self.snapshot, self.outlook)
+        if self._held and self._carried_to is not None:
+            sketch.body(self._carried_to, self._held[0].look, self._held[0].heading, outline=sketch.theme.accent)
 
 
 def _true_ground(snapshot: Snapshot) -> Ground | None:

@@ -1,0 +1,63 @@
+"""All agents at a glance: what each is doing, and how wrong its knowledge is."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import NEVER, Array
+from model.knowledge.views import is_missing
+from model.simulation.engine import Simulation
+from model.world import codebook as c
+
+MISPLACED_BEYOND = 0.5
+"""In metres."""
+
+
+@dataclass(frozen=True)
+class BeliefErrors:
+    """By slot. Contacts that a knower has found missing, or knows to be gone, are left out."""
+
+    contacts: Array
+    mistaken: Array
+    """Contacts that are misplaced, or do not exist."""
+    total_error: Array
+    """In metres, over the contacts that exist."""
+    existing: Array
+
+    @property
+    def mean_error(self) -> Array:
+        return np.asarray(self.total_error / np.maximum(self.existing, 1))
+
+
+def belief_errors(simulation: Simulation) -> BeliefErrors:
+    world, memory = simulation.state.world, simulation.state.beliefs.contacts
+    knowers, subjects, facts, rows = memory.knowers, memory.subjects, memory.facts, np.arange(len(memory))
+    counts = (facts.tick[c.POSITION, :-1] != NEVER) & (facts.tick[c.GONE, :-1] == NEVER) & (knowers != subjects)
+    counts &= ~is_missing(facts, rows) & ~world.is_signal[subjects]
+    exists, errors = counts & world.exists[subjects], np.abs(facts.value[c.POSITION, :-1] - world.position[subjects])
+    columns = (counts, counts & ~(exists & (errors <= MISPLACED_BEYOND)), np.where(exists, errors, 0), exists)
+    owners = simulation.tick.knowing.memory_owners()
+    return BeliefErrors(*(np.bincount(knowers, column, len(world))[owners] for column in columns))
+
+
+@dataclass(frozen=True, slots=True)
+class RosterLine:
+    agent: str
+    contacts: int | None
+    """None for an omniscient agent."""
+    mistaken: int
+    mean_error: float
+
+
+def roster(simulation: Simulation) -> list[RosterLine]:
+    world, errors = simulation.state.world, belief_errors(simulation)
+    knows_all, mean_error = simulation.setup.omniscient[world.archetype], errors.mean_error
+    return [
+        RosterLine(
+            world.ids[slot],
+            None if knows_all[slot] else int(errors.contacts[slot]),
+            int(errors.mistaken[slot]),
+            float(mean_error[slot]),
+        )
+        for slot in world.agents.tolist()
+    ]

@@ -1,0 +1,100 @@
+"""The two maps side by side, with whatever must be said about the run below them."""
+
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from model.analysis.snapshot import Snapshot
+from model.simulation.interventions import Revision
+from widgets.common import Choice, button, column, label, row, tip
+from widgets.maps.canvas import Camera
+from widgets.notice import Notice
+from widgets.simulate.meddling import ChangeDialog
+from widgets.simulate.player import Player
+from widgets.simulate.world_map import WorldMap
+
+_LEGEND = (
+    "The lit area is in sight now, and the rest is fog. Contacts fade with age. A dashed line ties a belief to "
+    "the truth.\n"
+    "Dark tiles are unexplored, dotted ones are guesses, and crossed ones are believed wrongly.\n"
+    "Drag an entity to move it, or a contact to mislead the agent. Right-click to set a property or plant a belief."
+)
+
+
+class Maps(QWidget):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self._player, self.camera = player, Camera(self)
+        self.left, self.right = WorldMap(self.camera), WorldMap(self.camera)
+        self.left_choice, self.right_choice = Choice(), Choice()
+        self.left_choice.setToolTip(tip("Show the truth, or what a second knower believes."))
+        self.right_choice.setToolTip(tip("The agent or headquarters that every panel is about."))
+        self.left_choice.on_pick(player.compare_with)
+        self.right_choice.on_pick(player.watch)
+        for each in (self.left, self.right):
+            each.picked.connect(player.watch_if_it_knows)
+            each.changed.connect(player.change)
+            each.change_wanted.connect(self.ask_for_change)
+        fit = button("fit-to-screen-outline", "", "Show the whole map. Drag to pan, and scroll to zoom.", self.frame)
+        meddle = button(
+            "hand-back-right-outline", "", "Set a property or plant a belief", lambda: self.ask_for_change(None, None)
+        )
+        legend = button("help-circle-outline", "", _LEGEND, lambda: self._explain_marks(legend))
+        maps = row(
+            column(row(self.left_choice, fit, meddle, spacing=1), self.left, spacing=3),
+            column(row(self.right_choice, legend), self.right, spacing=3),
+        )
+        maps.setStretch(0, 1)
+        maps.setStretch(1, 1)
+        self.warning, self.alarm, self.notice = (
+            label(role="banner", wrap=True),
+            label(role="alarm", wrap=True),
+            Notice(),
+        )
+        self.setLayout(whole := column(maps, self.notice, self.alarm, self.warning, margin=4, spacing=2))
+        whole.setStretch(0, 1)
+
+    def _explain_marks(self, beside: QWidget) -> None:
+        QToolTip.showText(beside.mapToGlobal(beside.rect().bottomLeft()), tip(_LEGEND), beside)
+
+    def ask_for_change(self, subject: str | None, knower: str | None, field: str | None = None) -> None:
+        self._player.set_playing(False)
+        if snapshot := self._player.snapshot:
+            dialog = ChangeDialog(self, snapshot, subject, knower, field)
+            dialog.chosen.connect(self._player.change)
+            dialog.open()
+
+    def frame(self) -> None:
+        if snapshot := self._player.snapshot:
+            landscape = snapshot.setup.landscape
+            self.camera.frame(landscape.truth if landscape else None, [marker.position for marker in snapshot.markers])
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        watched, second = snapshot.outlook, snapshot.second_outlook
+        options: list[tuple[str | None, str]] = [(knower, f"What {name} believes") for knower, name in snapshot.knowers]
+        self.left_choice.show_options([(None, "True world"), *options], second.id if second else None)
+        self.right_choice.show_options(
+            options or [(None, "There are no agents in this scenario")], watched.id if watched else None
+        )
+        self.left.show_snapshot(snapshot, second)
+        self.right.show_snapshot(snapshot if watched else None, watched)
+        alarms = [plan.headline(snapshot.names) for plan in snapshot.plans if plan.standing != "normal"]
+        more = " There are more in the Emergency panel." * (len(alarms) > 2)
+        for banner, text in ((self.alarm, "\n".join(alarms[:2]) + more), (self.warning, "\n".join(snapshot.warnings))):
+            banner.setText(text)
+            banner.setVisible(bool(text))
+        self._show_notice(snapshot)
+
+    def _show_notice(self, snapshot: Snapshot) -> None:
+        player = self._player
+        edited = [tick for tick, each in snapshot.script if isinstance(each, Revision) and tick > snapshot.tick]
+        restarts = {"Restart": player.restart, "Restart and come back here": lambda: player.restart(player.tick)}
+        if player.remark:
+            self.notice.say(player.remark, {})
+        elif player.held_back:
+            self.notice.say(player.held_back, restarts)
+        elif edited:
+            self.notice.say(
+                f"This is before your edit at {snapshot.setup.time_of(edited[0]):.1f} s, so it ran without that.",
+                restarts,
+            )
+        else:
+            self.notice.hide()

@@ -1,0 +1,69 @@
+"""The timeline, and the comparing of a run with a baseline."""
+
+from model.analysis.snapshot import Snapshot
+from model.analysis.timeline import Difference, first_difference
+from widgets.common import ElidedLabel, button, column, holding, label, row
+from widgets.simulate.lanes import Lanes
+from widgets.simulate.panels import Panel
+from widgets.simulate.player import Player
+
+_KEY = "? stall · ✕ refusal · ▴ radio · ! emergency · ✎ edit"
+
+
+class TimelinePanel(Panel):
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self._player, self.lanes, self.verdict = player, Lanes(), ElidedLabel("muted")
+        self.difference: Difference | None = None
+        self.lanes.sought.connect(lambda tick: player.step(tick - player.tick))
+        self.keep = button(
+            "pin-outline", "Keep as baseline", "Keep this run, to compare with another after an edit", self._keep
+        )
+        self.again = button(
+            "restart", "Run again", "Play as far again from the start, with the project as it is now", self._run_again
+        )
+        self.go = button("debug-step-into", "Go there", "Go to the first decision that differs", self._go)
+        self.drop = button("close", "", "Drop the baseline", self.forget)
+        tools = row(label("Timeline  "), self.verdict, self.go, self.again, self.keep, self.drop, margin=1, spacing=3)
+        tools.setStretch(1, 1)
+        self.title_bar = holding(tools)
+        """Its dock's, which saves a line on a small screen."""
+        self.setLayout(column(self.lanes))
+
+    def _keep(self) -> None:
+        self.lanes.baseline.follow(self.snapshot.timeline if self.snapshot else None)
+        self.refill()
+
+    def forget(self) -> None:
+        self.lanes.baseline.follow(None)
+        self.refill()
+
+    def _run_again(self) -> None:
+        if baseline := self.lanes.baseline.timeline:
+            self._player.restart(baseline.reached)
+
+    def _go(self) -> None:
+        if self.difference:
+            self._player.watch(self.difference.agent)
+            self._player.step(self.difference.tick - self._player.tick)
+
+    def fill(self, snapshot: Snapshot) -> None:
+        baseline, run = self.lanes.baseline.timeline, snapshot.timeline
+        self.difference = found = first_difference(baseline, run) if baseline and run else None
+        if found:
+            self.verdict.setText(f"First difference at {self.time_text(found.tick)}. {found.text}.")
+        elif baseline and run:
+            same_until = self.time_text(min(baseline.reached, run.reached))
+            self.verdict.setText(f"No decision differs up to {same_until}. The thin lanes are the baseline.")
+        else:
+            self.verdict.setText(_KEY)
+        for each, is_shown in (
+            (self.go, found),
+            (self.again, baseline),
+            (self.drop, baseline),
+            (self.keep, not baseline),
+        ):
+            each.setVisible(bool(is_shown))
+        self.keep.setEnabled(snapshot.reached > 0)
+        self.lanes.difference = found.tick if found else None
+        self.lanes.show_snapshot(snapshot)

@@ -1,0 +1,138 @@
+"""The side of the player that runs on the simulation's thread."""
+
+import time
+from dataclasses import dataclass
+
+from model.analysis.move_trial import Trial
+from model.analysis.pausing import Breakpoints
+from model.analysis.snapshot import Snapshot, take_snapshot
+from model.analysis.thoughts import Inspector
+from model.analysis.why_not import Question
+from model.decision.hosts import HostFunctions
+from model.errors import MindbenchError
+from model.schema.checks import ProjectHasErrors
+from model.schema.project import Project
+from model.simulation.history import History, NeedsRestart
+from model.simulation.interventions import Change
+from model.simulation.setup import Setup
+
+_SLICE_SECONDS = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    scenario: str
+    seed: int | None
+    host_functions: HostFunctions
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    run: Run | None = None
+    project: Project | None = None
+    """As it is now. A run that began with another is revised."""
+    tick: int = 0
+    watched: str | None = None
+    second: str | None = None
+    trial: Trial | None = None
+    question: Question | None = None
+    changes: tuple[Change, ...] = ()
+    is_playing: bool = False
+
+
+@dataclass(frozen=True)
+class Reply:
+    snapshot: Snapshot
+    held_back: str
+    """Why the project's latest edits are not in the run, if they are not."""
+    refusal: str = ""
+    """Why a change was not made."""
+    pause: str = ""
+    """The breakpoint that was hit."""
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._run: Run | None = None
+        self._project: Project | None = None
+        self._history: History
+        self._held_back = ""
+
+    def serve(self, request: Request) -> Reply:
+        """Works toward the tick for a moment, so that a long way there shows its progress and can be given up."""
+        try:
+            return self._serve(request)
+        except Exception:
+            self._run = None
+            raise
+
+    def _serve(self, request: Request) -> Reply:
+        run, project = request.run, request.project
+        assert run is not None and project is not None
+        if run is not self._run or (
+            project is not self._project and not self._history.reached and not self._history.script
+        ):
+            self._history = History(Setup(project, project.scenario(run.scenario), run.seed, run.host_functions))
+            self._run, self._project, self._held_back = run, project, ""
+            self._inspector, self._breakpoints = Inspector(self._history), Breakpoints(self._history.setup)
+        hit, refusal = self._approach(request), ""
+        if request.is_playing or self._history.tick == request.tick:
+            self._revise(project)
+            refusal = self._change(request.changes)
+        watched = hit[0] if hit and hit[0] in self._history.now.state.world.ids else request.watched
+        is_thorough = bool(hit) or (not request.is_playing and self._history.tick == request.tick)
+        snapshot = take_snapshot(
+            self._history, self._inspector, watched, request.second, request.trial, request.question, is_thorough
+        )
+        return Reply(snapshot, self._held_back, refusal, hit[1] if hit else "")
+
+    def _approach(self, request: Request) -> tuple[str | None, str] | None:
+        history, deadline = self._history, time.perf_counter() + _SLICE_SECONDS
+        if not request.is_playing or request.tick < history.tick:
+            self._note_thought(request.watched)
+            history.seek(min(request.tick, history.reached))
+        while history.tick < request.tick:
+            self._note_thought(request.watched)
+            if not request.is_playing:
+                history.advance()
+            elif hit := self._advance_watchfully():
+                return hit
+            if time.perf_counter() > deadline:
+                break
+        return None
+
+    def _advance_watchfully(self) -> tuple[str | None, str] | None:
+        history = self._history
+        if self._breakpoints.setup is not history.latest_setup:
+            self._breakpoints = Breakpoints(history.latest_setup)
+        events, held = history.now.tick.journal.events, self._breakpoints.holding(history.now)
+        seen = len(events)
+        history.advance()
+        return self._breakpoints.hit(history.now, [*events[seen:], *history.now.tick.journal.events], held)
+
+    def _revise(self, project: Project) -> None:
+        if project is not self._project:
+            self._project, self._held_back = project, ""
+            try:
+                self._history.revise(project)
+                self._inspector.forget()
+            except NeedsRestart as error:
+                self._held_back = f"{error} Until then the run goes on without your latest edits."
+            except ProjectHasErrors:
+                self._held_back = "The project has errors, so the run goes on without your latest edits."
+
+    def _change(self, changes: tuple[Change, ...]) -> str:
+        for change in changes:
+            try:
+                self._history.change(change)
+            except MindbenchError as error:
+                return f"Not changed. {error}"
+            self._inspector.forget()
+        return ""
+
+    def _note_thought(self, watched: str | None) -> None:
+        """Keeps a thought that the next snapshot may need, which is cheaper than replaying to it."""
+        world = self._history.now.state.world
+        for agent in world.agents.tolist():
+            if world.ids[agent] == watched:
+                self._inspector.note(agent)
