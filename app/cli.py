@@ -11,6 +11,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app import batch_commands
+from app.options import (
+    JsonOption,
+    PluginOption,
+    ProjectArgument,
+    ScenarioOption,
+    SeedOption,
+    TicksOption,
+    plugin_output,
+    refuse_to_overwrite,
+)
 from app.terminal import complain, progress, say, say_json, say_table, use_utf8
 from model.errors import MindbenchError, suggestion
 from model.formats.files import FileError, is_there, read_bytes, write_text
@@ -26,14 +37,6 @@ cli = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-ProjectArgument = Annotated[str, typer.Argument(metavar="PROJECT", help="A project file, or example:NAME.")]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
-ScenarioOption = Annotated[str | None, typer.Option(help="An id or a name. The default is the first.")]
-SeedOption = Annotated[int | None, typer.Option(min=0, help="The default is the scenario's.")]
-PluginOption = Annotated[
-    Path | None, typer.Option(metavar="FILE.py", help="Run this Python file for its host functions.", readable=False)
-]
 
 
 class Format(StrEnum):
@@ -119,25 +122,14 @@ def check(project: ProjectArgument, as_json: JsonOption = False) -> None:
     raise typer.Exit(1 if errors else 0)
 
 
-def _plugin_output() -> contextlib.AbstractContextManager[object]:
-    """What a plugin prints must not end up in the JSON."""
-    return contextlib.redirect_stdout(sys.stderr)
-
-
 def _setup(project: str, scenario: str | None, seed: int | None, plugin: Path | None) -> "Setup":
-    from model.formats.plugin import load_plugin
+    from model.formats.plugin import Plugin
     from model.simulation.setup import Setup
     from projects import open_project
 
     opened = open_project(project)[0]
-    with _plugin_output():
-        return Setup(opened, opened.scenario(scenario), seed, load_plugin(plugin) if plugin else None)
-
-
-def _refuse_to_overwrite(source: str | Path, output: Path) -> None:
-    with contextlib.suppress(OSError):
-        if output.samefile(source):
-            raise MindbenchError(f"{output}: This is the file being read. Write to another.")
+    with plugin_output():
+        return Setup(opened, opened.scenario(scenario), seed, Plugin.read(plugin)() if plugin else None)
 
 
 @contextlib.contextmanager
@@ -158,7 +150,7 @@ def _tracing(path: Path | None) -> Iterator[Callable[[list["Event"]], None]]:
 def run(
     project: ProjectArgument,
     scenario: ScenarioOption = None,
-    ticks: Annotated[int | None, typer.Option(min=0, help="The default is the scenario's duration.")] = None,
+    ticks: TicksOption = None,
     seed: SeedOption = None,
     plugin: PluginOption = None,
     trace: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every event here, as JSON Lines.")] = None,
@@ -172,8 +164,8 @@ def run(
     setup = _setup(project, scenario, seed, plugin)
     total = setup.duration_ticks if ticks is None else ticks
     if trace:
-        _refuse_to_overwrite(project, trace)
-    with _plugin_output(), _tracing(trace) as record, progress("Running", total) as advance:
+        refuse_to_overwrite(project, trace)
+    with plugin_output(), _tracing(trace) as record, progress("Running", total) as advance:
 
         def on_tick(events: list["Event"]) -> None:
             record(events)
@@ -212,7 +204,7 @@ def explain(
     setup = _setup(project, scenario, seed, plugin)
     if why_not is not None:
         pick([(item.id, item.name) for item in setup.project.behaviors], why_not, "behavior")
-    with _plugin_output(), progress("Running", tick) as advance:
+    with plugin_output(), progress("Running", tick) as advance:
         history = History(setup)
         while history.tick < tick:
             history.advance()
@@ -237,7 +229,7 @@ def import_project(
     from model.formats.curvature.importer import import_curvature
     from model.formats.project_file import save
 
-    _refuse_to_overwrite(file, output)
+    refuse_to_overwrite(file, output)
     project, remarks = import_curvature(file)
     save(project, output)
     if as_json:
@@ -263,7 +255,7 @@ def export(
     from model.formats.export import export as write_config
     from projects import open_project
 
-    _refuse_to_overwrite(project, output)
+    refuse_to_overwrite(project, output)
     write_config(open_project(project)[0], output)
     if as_json:
         say_json({"output": str(output)})
@@ -280,6 +272,10 @@ def schema(
     from model.formats.export import config_schema, project_schema
 
     say_json(project_schema() if which is Format.project else config_schema())
+
+
+cli.command()(batch_commands.test)
+cli.command()(batch_commands.sweep)
 
 
 def _with_command(arguments: list[str]) -> list[str]:

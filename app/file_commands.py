@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from app.disk_watch import DiskWatch
 from app.reports import count_text
+from model.analysis.batch.sweeps import SweepPlan, SweepRun
 from model.errors import MindbenchError
 from model.formats.curvature.importer import import_curvature
 from model.formats.export import export
-from model.formats.plugin import load_plugin
+from model.formats.plugin import Plugin
 from model.formats.project_file import SUFFIX
+from model.formats.results import save_sweep
 from model.schema.checks import require_no_errors
 from model.schema.edits import slug
 from model.schema.project import Project
@@ -164,10 +166,16 @@ class FileCommands(QObject):
 
     def use_plugin(self, path: Path) -> None:
         with self._reporting("The plugin cannot be used."):
-            functions = load_plugin(path)
-            self._document.use_host_functions(functions)
+            self._document.use_plugin(Plugin.read(path))
+            functions = self._document.host_functions
             missing = [item.id for item in self._document.project.host_functions if item.id not in functions]
             self.done.emit(f"Using {path.name}." + (f" It does not define: {', '.join(missing)}." if missing else ""))
+
+    def save_sweep(self, plan: SweepPlan, runs: list[SweepRun]) -> None:
+        if path := self._ask_for_file("Save the sweep", "CSV or JSON (*.csv *.json)", f"{self._stem()}-sweep", ".csv"):
+            with self._reporting("The sweep was not saved."):
+                save_sweep(plan, runs, path)
+                self.done.emit(f"Saved {path}")
 
     def export(self) -> None:
         self._document.flush()

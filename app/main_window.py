@@ -10,8 +10,11 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QMenu, QSt
 
 from app.file_commands import FileCommands
 from app.recovery import Recovery
+from model.analysis.batch.expectations import Result
+from model.analysis.batch.sweeps import SweepRun
 from projects import EXAMPLE_PREFIX, EXAMPLES
 from projects.guide import starter
+from widgets.analyze.workspace import AnalyzeWorkspace
 from widgets.common import ElidedLabel, add_action, column, holding, row
 from widgets.design.workspace import DesignWorkspace
 from widgets.document import Document
@@ -21,7 +24,7 @@ from widgets.simulate.workspace import SimulateWorkspace
 from widgets.theme import THEMES, apply_theme, icon, theme
 
 Keys = QKeySequence.StandardKey
-DESIGN, SIMULATE = range(2)
+DESIGN, SIMULATE, ANALYZE = range(3)
 
 
 class MainWindow(QMainWindow):
@@ -32,13 +35,14 @@ class MainWindow(QMainWindow):
         self.document = document = Document(self)
         self.files = FileCommands(self, document, settings)
         self.design, self.simulate = DesignWorkspace(document), SimulateWorkspace(document)
-        self._workspaces = {"Design": self.design, "Simulate": self.simulate}
+        self.analyze = AnalyzeWorkspace(document)
+        self._workspaces = {"Design": self.design, "Simulate": self.simulate, "Analyze": self.analyze}
         self.tabs, self._stack, self.status = QTabBar(), QStackedWidget(), ElidedLabel("muted")
         self.tabs.setProperty("role", "workspaces")
         self.tabs.setDrawBase(False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for (title, workspace), picture in zip(
-            self._workspaces.items(), ("pencil-outline", "play-circle-outline"), strict=True
+            self._workspaces.items(), ("pencil-outline", "play-circle-outline", "chart-box-outline"), strict=True
         ):
             self.tabs.addTab(icon(picture), title)
             self._stack.addWidget(workspace)
@@ -56,6 +60,10 @@ class MainWindow(QMainWindow):
 
         self.tabs.currentChanged.connect(self._show_workspace)
         self.simulate.what_if_wanted.connect(self.design.try_out)
+        self.simulate.said.connect(self._show_state)
+        self.analyze.expectations.failure_opened.connect(self._debug_failure)
+        self.analyze.sweeps.run_opened.connect(self._debug_run)
+        self.analyze.sweeps.save_wanted.connect(self.files.save_sweep)
         self.files.done.connect(self._show_state)
         self.design.welcome.example_chosen.connect(self.open_example)
         self.design.welcome.file_chosen.connect(self.files.open_source)
@@ -100,6 +108,7 @@ class MainWindow(QMainWindow):
             ("&Edit", "find", "&Go to…", "Ctrl+P", self._go_to),
             ("&View", "design", "&Design", "Ctrl+1", self._go_to_design),
             ("&View", "simulate", "&Simulate", "Ctrl+2", partial(self.tabs.setCurrentIndex, SIMULATE)),
+            ("&View", "analyze", "&Analyze", "Ctrl+3", partial(self.tabs.setCurrentIndex, ANALYZE)),
             ("&View", "welcome", "&Welcome page", "", self._show_welcome),
             *(("&View/&Theme", name, name.capitalize(), "", partial(self._choose_theme, name)) for name in THEMES),
             ("&View", "reset_layout", "&Reset the layout", "", self._reset_layout),
@@ -137,6 +146,15 @@ class MainWindow(QMainWindow):
         if self.files.open_source(EXAMPLE_PREFIX + name) and play:
             self.tabs.setCurrentIndex(SIMULATE)
             self.simulate.player.set_playing(True)
+
+    def _debug_failure(self, result: Result) -> None:
+        if failure := result.failure:
+            self.simulate.open_run(result.scenario.id, failure.seed, failure.tick, failure.agent, failure.question)
+            self.tabs.setCurrentIndex(SIMULATE)
+
+    def _debug_run(self, scenario: str, run: SweepRun) -> None:
+        self.simulate.open_run(scenario, run.seed, 0, numbers=run.values)
+        self.tabs.setCurrentIndex(SIMULATE)
 
     def _show_recent(self) -> None:
         files = self.files.recent()

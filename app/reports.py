@@ -1,19 +1,22 @@
 """The command line's output for people."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from app.terminal import say, say_table
 from model.analysis.wording import number_text
-from model.simulation.runner import RunResult
-from model.simulation.setup import Setup
+
+if TYPE_CHECKING:
+    from model.analysis.batch.sweeps import SweepPlan
+    from model.simulation.runner import RunResult
+    from model.simulation.setup import Setup
 
 
 def count_text(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def say_run(setup: Setup, result: RunResult, health: list[str]) -> None:
+def say_run(setup: "Setup", result: "RunResult", health: list[str]) -> None:
     say(
         f"{setup.scenario.label()}, seed {setup.seed}: {count_text(result.ticks, 'tick')} "
         f"({setup.time_of(result.ticks):g} s)"
@@ -34,6 +37,23 @@ def say_run(setup: Setup, result: RunResult, health: list[str]) -> None:
     for warning in result.warnings:
         say(f"\nWarning: {warning}")
     say(f"\nDigest {result.digest}" + ("" if result.ms_per_tick is None else f", {result.ms_per_tick:.2f} ms a tick"))
+
+
+def say_sweep(plan: "SweepPlan", report: Mapping[str, Any]) -> None:
+    say(f"{plan.scenario.label()}: {count_text(len(report['runs']), 'run')}")
+    for group in report["summary"]:
+        say("\n" + (", ".join(f"{name} = {value:g}" for name, value in group["values"].items()) or "As authored"))
+        rows = [
+            (
+                plan.metrics[name],
+                number_text(each["mean"]),
+                f"{number_text(each['low'])} to {number_text(each['high'])}",
+                each["count"],
+            )
+            for name, each in group["metrics"].items()
+            if each["count"] and (each["mean"] or not name.startswith("time."))
+        ]
+        say_table([("metric", "mean", "95% interval", "runs"), *rows], "  ")
 
 
 def say_explanation(explained: Mapping[str, Any], only_one: bool) -> None:

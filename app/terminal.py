@@ -5,6 +5,7 @@ import io
 import json
 import re
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -49,15 +50,31 @@ def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
         )
 
 
+def _progress_lines(title: str, total: int) -> Callable[[], None]:
+    started = said_at = time.monotonic()
+    done = 0
+
+    def advance() -> None:
+        nonlocal done, said_at
+        done, now = done + 1, time.monotonic()
+        if done < total and (done == 1 or now - said_at > 5):
+            said_at = now
+            complain(f"{title}: {done} of {total}, about {(now - started) * (total - done) / done:.0f} s left")
+
+    return advance
+
+
 @contextlib.contextmanager
-def progress(title: str, total: int) -> Iterator[Callable[[], None]]:
+def progress(title: str, total: int, in_logs: bool = False) -> Iterator[Callable[[], None]]:
     """A bar on standard error, if that is a terminal. Call the result once for each unit of work."""
     if not sys.stderr.isatty():
-        yield lambda: None
+        yield _progress_lines(title, total) if in_logs else lambda: None
         return
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import MofNCompleteColumn, Progress
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    with Progress(
+        *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True
+    ) as bar:
         task = bar.add_task(title, total=total)
         yield lambda: bar.advance(task)

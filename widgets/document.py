@@ -13,6 +13,7 @@ from model.analysis.problems import find_problems
 from model.decision.hosts import HostFunctions
 from model.errors import MindbenchError
 from model.formats import project_file
+from model.formats.plugin import Plugin
 from model.schema.base import Path
 from model.schema.checks import Problem
 from model.schema.companions import spread
@@ -81,6 +82,7 @@ class Document(QObject):
         self.problems: list[Problem] = []
         self.refusal: Problem | None = None
         """Why the last edit was not made."""
+        self.plugin: Plugin | None = None
         self.host_functions: HostFunctions = {}
         """From the plugin that the user named for this project. It is never saved or remembered."""
         self.snap = 0.0
@@ -111,7 +113,7 @@ class Document(QObject):
     def replace(self, project: Project, file: FilePath | None, selection: Path | None, unsaved: bool = False) -> None:
         self.flush()
         self.project, self.file, self.selection, self.refusal = project, file, selection, None
-        self.host_functions, self.companions = {}, ()
+        self.host_functions, self.plugin, self.companions = {}, None, ()
         self._checking.cancel()
         self.observed.clear()
         self.undo_stack.clear()
@@ -122,8 +124,8 @@ class Document(QObject):
         self.selected.emit()
         self.problems_changed.emit()
 
-    def use_host_functions(self, functions: HostFunctions) -> None:
-        self.host_functions = functions
+    def use_plugin(self, plugin: Plugin) -> None:
+        self.host_functions, self.plugin = plugin(), plugin
         self.changed.emit()
 
     def save(self, file: FilePath) -> None:

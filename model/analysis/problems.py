@@ -9,9 +9,11 @@ from model.analysis.futility import futile_parts
 from model.analysis.handler_checks import handler_problems
 from model.decision.curves import respond, undefined_span
 from model.decision.ordering import behaviors_of, keys_tested, order_tandems
+from model.errors import MindbenchError
 from model.schema.checks import Problem, structural_problems
 from model.schema.curves import Curve, PointsCurve
 from model.schema.effects import GiveKey, SetProperty
+from model.schema.numbers import parse_values, resolve
 from model.schema.paths import changed
 from model.schema.project import Project, find
 from model.schema.references import references
@@ -29,6 +31,7 @@ def find_problems(project: Project) -> list[Problem]:
         *_tandem_circles(project),
         *_off_the_map(project),
         *_without_routes(project),
+        *_sweeps(project),
         *handler_problems(project),
         *futile_parts(project, uses),
     ]
@@ -54,6 +57,19 @@ def _curves(project: Project) -> Iterator[Problem]:
                 )
             elif is_always_zero and item.outside != "extend":
                 yield Problem("warning", path, "The curve is always 0, so the behavior can never run.")
+
+
+def _sweeps(project: Project) -> Iterator[Problem]:
+    for index, scenario in enumerate(project.scenarios):
+        for place, variation in enumerate(scenario.sweep.variations):
+            name = "path"
+            try:
+                resolve(project, variation.path)
+                name = "values"
+                parse_values(variation.values)
+            except MindbenchError as error:
+                message = str(error) if variation.path else "Choose the number to vary."
+                yield Problem("warning", ("scenarios", index, "sweep", "variations", place, name), message)
 
 
 def _keys(project: Project) -> Iterator[Problem]:

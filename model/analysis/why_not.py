@@ -187,6 +187,9 @@ class _Inquiry:
         if lead > 0:
             boost = f", counting momentum of ×{winner.momentum:g}" if winner.momentum != 1 else ""
             yield f"It was beaten by {number_text(lead, 3)}: {rival} scored {winner.score:.3f}{boost}."
+            weakest = min(context.factors, key=lambda factor: factor.response, default=None)
+            if weakest and weakest.response < 1:
+                yield f"Its weakest consideration is “{weakest.consideration.part.label()}”, at {weakest.response:.2f}."
         elif self._thought.archetype.selection.pick == "draw" and context.role == "solo":
             yield f"It lost the draw to {rival}, which scored {winner.score:.3f}."
         else:

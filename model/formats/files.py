@@ -61,6 +61,16 @@ def decode(data: bytes, path: Path | str) -> str:
     return text
 
 
+def check_writable(path: Path) -> None:
+    """For finding out before long work, and not after it."""
+    folder = Path(os.path.realpath(path)).parent
+    try:
+        if path.is_dir() or not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
+            raise FileError(path, "It cannot be written: it is a folder, is read-only, or its folder does not exist.")
+    except OSError as error:
+        raise FileError(path, f"It cannot be written: {error.strerror or error}.") from None
+
+
 def write_text(path: Path, text: str) -> None:
     """Replaces a file in one step, so that it is at all times either the old one or the new one."""
     destination = Path(os.path.realpath(path))

@@ -4,6 +4,8 @@ import sys
 import traceback
 import types
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +14,33 @@ from model.formats.files import FileError, decode, read_bytes
 _MODULE = "mindbench_plugin"
 
 
-def load_plugin(path: Path) -> dict[str, Callable[..., Any]]:
-    source, module = decode(read_bytes(path), path), types.ModuleType(_MODULE)
-    module.__file__ = str(path)
+@dataclass(frozen=True)
+class Plugin:
+    """It holds the text, so that a worker on another machine needs no copy of the file."""
+
+    path: str
+    source: str
+
+    @classmethod
+    def read(cls, path: Path) -> "Plugin":
+        return cls(str(path), decode(read_bytes(path), path))
+
+    def __call__(self) -> dict[str, Callable[..., Any]]:
+        return _run(self.path, self.source)
+
+
+@lru_cache(maxsize=1)
+def _run(path: str, source: str) -> dict[str, Callable[..., Any]]:
+    module = types.ModuleType(_MODULE)
+    module.__file__ = path
     # Dataclasses look their module up by name.
     sys.modules[_MODULE] = module
     try:
-        exec(compile(source, str(path), "exec"), vars(module))
+        exec(compile(source, path, "exec"), vars(module))
     except SyntaxError as error:
         raise FileError(path, f"This is not valid Python: {error.msg}.", error.lineno, error.offset) from None
     except (Exception, SystemExit) as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-        raise FileError(
-            path, f"The plugin stopped with {type(error).__name__}: {error}", lines[-1] if lines else None
-        ) from None
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
+        message = f"The plugin stopped with {type(error).__name__}: {error}"
+        raise FileError(path, message, lines[-1] if lines else None) from None
     return {name: value for name, value in vars(module).items() if callable(value)}

@@ -9,7 +9,7 @@ from model.errors import MindbenchError
 from model.formula.syntax import quoted
 from model.schema.base import Item, Model, Path
 from model.schema.effects import Signal, Spawn
-from model.schema.paths import changed, get, put
+from model.schema.paths import changed, get, path_text, put
 from model.schema.project import BUILT_IN, Project
 from model.schema.properties import BUILT_IN_FIELDS, RouteProperty
 from model.schema.references import Reference, choices_in, references
@@ -166,7 +166,17 @@ def rename(project: Project, path: Path, new: str) -> Project:
     # From right to left, so that each change leaves the spans before it true.
     for use in sorted(uses, key=lambda use: use.span, reverse=True):
         project = _rewritten(project, use, new)
-    return put(project, path if isinstance(part, str) else (*path, "id"), new)
+    renamed = put(project, path if isinstance(part, str) else (*path, "id"), new)
+    return _with_sweeps_following(renamed, f"{path_text(project, path)}.", f"{path_text(renamed, path)}.")
+
+
+def _with_sweeps_following(project: Project, old: str, new: str) -> Project:
+    for index, scenario in enumerate(project.scenarios):
+        for place, variation in enumerate(scenario.sweep.variations):
+            if variation.path.startswith(old):
+                path = ("scenarios", index, "sweep", "variations", place, "path")
+                project = put(project, path, new + variation.path.removeprefix(old))
+    return project
 
 
 def _rewritten(project: Project, use: Reference, new: str) -> Project:

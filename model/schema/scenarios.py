@@ -25,11 +25,11 @@ from model.schema.base import (
 from model.schema.breakpoints import Breakpoint
 from model.schema.constraints import MOVES, Domain, constraint_field, domain_field
 from model.schema.effects import Effect
+from model.schema.trials import MAX_SEED, Expectation, Metric, Sweep
 
 OPEN_GROUND = "."
 MAX_TILES_ACROSS = 512
 MAX_ENTITIES = 20_000
-MAX_SEED = 2**31 - 1
 
 
 class Terrain(Model):
@@ -265,6 +265,9 @@ class Scenario(Item):
     routes: tuple[Route, ...] = field((), "Routes", "Paths for patrols.")
     knowledge: tuple[Belief, ...] = field((), "Starting knowledge", "What is believed before anything is seen.")
     events: tuple[TimedEvent, ...] = field((), "Timed events", "What happens by the clock.")
+    expectations: tuple[Expectation, ...] = field((), "Expectations", "What must happen here. Analyze checks them.")
+    metrics: tuple[Metric, ...] = field((), "Metrics", "Your own measures of a run, for sweeps.")
+    sweep: Sweep = field(Sweep(), "Sweep", "What Analyze runs.")
     breakpoints: tuple[Breakpoint, ...] = field(
         (), "Breakpoints", "Moments at which Simulate pauses. They never change a run."
     )

@@ -145,6 +145,5 @@ def test_when_the_window_cannot_open_it_says_what_to_do(platform, words):
 def test_explain_says_why_not_and_run_reports_health():
     asked = as_json("explain", "example:heist", "--tick", "34", "--agent", "Guard 1", "--why-not", "Chase")
     assert asked["why_not"][-1] == "It wins if “Target is in view” is so."
-    assert {"kind": "never_won", "behavior": "surrender"}.items() <= as_json("run", "example:heist", "--ticks", "9")[
-        "health"
-    ][-1].items()
+    health = as_json("run", "example:heist", "--ticks", "9")["health"]
+    assert ("never_won", "surrender") in [(each["kind"], each["behavior"]) for each in health]

@@ -44,7 +44,13 @@ _HINTS = {
     "height": "Drag to set the height. Press Esc when you are done.",
     "route": "Click to add points; double-click for the last. Give it to an agent under Property values.",
 }
-_TABS = {"entities": 0, "routes": 0, "knowledge": 2, "events": 3, "breakpoints": 3}
+_TABS = {
+    "entities": 0,
+    "routes": 0,
+    "knowledge": 2,
+    "events": 3,
+    **dict.fromkeys(("expectations", "metrics", "sweep", "breakpoints"), 4),
+}
 
 
 class TerrainSize(Editor):
@@ -130,7 +136,8 @@ class ScenarioPage(Editor):
                 Fields(document, path, ["values", "factions"]),
             ],
             "Knowledge": [Fields(document, path, ["knowledge"])],
-            "Events": [Fields(document, path, ["events", "breakpoints"])],
+            "Events": [Fields(document, path, ["events"])],
+            "Tests": [Fields(document, path, ["expectations", "metrics", "sweep", "breakpoints"])],
         }
         self._parts = [part for parts in pages.values() for part in parts]
         self.tabs = QTabWidget()

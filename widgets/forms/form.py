@@ -41,6 +41,7 @@ from widgets.forms.collections import MapEditor, PlainListEditor, order_buttons
 from widgets.forms.conditions import ConditionEditor
 from widgets.forms.editor import Editor, FieldEditor
 from widgets.forms.formulas import FormulaEditor
+from widgets.forms.number_path import NumberPathEditor
 from widgets.theme import icon, severity_icon
 
 _MORE = "More"
@@ -54,6 +55,8 @@ def editor_class(spec: Spec) -> type[FieldEditor] | None:
     """None for a field that is drawn on the map."""
     if spec.hint.editor == "map":
         return None
+    if spec.hint.editor == "number_path":
+        return NumberPathEditor
     if spec.hint.formula:
         return ConditionEditor if spec.hint.formula == BOOLEAN else FormulaEditor
     if spec.shape == "list":

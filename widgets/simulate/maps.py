@@ -49,7 +49,10 @@ class Maps(QWidget):
             label(role="alarm", wrap=True),
             Notice(),
         )
-        self.setLayout(whole := column(maps, self.notice, self.alarm, self.warning, margin=4, spacing=2))
+        self.variation = Notice()
+        self.setLayout(
+            whole := column(maps, self.variation, self.notice, self.alarm, self.warning, margin=4, spacing=2)
+        )
         whole.setStretch(0, 1)
 
     def _explain_marks(self, beside: QWidget) -> None:

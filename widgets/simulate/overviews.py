@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QProgressBar
 from model.analysis.health import Finding
 from model.analysis.roster import MISPLACED_BEYOND, RosterLine
 from model.analysis.snapshot import Marker, Snapshot
-from widgets.common import button, column, discard, holding, row, scrolling
+from widgets.common import button, column, holding, row
 from widgets.document import Document
-from widgets.forms.form import Fields
+from widgets.forms.scenario_fields import ScenarioFields
 from widgets.simulate.panels import Panel
 from widgets.tables import Column, Table
 from widgets.theme import swatch
@@ -120,28 +120,8 @@ class HealthPanel(Panel):
 class BreakpointPanel(Panel):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document, self._slot = document, column()
-        self.fields: Fields | None = None
-        self.setLayout(column(scrolling(holding(column(self._slot, None, margin=6)))))
-        for signal in (document.changed, document.problems_changed):
-            signal.connect(self._follow)
+        self._fields = ScenarioFields(document, ["breakpoints"])
+        self.setLayout(column(self._fields))
 
     def fill(self, snapshot: Snapshot) -> None:
-        if self.fields is None or self.fields.value.id != snapshot.setup.scenario.id:
-            self._follow()
-
-    def _follow(self) -> None:
-        ids = [scenario.id for scenario in self._document.project.scenarios]
-        path = (
-            ("scenarios", ids.index(name))
-            if self.snapshot and (name := self.snapshot.setup.scenario.id) in ids
-            else None
-        )
-        if path != (self.fields.path if self.fields else None):
-            if self.fields:
-                discard(self.fields)
-            self.fields = Fields(self._document, path, ["breakpoints"]) if path else None
-            if self.fields:
-                self._slot.addWidget(self.fields)
-        if self.fields:
-            self.fields.refresh()
+        self._fields.show_scenario(snapshot.setup.scenario.id)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
+    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOption,
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from model.analysis.contexts import Context, Factor
 from model.analysis.wording import number_text
-from widgets.common import tip
+from widgets.common import add_action, tip
 from widgets.sparkline import draw_sparkline
 from widgets.tables import ROOT, Index, paint_hint
 from widgets.theme import theme, tint
@@ -192,6 +193,7 @@ class _CurveCell(QStyledItemDelegate):
 class ScoreTree(QTreeView):
     opened = Signal(str, object)
     """The ids of the behavior, and of the consideration or None, that was double-clicked."""
+    pin_wanted = Signal(object)
     picked = Signal(object, object)
     """A context, and the id of a consideration or None."""
 
@@ -243,8 +245,12 @@ class ScoreTree(QTreeView):
         if (index := self.indexAt(event.position().toPoint())).isValid():
             self._open(index)
 
-    def context_at(self, point: QPoint) -> Context | None:
-        return self.source.at(index)[0] if (index := self.indexAt(point)).isValid() else None
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if (index := self.indexAt(event.pos())).isValid():
+            context, menu = self.source.at(index)[0], QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            add_action(menu, f"Pin as an expectation: {title_of(context)}", lambda: self.pin_wanted.emit(context))
+            menu.popup(event.globalPos())
 
     def _remember(self, index: QModelIndex, is_open: bool) -> None:
         self._unfolded[_key(self.source.at(index)[0])] = is_open

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QSlider, QSpinBox, QToolBar
 
 from model.analysis.snapshot import Snapshot
 from model.schema.project import Project
-from model.schema.scenarios import MAX_SEED, Scenario
+from model.schema.scenarios import Scenario
+from model.schema.trials import MAX_SEED
 from widgets.common import Choice, label, tip
 from widgets.simulate.player import Player
 from widgets.theme import icon

@@ -1,6 +1,7 @@
 """The Simulate workspace: truth and belief side by side, with the scores and knowledge behind each decision."""
 
 import time
+from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -9,11 +10,14 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget, QWidget
 from model.analysis.beliefs import Belief
 from model.analysis.contexts import Context
 from model.analysis.health import Finding
+from model.analysis.pinning import pinned
 from model.analysis.snapshot import Snapshot
 from model.analysis.why_not import Question, recorded_inputs
+from model.errors import MindbenchError
 from model.schema.base import Path
+from model.schema.numbers import resolve, with_numbers
 from model.schema.paths import exists
-from model.schema.project import find
+from model.schema.project import Project, find
 from model.world.events import Event
 from widgets.common import button, column, dock, holding, label, row
 from widgets.document import Document
@@ -47,6 +51,7 @@ def _with_blank_page(panel: Panel) -> QStackedWidget:
 
 class SimulateWorkspace(QMainWindow):
     design_wanted = Signal()
+    said = Signal(str)
     what_if_wanted = Signal(str, object, object)
     """An archetype, inputs by key, and the behaviors that were ruled out."""
 
@@ -57,6 +62,8 @@ class SimulateWorkspace(QMainWindow):
         self._scenario: str | None = None
         self._seed: int | None = None
         self._needs_framing, self._panels_filled_at = True, 0.0
+        self._numbers: Mapping[str, float] = {}
+        self._varied: tuple[Project, Project] | None = None
         self.transport, self.maps, self.obstacle = Transport(self.player), Maps(self.player), label(wrap=True)
         self.addToolBar(self.transport)
         self.obstacle.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -139,6 +146,7 @@ class SimulateWorkspace(QMainWindow):
             picked.connect(self.player.watch_if_it_knows)
         self.scores.tree.opened.connect(self._edit)
         self.scores.tree.picked.connect(self._ask_about)
+        self.scores.tree.pin_wanted.connect(self._pin)
         self.matrix.picked.connect(self._ask_about)
         self.matrix.picked.connect(self.scores.tree.reveal)
         self.why_not.asked.connect(self.player.ask)
@@ -155,9 +163,16 @@ class SimulateWorkspace(QMainWindow):
         self.docks[title].raise_()
 
     def open_run(
-        self, scenario: str, seed: int | None, tick: int, agent: str | None = None, question: Question | None = None
+        self,
+        scenario: str,
+        seed: int | None,
+        tick: int,
+        agent: str | None = None,
+        question: Question | None = None,
+        numbers: Mapping[str, float] | None = None,
     ) -> None:
-        """Starts afresh, and goes to a tick."""
+        """Starts afresh, and goes to a tick. The numbers, by path, stand in for the project's own."""
+        self._use_numbers(numbers or {})
         self._scenario, self._seed, self._needs_framing = scenario, seed, True
         self.player.set_playing(False)
         self._load_project(restart_at=tick)
@@ -165,6 +180,43 @@ class SimulateWorkspace(QMainWindow):
         self.why_not.ask(question)
         if question:
             self.bring_up("Why not")
+
+    def _use_numbers(self, numbers: Mapping[str, float]) -> None:
+        self._numbers, self._varied = numbers, None
+        told = ", ".join(f"{path} = {value:g}" for path, value in numbers.items())
+        self.maps.variation.say(
+            f"This run is from a sweep, with {told}.",
+            {"Put into the project": self._adopt_numbers, "Leave": self._leave_numbers},
+        )
+        self.maps.variation.setVisible(bool(numbers))
+
+    def _with_numbers(self, project: Project) -> Project:
+        if self._numbers and (self._varied is None or self._varied[0] is not project):
+            try:
+                self._varied = (
+                    project,
+                    with_numbers(project, {resolve(project, path): value for path, value in self._numbers.items()}),
+                )
+            except MindbenchError:
+                self._use_numbers({})
+        return self._varied[1] if self._varied else project
+
+    def _adopt_numbers(self) -> None:
+        self.document.edit("Take the sweep's values", (), self._with_numbers)
+        self._use_numbers({})
+
+    def _leave_numbers(self) -> None:
+        self._use_numbers({})
+        self._load_project(restart_at=0)
+
+    def _pin(self, context: Context) -> None:
+        if (snapshot := self.player.snapshot) and self.document.edit(
+            "Pin an expectation", (), lambda project: pinned(project, snapshot, context)
+        ):
+            caveat = " It is checked on a fresh run, without what was changed in this one." * bool(
+                snapshot.script or self._numbers
+            )
+            self.said.emit(f"Pinned. Analyze checks it.{caveat}")
 
     def _reveal_if_there(self, path: Path) -> None:
         if exists(self.document.project, path):
@@ -237,6 +289,7 @@ class SimulateWorkspace(QMainWindow):
         self.player.watch(None)
         self.player.compare_with(None)
         self.why_not.ask(None)
+        self._use_numbers({})
         self.timeline.forget()
 
     def _follow_selection(self) -> None:
@@ -264,7 +317,7 @@ class SimulateWorkspace(QMainWindow):
             self._load_project()
 
     def _load_project(self, restart_at: int | None = None) -> None:
-        project, old, hosts = self.document.project, self.player.run, self.document.host_functions
+        project, old, hosts = self._with_numbers(self.document.project), self.player.run, self.document.host_functions
         scenario = find(project.scenarios, self._scenario) or next(iter(project.scenarios), None)
         self.transport.show_choice(project, scenario, self._seed)
         if scenario is None:

@@ -1,0 +1,150 @@
+"""The commands that run many times: test and sweep."""
+
+import contextlib
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.options import (
+    JsonOption,
+    PluginOption,
+    ProjectArgument,
+    ScenarioOption,
+    TicksOption,
+    plugin_output,
+    refuse_to_overwrite,
+)
+from app.terminal import complain, progress, say, say_json
+from model.errors import MindbenchError
+from model.formats.files import check_writable
+
+if TYPE_CHECKING:
+    from model.analysis.batch.tasks import Outcome, Task
+    from model.formats.plugin import Plugin
+
+INTERRUPTED = 130
+WorkersOption = Annotated[int | None, typer.Option(min=1, max=60, help="Processes to use. The default is one a core.")]
+SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster instead.")]
+
+
+def _prepare(project: str, plugin: Path | None, output: Path | None) -> "Plugin | None":
+    from model.formats.plugin import Plugin
+
+    if output:
+        refuse_to_overwrite(project, output)
+        check_writable(output)
+    hosts = Plugin.read(plugin) if plugin else None
+    if hosts:
+        with plugin_output():
+            hosts()
+    return hosts
+
+
+def _carry_out(tasks: Sequence["Task"], workers: int | None, scheduler: str | None) -> dict[int, "Outcome"]:
+    """On Ctrl+C, those that have finished."""
+    from model.analysis.batch.executors import executor_for
+
+    outcomes: dict[int, Outcome] = {}
+    try:
+        with (
+            progress("Runs", len(tasks), in_logs=True) as advance,
+            contextlib.closing(executor_for(workers, scheduler).carry_out(tasks)) as batches,
+        ):
+            for place, outcome in (each for batch in batches for each in batch):
+                outcomes[place] = outcome
+                advance()
+    except KeyboardInterrupt:
+        complain(f"Stopped. {len(outcomes)} of {len(tasks)} runs had finished, and are kept.")
+    return outcomes
+
+
+def test(
+    project: ProjectArgument,
+    scenario: Annotated[str | None, typer.Option(help="An id or a name. The default is all.")] = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.", readable=False)] = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    plugin: PluginOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check the expectations."""
+    from model.analysis.batch.expectations import Examination
+    from model.formats.results import results_json, save_junit
+    from projects import open_project
+
+    opened = open_project(project)[0]
+    examination = Examination(opened, _prepare(project, plugin, junit), scenario)
+    results = examination.results(outcomes := _carry_out(examination.tasks, workers, scheduler))
+    report = results_json(results)
+    if as_json:
+        say_json(report)
+    else:
+        for each in results:
+            verdict = {True: "pass", False: "FAIL", None: "skip"}[each.passed]
+            say(
+                f"{verdict}  {each.scenario.label()}: {each.expectation.label()}"
+                + f"\n      {each.message}" * bool(each.message)
+            )
+        say(f"{report['passed']} passed, {report['failed']} failed" if results else "There are no expectations.")
+    if junit:
+        save_junit(opened.name, results, junit)
+    raise typer.Exit(INTERRUPTED if len(outcomes) < len(examination.tasks) else int(report["failed"] > 0))
+
+
+def sweep(
+    project: ProjectArgument,
+    seeds: Annotated[
+        int, typer.Option(min=1, max=100_000, help="Runs for each set of values, from the scenario's seed on.")
+    ],
+    scenario: ScenarioOption = None,
+    ticks: TicksOption = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATH=VALUES", help="As in behaviors.chase.weight=1,2 or =0..1:5. It may be repeated."),
+    ] = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    plugin: PluginOption = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A .csv or .json file.", readable=False)
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run a scenario over many seeds and values, and measure it."""
+    from app.reports import say_sweep
+    from model.analysis.batch.sweeps import SweepPlan
+    from model.formats.results import check_sweep_file, save_sweep, sweep_json
+    from model.schema.trials import Sweep, Variation
+    from projects import open_project
+
+    if bare := next((each for each in vary or () if "=" not in each), None):
+        raise MindbenchError(f"--vary {bare} has no values. Write PATH=VALUES, as in behaviors.chase.weight=1,2.")
+    if output:
+        check_sweep_file(output)
+    opened = open_project(project)[0]
+    variations = tuple(
+        Variation(path=path, values=values) for each in vary or () for path, _, values in [each.partition("=")]
+    )
+    plan = SweepPlan(
+        opened,
+        opened.scenario(scenario),
+        Sweep(seeds=seeds, variations=variations),
+        ticks,
+        _prepare(project, plugin, output),
+    )
+    runs = plan.runs(_carry_out(plan.tasks, workers, scheduler))
+    try:
+        if output and runs:
+            save_sweep(plan, runs, output)
+    finally:
+        (say_json if as_json else partial(say_sweep, plan))(sweep_json(plan, runs))
+    failed = [run for run in runs if run.error]
+    for run in failed[:10]:
+        complain(
+            f"The run with seed {run.seed}{''.join(f', {name}={value:g}' for name, value in run.values.items())} "
+            f"failed: {run.error}"
+        )
+    raise typer.Exit(INTERRUPTED if len(runs) < len(plan.tasks) else int(bool(failed)))

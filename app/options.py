@@ -1,0 +1,32 @@
+"""What several commands have in common."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from model.errors import MindbenchError
+
+ProjectArgument = Annotated[str, typer.Argument(metavar="PROJECT", help="A project file, or example:NAME.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+ScenarioOption = Annotated[str | None, typer.Option(help="An id or a name. The default is the first.")]
+SeedOption = Annotated[int | None, typer.Option(min=0, help="The default is the scenario's.")]
+PluginOption = Annotated[
+    Path | None, typer.Option(metavar="FILE.py", help="Run this Python file for its host functions.", readable=False)
+]
+
+
+TicksOption = Annotated[int | None, typer.Option(min=0, help="The default is the scenario's duration.")]
+
+
+def plugin_output() -> contextlib.AbstractContextManager[object]:
+    """What a plugin prints must not end up in the JSON."""
+    return contextlib.redirect_stdout(sys.stderr)
+
+
+def refuse_to_overwrite(source: str | Path, output: Path) -> None:
+    with contextlib.suppress(OSError):
+        if output.samefile(source):
+            raise MindbenchError(f"{output}: This is the file being read. Write to another.")

@@ -1,0 +1,98 @@
+"""The results of expectations and sweeps as JSON, CSV and JUnit XML."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from model.analysis.batch.expectations import Result
+from model.analysis.batch.sweeps import SweepPlan, SweepRun, estimate, grouped
+from model.formats.files import FileError, write_text
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def sweep_json(plan: SweepPlan, runs: Sequence[SweepRun]) -> dict[str, Any]:
+    summary = [
+        {
+            "values": some[0].values,
+            "runs": len(some),
+            "metrics": {name: asdict(estimate(run.metrics.get(name) for run in some)) for name in plan.metrics},
+        }
+        for some in grouped(runs, list(plan.parameters)).values()
+    ]
+    return {"scenario": plan.scenario.id, "planned": len(plan.tasks), "runs": [*map(asdict, runs)], "summary": summary}
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def _sweep_csv(plan: SweepPlan, runs: Sequence[SweepRun]) -> str:
+    rows: list[list[object]] = [["Scenario", "Seed", *plan.parameters, *plan.metrics.values(), "Digest", "Error"]]
+    for run in runs:
+        metrics = (run.metrics.get(name) for name in plan.metrics)
+        rows.append([plan.scenario.label(), run.seed, *run.values.values(), *metrics, run.digest, run.error])
+    text = io.StringIO()
+    # Quoted throughout, since a spreadsheet that splits at semicolons would find a new cell within a name.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in rows)
+    # The mark tells Excel that this is UTF-8.
+    return "\ufeff" + text.getvalue()
+
+
+def check_sweep_file(path: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".json") or path.name.lower().endswith(".mindbench.json"):
+        raise FileError(path, "Name a .csv or .json file that is not a project.")
+
+
+def save_sweep(plan: SweepPlan, runs: Sequence[SweepRun], path: Path) -> None:
+    check_sweep_file(path)
+    is_csv = path.suffix.lower() == ".csv"
+    write_text(path, _sweep_csv(plan, runs) if is_csv else json.dumps(sweep_json(plan, runs), indent=2) + "\n")
+
+
+def results_json(results: Sequence[Result]) -> dict[str, Any]:
+    listed = [
+        {
+            "scenario": each.scenario.id,
+            "id": each.expectation.id,
+            "name": each.expectation.label(),
+            "passed": each.passed,
+            "seeds": each.expectation.seeds,
+            "seeds_passed": each.seeds_passed,
+            "seed": each.failure.seed if each.failure else None,
+            "tick": each.failure.tick if each.failure else None,
+            "message": each.message,
+        }
+        for each in results
+    ]
+    verdicts = [each.passed for each in results]
+    return {"passed": verdicts.count(True), "failed": verdicts.count(False), "results": listed}
+
+
+def save_junit(title: str, results: Sequence[Result], path: Path) -> None:
+    def element(parent: ElementTree.Element | None, tag: str, **attributes: object) -> ElementTree.Element:
+        plain = {name: _NOT_IN_XML.sub("\ufffd", str(value)) for name, value in attributes.items()}
+        return ElementTree.Element(tag, plain) if parent is None else ElementTree.SubElement(parent, tag, plain)
+
+    def counts(some: Sequence[Result]) -> dict[str, int]:
+        verdicts = [each.passed for each in some]
+        return {"tests": len(some), "failures": verdicts.count(False), "errors": 0, "skipped": verdicts.count(None)}
+
+    root = element(None, "testsuites", name=title, **counts(results))
+    for scenario in dict.fromkeys(each.scenario.id for each in results):
+        some = [each for each in results if each.scenario.id == scenario]
+        suite = element(root, "testsuite", name=some[0].scenario.label(), **counts(some))
+        for each in some:
+            case = element(suite, "testcase", classname=scenario, name=each.expectation.label())
+            if not each.passed:
+                outcome = element(case, "skipped" if each.passed is None else "failure", message=each.message)
+                outcome.text = outcome.get("message")
+    ElementTree.indent(root)
+    write_text(path, '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, encoding="unicode") + "\n")

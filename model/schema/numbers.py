@@ -1,0 +1,97 @@
+"""Any number in a project, named by a path such as behaviors.chase.weight."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+
+from pydantic import ValidationError
+
+from model.errors import MindbenchError, suggestion
+from model.formula import tree as t
+from model.schema.base import Model, Path
+from model.schema.paths import get, path_text, put
+from model.schema.project import Project
+from model.schema.specs import parts, specs_of
+
+_RANGE = re.compile(r"(.+?)\.\.(.+):(\d{1,5})")
+_NOT_TUNABLE = ("sweep", "expectations", "breakpoints", "metrics", "drawn_at", "seed")
+
+
+def _is_plain_number(text: str) -> bool:
+    return re.fullmatch(r"\s*-?\d+(\.\d*)?([eE][+-]?\d+)?\s*", text) is not None
+
+
+def _numbers_in(holder: Model, name: str) -> Iterator[Path]:
+    spec, value = specs_of(type(holder))[name], getattr(holder, name)
+    if spec.shape in ("number", "whole") or (spec.hint.formula in (t.NUMBER, "property") and _is_plain_number(value)):
+        yield (name,)
+    elif spec.shape == "point" and value:
+        yield from ((name, axis) for axis in (0, 1))
+    elif spec.shape == "map":
+        yield from ((name, key) for key, each in value.items() if isinstance(each, float))
+    elif spec.element and spec.element.shape == "point":
+        yield from ((name, place, axis) for place in range(len(value)) for axis in (0, 1))
+
+
+def number_paths(project: Project) -> Iterator[Path]:
+    for path, holder in parts(project):
+        for name, spec in specs_of(type(holder)).items():
+            if spec.applies_to(holder) and not any(step in _NOT_TUNABLE for step in (*path[2:], name)):
+                yield from ((*path, *rest) for rest in _numbers_in(holder, name))
+
+
+def resolve(project: Project, text: str) -> Path:
+    """Members of a list go by id, or by position from 0."""
+    path: Path = ()
+    words = text.strip().split(".")
+    for depth, word in enumerate(words):
+        holder = get(project, path)
+        steps: dict[str, str | int] = {}
+        if isinstance(holder, Model | Mapping):
+            steps = {name: name for name in (specs_of(type(holder)) if isinstance(holder, Model) else holder)}
+        elif isinstance(holder, tuple):
+            steps = {getattr(member, "id", str(place)): place for place, member in enumerate(holder)}
+            steps |= {word: int(word)} if word.isdecimal() and len(word) < 9 and int(word) < len(holder) else {}
+        if word not in steps:
+            whole = {".".join([*words[:depth], name, *words[depth + 1 :]]) for name in steps}
+            listed = (
+                f" After '{'.'.join(words[:depth])}' may come: {', '.join(list(steps)[:25])}."
+                if steps and depth
+                else ""
+            )
+            hint = suggestion(word, steps) and suggestion(text, sorted(whole))
+            raise MindbenchError(
+                f"'{text}' leads nowhere: there is no "
+                f"'{word}'.{hint or listed or ' A path looks like behaviors.chase.weight.'}"
+            )
+        path = (*path, steps[word])
+    tunable = list(number_paths(project))
+    if path not in tunable:
+        below = next((each for each in tunable if each[: len(path)] == path), None)
+        hint = f" Did you mean '{path_text(project, below)}'?" if below else ""
+        raise MindbenchError(f"'{text}' is not a number that can be varied.{hint}")
+    return path
+
+
+def parse_values(text: str) -> tuple[float, ...]:
+    try:
+        if spaced := _RANGE.fullmatch(text.strip()):
+            low, high, count = float(spaced[1]), float(spaced[2]), int(spaced[3])
+            values = [float(f"{low + (high - low) * step / max(count - 1, 1):.12g}") for step in range(count)]
+        else:
+            values = [float(each) for each in text.split(",")]
+    except ValueError:
+        values = []
+    if not values or not all(map(math.isfinite, values)):
+        raise MindbenchError(f"'{text}' is not a list of numbers. Write 0.5, 1, 2 or, for five even steps, 0..1:5.")
+    return tuple(dict.fromkeys(values))
+
+
+def with_numbers(project: Project, numbers: Mapping[Path, float]) -> Project:
+    for path, number in numbers.items():
+        try:
+            project = put(project, path, f"{number:.12g}" if isinstance(get(project, path), str) else number)
+        except ValidationError as error:
+            reason = error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "It must")
+            raise MindbenchError(f"'{path_text(project, path)}' cannot be {number:g}. {reason}.") from None
+    return project

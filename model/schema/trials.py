@@ -1,0 +1,137 @@
+"""What a scenario is judged by: expectations, metrics, and the sweep that is set up for it."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field
+
+from model.formula import tree as t
+from model.schema.base import Item, Model, Number, Whole, field, share
+
+MAX_SEED = 2**31 - 1
+MAX_RUNS = 100_000
+BUILT_IN_METRICS = {
+    "switches": "Switches",
+    "stalls": "Stalls",
+    "belief_error": "Belief error (m)",
+    "time_to_emergency": "Time to emergency (s)",
+}
+EventKind: TypeAlias = Literal[
+    "chose", "began", "fired", "stalled", "failed", "said", "missed", "forgot", "radioed", "received", "briefed",
+    "debriefed", "spawned", "destroyed", "noise", "flare", "moved", "refused", "stance", "asked", "answered", "tribute",
+    "emergency", "phase", "recovered", "resigned", "warning",
+]  # fmt: skip
+_SEEDS = "Seeds"
+
+
+def _time(default: float | None, title: str, description: str, **options: Any) -> Any:
+    return field(default, title, description, unit="s", ge=0, le=1e6, **options)
+
+
+def _member(title: str) -> Any:
+    return field(None, title, "Which one of a group, from 1.", ge=1, le=20_000, unset="Any", section="In a group")
+
+
+class BaseExpectation(Item):
+    kind: str
+    seeds: Whole = field(
+        1, "Seeds", "How many runs to try it in, on one seed after another.", ge=1, le=10_000, section=_SEEDS
+    )
+    share: Number = share(1.0, "In at least", "The share of those runs in which it must hold, 0 to 1.", section=_SEEDS)
+    first_seed: Whole | None = field(
+        None, "First seed", "Where the seeds start.", ge=0, le=MAX_SEED, unset="The scenario's", section=_SEEDS
+    )
+
+
+class Chooses(BaseExpectation):
+    noun = "A choice at a time"
+    kind: Literal["chooses"] = "chooses"
+    time: Number = _time(0.0, "At", "The moment at which it must be doing this.")
+    agent: str = field("", "Agent", "Who decides.", refers_to="entities")
+    behavior: str = field("", "Chooses", "What must be running, or must fire.", refers_to="behaviors")
+    target: str | None = field(None, "On", "Its target.", refers_to="entities", unset="Any target")
+    member: Whole | None = _member("Agent's number")
+    target_member: Whole | None = _member("Target's number")
+
+
+class Spanned(BaseExpectation):
+    mode: Literal["eventually", "always", "never"] = field(
+        "eventually", "Expect it", "On some tick of the span, on every one, or on none."
+    )
+    start: Number = _time(0.0, "From", "The start of the span.")
+    end: Number | None = _time(None, "Until", "The end of the span.", unset="The end")
+
+    def errors(self) -> list[tuple[str, str]]:
+        return [("end", "The span ends before it starts.")] if self.end is not None and self.end < self.start else []
+
+
+class Holds(Spanned):
+    noun = "A condition"
+    kind: Literal["holds"] = "holds"
+    agent: str | None = field(
+        None,
+        "Self",
+        "Of a group, all must meet it always, or any one eventually.",
+        refers_to="entities",
+        unset="The world",
+    )
+    formula: str = field("false", "Condition", "It is checked on the truth.", formula=t.BOOLEAN)
+
+
+class Happens(Spanned):
+    noun = "An event"
+    kind: Literal["happens"] = "happens"
+    event: EventKind = field("chose", "Event", "What happens.")
+    agent: str | None = field(None, "To", "The entity or group that it is about.", refers_to="entities", unset="Anyone")
+    faction: str | None = field(
+        None, "Or to", "The faction that it is about.", refers_to="factions", unset="Any faction"
+    )
+    behavior: str | None = field(
+        None,
+        "Behavior",
+        "The behavior that it is about.",
+        refers_to="behaviors",
+        unset="Any",
+        shown_when=("event", ("chose", "began", "fired", "failed")),
+    )
+    detail: str = field(
+        "", "With", "An id or a text that the event must carry, such as a phase, a check or what is said."
+    )
+
+    def errors(self) -> list[tuple[str, str]]:
+        both = (
+            [("faction", "An event is about an entity or a faction, not both.")] if self.agent and self.faction else []
+        )
+        return super().errors() + both
+
+
+Expectation: TypeAlias = Annotated[Chooses | Holds | Happens, Field(discriminator="kind")]
+
+
+class Metric(Item):
+    noun = "Metric"
+    agent: str | None = field(
+        None, "Self", "Of a group, the mean over its members is taken.", refers_to="entities", unset="The world"
+    )
+    formula: str = field(
+        "time", "Measures", "It is read from the truth on every tick. True counts as 1.", formula=t.SCORABLE
+    )
+    take: Literal["last", "mean", "least", "most", "first_time"] = field(
+        "last", "Take the", "How the ticks become one number. First time is when it first rose above 0."
+    )
+
+    def errors(self) -> list[tuple[str, str]]:
+        return [("id", f"'{self.id}' is a built-in metric. Choose another id.")] if self.id in BUILT_IN_METRICS else []
+
+
+class Variation(Model):
+    noun = "Number to vary"
+    path: str = field("", "Vary", "Any number in the project.", editor="number_path")
+    values: str = field("0..1:3", "Over", "A list such as 1, 2, 4, or evenly spaced values such as 0..1:5.")
+
+    def label(self) -> str:
+        return f"{self.path or '…'} over {self.values}"
+
+
+class Sweep(Model):
+    seeds: Whole = field(20, "Seeds", "How many runs for each set of values.", ge=1, le=MAX_RUNS)
+    variations: tuple[Variation, ...] = field((), "Numbers to vary", "Every combination of their values is run.")

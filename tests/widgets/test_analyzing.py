@@ -1,0 +1,86 @@
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tests.widgets.designer import cells
+from widgets.forms.number_path import NumberPathEditor
+
+
+def finish(designer):
+    designer.qtbot.waitUntil(lambda: not designer.window.analyze.bar.job.is_running, timeout=180_000)
+    designer.settle()
+
+
+def open_sweep(designer, seeds):
+    designer.open("first-steps")
+    designer.document.set(("scenarios", 0, "duration"), 2.0)
+    designer.document.set(("scenarios", 0, "sweep", "seeds"), seeds)
+    designer.tab(designer.window.tabs, "Analyze")
+    designer.tab(designer.window.analyze.tabs.tabBar(), "Sweep")
+    return designer.window.analyze.sweeps
+
+
+def test_a_pinned_decision_passes_then_fails_and_jumps_to_its_tick_with_why_not_open(designer):
+    d, page, tree = designer, designer.window.analyze.expectations, designer.simulate.scores.tree
+    d.open("first-steps")
+    d.document.set(("scenarios", 0, "expectations"), ())
+    d.run()
+    d.seek(4)
+    point = tree.visualRect(tree.model().index(0, 0)).center()
+    QApplication.sendEvent(
+        tree.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, tree.mapToGlobal(point))
+    )
+    menu = QApplication.activePopupWidget()
+    menu.setActiveAction(menu.actions()[0])
+    QTest.keyClick(menu, Qt.Key.Key_Return)
+    d.tab(d.window.tabs, "Analyze")
+    for weight, verdict in ((1.0, "Pass"), (0.0, "Fail")):
+        d.document.set(("behaviors", 0, "weight"), weight)
+        d.click(page.run)
+        finish(d)
+        assert [line[::2] for line in cells(page.table.model())] == [[verdict, "Chaser chooses Chase at 0.4 s"]]
+    d.click(page.go)
+    assert (
+        d.shown().tick == 4
+        and d.simulate.why_not.is_on_show
+        and "“Chase” on Runner scored 0" in d.simulate.why_not.answer.text()
+    )
+
+
+def test_a_sweep_is_set_up_plotted_compared_saved_and_opened(designer, tmp_path):
+    d, page = designer, open_sweep(designer, 2)
+    for place, search in enumerate(("chase weight", "runner speed")):
+        d.click(d.button(page.forms, "Add"))
+        d.click(page.forms.findChildren(NumberPathEditor)[-1].chooser)
+        QTest.keyClicks(d.dialog().picker.search, search)
+        QTest.keyClick(d.dialog().picker.search, Qt.Key.Key_Return)
+        d.document.set(("scenarios", 0, "sweep", "variations", place, "values"), "0, 1")
+        d.settle()
+    d.click(page.run)
+    finish(d)
+    d.pick(page.measure, "Time in Chase (s)")
+    assert (page.kind.currentText(), len(page.plot.points)) == ("Heat map over two", 4)
+    for kind in ("Distribution", "Against a number"):
+        d.pick(page.kind, kind)
+        assert len(page.plot.points) == 8 and not page.grab().isNull()
+    d.click(page.keep)
+    d.document.set(("behaviors", 0, "enabled"), False)
+    d.click(page.run)
+    finish(d)
+    assert page.summary.text().startswith("On the same 8 runs it changed by -1 ")
+    with d.answering(tmp_path / "runs.csv"):
+        d.click(page.save)
+    assert len((tmp_path / "runs.csv").read_text(encoding="utf-8").splitlines()) == 9
+    x, y, run = page.plot.points[0]
+    d.click(page.plot.viewport(), page.plot.pixel_of(x, y))
+    setup = d.shown().setup
+    assert (setup.seed, setup.project.behaviors[0].weight, d.project.behaviors[0].weight) == (run.seed, 0, 1)
+
+
+def test_cancelling_keeps_the_finished_runs(designer):
+    page, bar = open_sweep(designer, 5000), designer.window.analyze.bar
+    designer.click(page.run)
+    designer.qtbot.waitUntil(lambda: "s left" in bar.status.text(), timeout=120_000)
+    designer.click(bar.cancel)
+    assert bar.status.text().startswith("Cancelled") and 0 < len(page.runs) < 5000 and page.run.isEnabled()

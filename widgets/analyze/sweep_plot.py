@@ -1,0 +1,158 @@
+"""A sweep's runs, plotted in one of four ways. Every point is a run, and can be clicked."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from model.analysis.batch.sweeps import Estimate, SweepRun, estimate, grouped, paired
+from model.analysis.wording import number_text
+from widgets.common import tip
+from widgets.plots import Plot
+from widgets.theme import theme, tint
+
+_GRAB_PIXELS = 12
+
+
+def _span(estimated: Estimate) -> str:
+    bounds = "" if estimated.low is None else f" (95%: {number_text(estimated.low)} to {number_text(estimated.high)})"
+    return number_text(estimated.mean) + bounds
+
+
+class SweepPlot(Plot):
+    """Each way of plotting returns a sentence about what it shows."""
+
+    picked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.points: list[tuple[float, float, SweepRun]] = []
+        self._reach: float = _GRAB_PIXELS
+        self.setMinimumSize(300, 200)
+        self.setToolTip(tip("Click a run to open it in Simulate."))
+
+    def reset(self, across: str = "", up: str = "") -> None:
+        self.getPlotItem().clear()
+        self.dress(across, up)
+        self.points, self._reach = [], _GRAB_PIXELS
+        for side in ("bottom", "left"):
+            self.getAxis(side).setTicks(None)
+        self.enableAutoRange()
+
+    def _scatter(self, points: list[tuple[float, float, SweepRun]]) -> None:
+        self.points, color = points, theme().accent
+        self.addItem(
+            pg.ScatterPlotItem(
+                [x for x, _, _ in points],
+                [y for _, y, _ in points],
+                size=8,
+                pen=pg.mkPen(color),
+                brush=tint(color, 0.35),
+            )
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        gaps = [(self.pixel_of(x, y) - event.position()).manhattanLength() for x, y, _run in self.points]
+        if gaps and min(gaps) <= self._reach:
+            self.picked.emit(self.points[gaps.index(min(gaps))][2])
+
+    def distribution(self, runs: Sequence[SweepRun], metric: str, title: str) -> str:
+        self.reset(title, "Runs")
+        known = sorted(
+            ((value, run) for run in runs if (value := run.metrics.get(metric)) is not None), key=lambda pair: pair[0]
+        )
+        values = np.array([value for value, _run in known], float)
+        if len(known):
+            low, high = values[0] - 0.5 * (values[0] == values[-1]), values[-1] + 0.5 * (values[0] == values[-1])
+            counts, edges = np.histogram(
+                values,
+                min(30, max(5, int(len(values) ** 0.5) * 2)),
+                (low, max(high, np.nextafter(low, np.inf) + abs(low) * 1e-9)),
+            )
+            self.addItem(
+                pg.BarGraphItem(
+                    x0=edges[:-1],
+                    x1=edges[1:],
+                    height=counts,
+                    brush=tint(theme().accent, 0.15),
+                    pen=pg.mkPen(theme().line),
+                )
+            )
+            heights = np.concatenate([np.arange(count) + 0.5 for count in counts])
+            self._scatter([(value, float(height), run) for (value, run), height in zip(known, heights, strict=True)])
+        return f"Mean {_span(estimate(values.tolist()))}, in the {len(known)} of {len(runs)} runs that have a value."
+
+    def against(self, runs: Sequence[SweepRun], metric: str, title: str, parameter: tuple[str, str]) -> str:
+        self.reset(parameter[1], title)
+        name, look = parameter[0], theme()
+        estimates = {
+            key[0]: estimate(run.metrics.get(metric) for run in some)
+            for key, some in sorted(grouped(runs, [name]).items())
+        }
+        shown = {x: each for x, each in estimates.items() if each.mean is not None}
+        if shown:
+            xs, means = np.array(list(shown)), np.array([each.mean for each in shown.values()], float)
+            margins = np.nan_to_num(np.array([each.high for each in shown.values()], float) - means)
+            gap = float(np.diff(xs).min()) if len(xs) > 1 else 1.0
+            known = ((run.values[name], value, run) for run in runs if (value := run.metrics.get(metric)) is not None)
+            # Spread sideways by seed, so that equal values do not hide each other.
+            self._scatter([(x + (run.seed * 0.618 % 1 - 0.5) * gap * 0.25, y, run) for x, y, run in known])
+            self.addItem(
+                pg.ErrorBarItem(x=xs, y=means, height=2 * margins, beam=gap * 0.1, pen=pg.mkPen(look.text, width=2))
+            )
+            self.addItem(
+                pg.PlotDataItem(
+                    xs, means, pen=pg.mkPen(look.text, width=2), symbol="s", symbolSize=7, symbolBrush=look.text
+                )
+            )
+        return "The line joins the means, and its bars are their 95% confidence intervals. Each dot is a run."
+
+    def heat_map(
+        self, runs: Sequence[SweepRun], metric: str, title: str, across: tuple[str, str], up: tuple[str, str]
+    ) -> str:
+        self.reset(across[1], up[1])
+        cells = {
+            key: (mean, some[0])
+            for key, some in grouped(runs, [across[0], up[0]]).items()
+            if (mean := estimate(run.metrics.get(metric) for run in some).mean) is not None
+        }
+        xs, ys = (sorted({key[axis] for key in cells}) for axis in (0, 1))
+        if cells:
+            grid = np.full((len(xs), len(ys)), np.nan)
+            for (x, y), (mean, run) in cells.items():
+                grid[xs.index(x), ys.index(y)] = mean
+                self.points.append((xs.index(x), ys.index(y), run))
+            low, high, self._reach = float(np.nanmin(grid)), float(np.nanmax(grid)), np.inf
+            image = pg.ImageItem(grid, levels=(low, high if high > low else low + 1), axisOrder="col-major")
+            image.setColorMap(pg.colormap.get("viridis"))
+            image.setRect(QRectF(-0.5, -0.5, len(xs), len(ys)))
+            self.addItem(image)
+            for x, y, _run in self.points if len(cells) <= 150 else ():
+                mean = float(grid[int(x), int(y)])
+                text = pg.TextItem(number_text(mean), "k" if mean > (low + high) / 2 else "w", anchor=(0.5, 0.5))
+                text.setPos(x, y)
+                self.addItem(text)
+            for side, values in (("bottom", xs), ("left", ys)):
+                self.getAxis(side).setTicks([[(place, f"{value:g}") for place, value in enumerate(values)]])
+        return (
+            f"The mean of “{title}” over the seeds, from dark for the least to yellow for the most. A click opens a "
+            "cell's first run."
+        )
+
+    def before_and_after(self, before: Sequence[SweepRun], after: Sequence[SweepRun], metric: str, title: str) -> str:
+        self.reset(f"Before: {title}", f"After: {title}")
+        pairs = paired(before, after, metric)
+        if not pairs:
+            return "The two sweeps have no run in common, with the same seed and values, that has this metric."
+        self.addItem(
+            pg.InfiniteLine((0, 0), 45, pen=pg.mkPen(theme().muted, style=Qt.PenStyle.DashLine)), ignoreBounds=True
+        )
+        self._scatter(pairs)
+        values = [value for old, new, _run in pairs for value in (old, new)]
+        self.setRange(xRange=(min(values), max(values)), yRange=(min(values), max(values)), padding=0.08)
+        change = estimate(new - old for old, new, _run in pairs)
+        is_clear = change.low is not None and change.high is not None and (change.low > 0 or change.high < 0)
+        verdict = "That is more than luck would explain." if is_clear else "That may be luck alone."
+        return f"On the same {len(pairs)} runs it changed by {_span(change)}. {verdict}"

@@ -1,0 +1,168 @@
+"""Setting up a sweep, and looking at its runs."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from model.analysis.batch.sweeps import SweepPlan, SweepRun
+from model.analysis.batch.tasks import Outcome
+from model.analysis.wording import number_text
+from model.errors import MindbenchError
+from widgets.analyze.batch_bar import BatchBar
+from widgets.analyze.sweep_plot import SweepPlot
+from widgets.common import Choice, button, column, holding, label, row, side_by_side, tip
+from widgets.document import Document
+from widgets.forms.scenario_fields import ScenarioFields
+from widgets.tables import Column, Table
+
+_ADVICE = "Choose how many seeds, and perhaps numbers to vary. Then choose Run."
+
+
+class SweepPage(QWidget):
+    run_opened = Signal(str, object)
+    """A scenario, and one of its runs."""
+    save_wanted = Signal(object, object)
+
+    def __init__(self, document: Document, bar: BatchBar) -> None:
+        super().__init__()
+        self._document, self._bar = document, bar
+        self.plan: SweepPlan | None = None
+        self.runs: list[SweepRun] = []
+        self._before: list[SweepRun] = []
+        self.scenario, self.kind, self.measure, self.axes = Choice(16), Choice(17), Choice(18), (Choice(12), Choice(12))
+        tips = (
+            "The scenario to run.",
+            "How the runs are plotted.",
+            "What is measured.",
+            "The number that runs across.",
+            "The number that runs up.",
+        )
+        for choice, tooltip in zip((self.scenario, self.kind, self.measure, *self.axes), tips, strict=True):
+            choice.setToolTip(tip(tooltip))
+            choice.on_pick(lambda _value: self._refresh())
+        self.forms, self.plot, self.summary = (
+            ScenarioFields(document, ["sweep", "metrics"]),
+            SweepPlot(),
+            label(wrap=True),
+        )
+        self.run = button("play", "Run", "Run every seed with every combination of values", self._run)
+        self.keep = button(
+            "pin-outline", "Keep as before", "Keep these runs, to compare with the same ones after an edit", self._keep
+        )
+        self.save = button(
+            "content-save-outline",
+            "Save…",
+            "Save the runs as CSV or JSON",
+            lambda: self.save_wanted.emit(self.plan, self.runs),
+        )
+        columns: list[Column[SweepRun]] = [
+            Column("Seed", 8, lambda run: str(run.seed), order=lambda run: run.seed),
+            Column(
+                "Values",
+                20,
+                lambda run: ", ".join(f"{value:g}" for value in run.values.values()),
+                order=lambda run: list(run.values.values()),
+            ),
+            Column(
+                "Metric",
+                30,
+                lambda run: run.error or number_text(run.metrics.get(self.measure.current)),
+                "Double-click to open the run.",
+                lambda run: run.metrics.get(self.measure.current) or 0,
+            ),
+        ]
+        self.table = Table(columns, "Finished runs appear here.", sortable=True)
+        self.table.on_double_click(self._open)
+        self.plot.picked.connect(self._open)
+        head = row(self.scenario, self.run)
+        head.setStretch(0, 1)
+        results = side_by_side(holding(column(self.plot, self.summary)), self.table, 480, 140)
+        results.setOrientation(Qt.Orientation.Vertical)
+        right = column(row(self.kind, self.measure, *self.axes, None, self.keep, self.save), results, margin=6)
+        self.setLayout(column(side_by_side(holding(column(head, self.forms, margin=6)), holding(right), 430, 930)))
+        bar.busy_changed.connect(self.run.setDisabled)
+        document.changed.connect(self._refresh)
+        document.replaced.connect(self._forget)
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self._refresh()
+
+    def _forget(self) -> None:
+        self.plan, self.runs, self._before = None, [], []
+
+    def _keep(self) -> None:
+        self._before = self.runs
+        self.summary.setText("Kept. Now make your edit and run again, to see before against after.")
+
+    def _open(self, run: SweepRun) -> None:
+        if self.plan:
+            self.run_opened.emit(self.plan.scenario.id, run)
+
+    def _run(self) -> None:
+        self._document.flush()
+        project = self._document.project
+        try:
+            scenario = project.scenario(self.scenario.current)
+            plan = SweepPlan(project, scenario, scenario.sweep, hosts=self._document.plugin)
+        except MindbenchError as error:
+            self.summary.setText(str(error))
+            return
+
+        def show(outcomes: dict[int, Outcome]) -> None:
+            self.runs = plan.runs(outcomes)
+            self._refresh()
+
+        self._before = self._before if self.plan and self.plan.scenario.id == scenario.id else []
+        self.plan = plan
+        self.kind.setCurrentIndex(-1)
+        self._bar.start(plan.tasks, show)
+
+    def _offer_choices(self) -> None:
+        def offer(choice: Choice, options: dict[str, str], usual: int = 0) -> None:
+            choice.show_options(
+                options.items(),
+                choice.current if choice.current in options else next(iter(list(options)[usual:]), None),
+            )
+
+        parameters = self.plan.parameters if self.plan else {}
+        kinds = {"distribution": "Distribution", "against": "Against a number", "heat_map": "Heat map over two"}
+        kinds = dict(list(kinds.items())[: len(parameters) + 1]) | (
+            {"paired": "Before against after"} if self._before else {}
+        )
+        offer(self.scenario, {each.id: each.label() for each in self._document.project.scenarios})
+        offer(self.kind, kinds, -1)
+        offer(self.measure, self.plan.metrics if self.plan else {})
+        offer(self.axes[0], parameters)
+        offer(self.axes[1], {name: title for name, title in parameters.items() if name != self.axes[0].current})
+        for widget, is_shown in (
+            (self.axes[0], self.kind.current in ("against", "heat_map")),
+            (self.axes[1], self.kind.current == "heat_map"),
+        ):
+            widget.setVisible(is_shown)
+        for each in (self.kind, self.measure, self.keep, self.save):
+            each.setEnabled(bool(self.runs))
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        self._offer_choices()
+        self.forms.show_scenario(self.scenario.current)
+        self.table.source.show(self.runs)
+        if self.plan is None or not self.runs:
+            self.plot.reset()
+            self.summary.setText("" if self._bar.job.is_running else _ADVICE)
+            return
+        metric, parameters = self.measure.current, self.plan.parameters
+        common = (self.runs, metric, self.plan.metrics[metric])
+        across, up = ((axis.current, parameters.get(axis.current, "")) for axis in self.axes)
+        match self.kind.current:
+            case "against":
+                said = self.plot.against(*common, across)
+            case "heat_map":
+                said = self.plot.heat_map(*common, across, up)
+            case "paired":
+                said = self.plot.before_and_after(self._before, *common)
+            case _:
+                said = self.plot.distribution(*common)
+        is_stale = self.plan.project is not self._document.project
+        self.summary.setText(said + " The project has changed since, so a run may open differently." * is_stale)

@@ -1,0 +1,23 @@
+"""The Analyze workspace: expectations and sweeps."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMainWindow, QTabWidget
+
+from widgets.analyze.batch_bar import BatchBar
+from widgets.analyze.expectations import ExpectationsPage
+from widgets.analyze.sweeps import SweepPage
+from widgets.common import column, holding
+from widgets.document import Document
+
+
+class AnalyzeWorkspace(QMainWindow):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.bar, self.tabs = BatchBar(), QTabWidget()
+        # Before the pages hear of it, so that they forget the last results of the old project too.
+        document.replaced.connect(self.bar.stop)
+        self.expectations, self.sweeps = ExpectationsPage(document, self.bar), SweepPage(document, self.bar)
+        self.tabs.addTab(self.expectations, "Expectations")
+        self.tabs.addTab(self.sweeps, "Sweep")
+        self.setCentralWidget(holding(column(self.tabs, self.bar, margin=4, spacing=0)))

@@ -1,0 +1,35 @@
+"""Choosing any number in the project."""
+
+from model.errors import MindbenchError
+from model.schema.numbers import number_paths, resolve
+from model.schema.paths import get, path_text, place_text
+from widgets.common import ElidedLabel, button, row
+from widgets.forms.editor import FieldEditor
+from widgets.picker import Entry, PickerDialog
+
+
+class NumberPathEditor(FieldEditor):
+    def build(self) -> None:
+        self._name, self._shown = ElidedLabel(), ""
+        self.chooser = button("magnify", "Choose…", "Search every number in the project", self._ask)
+        layout = row(self.chooser, self._name)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def _ask(self) -> None:
+        project = self.document.project
+        paths = sorted(number_paths(project), key=lambda path: path[0] != "behaviors")
+        entries = [
+            Entry(place_text(project, path), f"now {get(project, path)}", path_text(project, path)) for path in paths
+        ]
+        dialog = PickerDialog(self, "Choose a number to vary", entries, 62)
+        dialog.chosen.connect(self.commit)
+        dialog.open()
+
+    def refresh(self) -> None:
+        if self.value != self._shown:
+            self._shown = self.value
+            try:
+                self._name.setText(place_text(self.document.project, resolve(self.document.project, self.value)))
+            except MindbenchError:
+                self._name.setText(self.value)
