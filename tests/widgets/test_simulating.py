@@ -58,7 +58,7 @@ def test_a_wrong_belief_shows_in_the_table_on_the_map_and_in_hindsight(designer)
     assert d.simulate.scores.hindsight.text().startswith("Knowing the truth, it would have chosen Chase → Thief.")
 
     def redness(canvas, point):
-        color = canvas.grab().toImage().pixelColor((canvas.to_screen(point) + QPointF(3, 3)).toPoint())
+        color = canvas.grab().toImage().pixelColor((canvas.to_screen(point) + QPointF(2, 2)).toPoint())
         return color.red() - color.green()
 
     contact = next(each for each in snapshot.outlook.contacts if each.marker.id == "thief")

@@ -37,6 +37,13 @@ class Estimate:
     high: float | None = None
 
 
+def _share_bounds(share: float, count: int) -> tuple[float, float]:
+    """Wilson's interval. Student's would leave 0 to 1, and claim certainty when all runs agree."""
+    spread = statistics.NormalDist().inv_cdf(0.975) ** 2 / count
+    middle, margin = share + spread / 2, math.sqrt(spread * share * (1 - share) + spread**2 / 4)
+    return max(0.0, min(share, (middle - margin) / (1 + spread))), min(1.0, max(share, (middle + margin) / (1 + spread)))
+
+
 def estimate(values: Iterable[float | None]) -> Estimate:
     known = [value for value in values if value is not None]
     if len(known) < 2:
@@ -44,6 +51,8 @@ def estimate(values: Iterable[float | None]) -> Estimate:
     from scipy.special import stdtrit  # Slow to import.
 
     mean, deviation = float(statistics.mean(known)), statistics.stdev(known)
+    if set(known) <= {0, 1}:
+        return Estimate(len(known), mean, deviation, *_share_bounds(mean, len(known)))
     margin = float(stdtrit(len(known) - 1, 0.975)) * deviation / math.sqrt(len(known))
     return Estimate(len(known), mean, deviation, mean - margin, mean + margin)
 

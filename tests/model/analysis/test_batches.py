@@ -164,3 +164,9 @@ def test_names_stay_text_in_a_spreadsheet(tmp_path, name):
     assert (
         head[2] == row[0] == (name if name[0] == "x" else f"'{name}") and float(row[2]) == -1 and f'"{row[0]}"' in text
     )
+
+
+def test_the_interval_of_a_yes_or_no_metric_stays_between_none_and_all():
+    most, every = estimate([1] * 8 + [0] * 2), estimate([1] * 12)
+    assert (most.low, most.high) == pytest.approx((0.490, 0.943), abs=0.001)
+    assert (every.low, every.high) == pytest.approx((0.758, 1), abs=0.001)
