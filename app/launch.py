@@ -1,5 +1,8 @@
 """Starting the window, or saying why it cannot start. Qt aborts the process when it has no screen, so we look first."""
 
+import contextlib
+import gc
+import importlib
 import os
 import subprocess
 import sys
@@ -26,19 +29,24 @@ def _require_a_screen() -> None:
         return
     if not (platform or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise MindbenchError(f"There is no display to open a window on.\n{_HEADLESS}")
-    probe = subprocess.run(
-        [sys.executable, "-P", "-c", _PROBE], capture_output=True, encoding="utf-8", errors="replace", check=False
-    )
+    command = [sys.executable, "-P", "-c", _PROBE]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace") as probe:
+        # The slow imports happen meanwhile. If they fail, the probe says why.
+        with contextlib.suppress(ImportError):
+            importlib.import_module("app.application")
+        complaints = probe.communicate()[1]
     if probe.returncode:
         cause = next(
-            (line for line in probe.stderr.splitlines() if "Error:" in line or "qt.qpa" in line), "Qt did not start."
+            (line for line in complaints.splitlines() if "Error:" in line or "qt.qpa" in line), "Qt did not start."
         )
-        is_unreachable = "could not connect to display" in probe.stderr
+        is_unreachable = "could not connect to display" in complaints
         advice = "Check that DISPLAY names a running display." if is_unreachable else INSTALL_ADVICE
         raise MindbenchError(f"The window cannot open. {cause}\n{advice}\n{_HEADLESS}")
 
 
 def launch(source: str | None, plugin: Path | None = None) -> int:
+    # Starting up makes no garbage worth finding, and then the window collects it on a timer.
+    gc.disable()
     try:
         _require_a_screen()
     except MindbenchError:

@@ -5,6 +5,7 @@ none, and a point is the complex number x + iy, so that it fits in one cell.
 """
 
 import copy
+import math
 from collections.abc import Iterator
 from typing import Any, Self, TypeAlias
 
@@ -20,6 +21,7 @@ FOREVER = 2**30
 """The tick at which something lasting ends."""
 
 _BYTES_AN_ARRAY = 150
+_FEW_CELLS = 1000
 
 
 class Columns:
@@ -61,13 +63,24 @@ class Columns:
 
 def as_index(references: Array) -> Array:
     """Reference cells as integers, with none in place of unknown."""
-    return np.asarray(np.fmax(np.real(references), NONE)).astype(np.int64)
+    return np.asarray(np.fmax(references.real, NONE)).astype(np.int64)
+
+
+def spread(values: Array, shape: tuple[int, ...]) -> Array:
+    """Broadcasts, only for reading. NumPy's own function takes longer than most sums on a few agents do."""
+    if values.shape == shape:
+        return values
+    if math.prod(shape) > _FEW_CELLS:
+        return np.broadcast_to(values, shape)
+    filled = np.empty(shape, values.dtype)
+    filled[...] = values
+    return filled
 
 
 def groups(labels: Array) -> Iterator[tuple[int, Array]]:
     """Each distinct label, in ascending order, with the positions that hold it."""
     for label in sorted(set(labels.tolist())):
-        yield label, np.flatnonzero(labels == label)
+        yield label, (labels == label).nonzero()[0]
 
 
 def directions(offsets: Array) -> Array:
@@ -77,7 +90,7 @@ def directions(offsets: Array) -> Array:
 
 def to_ticks(seconds: Array | float, tick_length: float) -> Array:
     """The whole ticks needed for a time to pass. The slack keeps 0.3 / 0.1 from rounding up to 4."""
-    return np.asarray(np.clip(np.ceil(np.asarray(seconds) / tick_length - 1e-9), 0, FOREVER // 2)).astype(np.int64)
+    return np.asarray(np.minimum(np.maximum(np.ceil(seconds / tick_length - 1e-9), 0), FOREVER // 2)).astype(np.int64)
 
 
 def extended(column: Array, length: int, blank: object, axis: int = 0) -> Array:

@@ -82,6 +82,28 @@ def scores_for(project: Project, behaviors: list[Behavior], values: Mapping[Inpu
     return found
 
 
+class Rescorer:
+    """Gives what scores_for does, but after an edit scores only the behaviors that changed."""
+
+    def __init__(self) -> None:
+        self._setting: object = None
+        self._known: dict[str, tuple[Behavior, Array]] = {}
+
+    def scores(
+        self, project: Project, behaviors: list[Behavior], values: Mapping[InputKey, Array | float]
+    ) -> list[Array]:
+        setting = project.combine, {key: np.asarray(value).tolist() for key, value in values.items()}
+        known = self._known if setting == self._setting else {}
+        scored = [
+            known[each.id]
+            if each.id in known and known[each.id][0] is each
+            else (each, scores_for(project, [each], values)[0])
+            for each in behaviors
+        ]
+        self._setting, self._known = setting, {pair[0].id: pair for pair in scored}
+        return [score for _behavior, score in scored]
+
+
 def winners(behaviors: list[Behavior], scores: list[Array], threshold: float, barred: Collection[str] = ()) -> Array:
     """The position of the best behavior of the highest eligible rank, or none."""
     shape = np.broadcast_shapes((1, 1), *(score.shape for score in scores))

@@ -23,6 +23,8 @@ _SHAPES: dict[str, tuple[str, Callable[[Array, float, float], Any]]] = {
 
 def _power(base: Array, exponent: float) -> Any:
     # The general power is many times slower for a negative base.
+    if exponent == 2:
+        return base * base
     if exponent.is_integer():
         size = np.abs(base) ** exponent
         return size if exponent % 2 == 0 else np.copysign(size, base)
@@ -37,35 +39,35 @@ def _spline(curve: PointsCurve) -> Any:
 
 
 def unbounded(curve: Curve, x: Array) -> Array:
-    """The curve before it is held to [0, 1]; NaN where it is undefined."""
+    """The curve before it is held to [0, 1], as a new array; NaN where it is undefined."""
     if isinstance(curve, StepCurve):
         return np.asarray(np.where(x >= curve.threshold, curve.above, curve.below) + x * 0)
     if isinstance(curve, PointsCurve):
         xs, ys = zip(*curve.points, strict=True)
         return np.asarray(_spline(curve)(np.clip(x, xs[0], xs[-1])) if curve.smooth else np.interp(x, xs, ys))
     u = x - curve.x_shift if curve.x_shift else x
+    exponent = vars(curve).get("exponent", 1.0)
+    y = np.asarray(_SHAPES[curve.kind][1](u, curve.slope, exponent))
     # Any number to the power 0 is 1, even an unknown one.
-    unknown = x * 0 if getattr(curve, "exponent", 1) == 0 else 0
-    return np.asarray(
-        _SHAPES[curve.kind][1](u, curve.slope, getattr(curve, "exponent", 1.0)) + (curve.y_shift + unknown)
-    )
+    y += curve.y_shift + (x * 0 if exponent == 0 else 0)
+    return y
 
 
+@np.errstate(all="ignore")
 def respond(curve: Curve, x: Array) -> Array:
-    with np.errstate(all="ignore"):
-        y = unbounded(curve, x)
-    if isinstance(curve, ShapedCurve) and curve.zero_at_infinity:
-        y = np.where(y == np.inf, 0.0, y)
-    return np.asarray(np.minimum(np.fmax(y, 0.0), 1.0))
+    y = unbounded(curve, x)
+    if vars(curve).get("zero_at_infinity"):
+        y[y == np.inf] = 0.0
+    return np.asarray(np.minimum(np.fmax(y, 0.0, out=y), 1.0, out=y))
 
 
 def normalize(consideration: Consideration, raw: Array) -> Array:
     """NaN for an empty range."""
     span = consideration.high - consideration.low
-    x = (raw - consideration.low) / (span or np.nan)
+    x = np.asarray((raw - consideration.low if consideration.low else raw) / (span or np.nan))
     if consideration.outside == "extend":
-        return np.asarray(x)
-    return np.asarray(x - np.floor(x) if consideration.outside == "wrap" else np.minimum(np.maximum(x, 0.0), 1.0))
+        return x
+    return np.asarray(x - np.floor(x) if consideration.outside == "wrap" else x.clip(0.0, 1.0, out=x))
 
 
 def equation(curve: Curve) -> str:

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from model.arrays import NONE, Array, as_index
+from model.arrays import NONE, Array, as_index, spread
 from model.formula import tree as t
 from model.formula.compile import Compiler
 from model.formula.frame import Compiled, Frame, Subjects
@@ -52,7 +52,7 @@ class Formula:
 
     def over(self, frame: Frame) -> Array:
         """A value for every context of a frame."""
-        return np.broadcast_to(self.run(frame), frame.shape)
+        return spread(self.run(frame), frame.shape)
 
     def holds(self, frame: Frame) -> Array:
         return np.asarray(self.run(frame) == 1)
@@ -120,7 +120,7 @@ def evaluate(prepared: Prepared[Effect], frame: Frame, behavior: int) -> Use:
     else:
         recipients = frame.view.known(agents)
     each = frame.ranging_over("recipient", recipients)
-    applies = np.broadcast_to(recipients.index != NONE, each.shape)
+    applies = spread(recipients.index != NONE, each.shape)
     # An agent that sorts those around it into groups is in one too.
     if effect.recipients != "one" and not isinstance(effect, GroupByPlace):
         applies = applies & (recipients.index != each.agents)
@@ -132,6 +132,6 @@ def evaluate(prepared: Prepared[Effect], frame: Frame, behavior: int) -> Use:
         # A point property may be set to nowhere.
         if not (name == "value" and formulas[name].node.type == t.POINT):
             applies = applies & ~np.isnan(values)
-    actors, chosen = (np.broadcast_to(index, each.shape)[applies] for index in (each.agents, recipients.index))
+    actors, chosen = (spread(index, each.shape)[applies] for index in (each.agents, recipients.index))
     operands = {name: values[applies] for name, values in operands.items()}
     return Use(effect, behavior, actors, chosen, operands, skipped=wanted - len(actors))

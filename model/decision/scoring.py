@@ -2,27 +2,41 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from model.arrays import NONE, Array
+from model.arrays import NONE, Array, spread
 from model.decision.curves import normalize, respond
 from model.decision.playbook import CompiledArchetype, CompiledBehavior, CompiledConsideration
 from model.decision.thinking import Thinking
 from model.formula.frame import Frame, Subjects, View
-from model.schema.behaviors import Behavior
+from model.schema.behaviors import Behavior, Consideration
 from model.schema.things import CONTACTS
+
+_MANY_CONTEXTS = 2000
 
 
 @dataclass(frozen=True)
 class Reading:
-    """One consideration, from input to factor. Each array broadcasts to (agents, targets)."""
+    """One consideration, from input to factor. Each array broadcasts to (agents, targets).
 
+    The stages between are worked out again for whoever looks, since keeping them would overflow the processor's cache.
+    """
+
+    consideration: Consideration
     raw: Array
     was_unknown: Array
-    normalized: Array
-    response: Array
     compensated: Array
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def normalized(self) -> Array:
+        return normalize(self.consideration, self.raw)
+
+    @cached_property
+    def response(self) -> Array:
+        return respond(self.consideration.curve, self.normalized)
 
 
 @dataclass(frozen=True)
@@ -62,7 +76,7 @@ class Block:
     ) -> None:
         self.thinking, self.archetype, self.view, self.agents, self.known = thinking, archetype, view, agents, known
         self._is_self = known.index == agents[:, None]
-        self._is_known = np.broadcast_to(known.index != NONE, self._is_self.shape)
+        self._is_known = spread(known.index != NONE, self._is_self.shape)
         self._is_other = self._is_known & ~self._is_self
         self.forget_results()
 
@@ -85,16 +99,19 @@ def compensate(response: Array, count: int, rule: str) -> Array:
         return response
     if rule == "geometric_mean":
         return np.asarray(response ** (1 / count))
-    return np.asarray(response + (1 - response) * (1 - 1 / count) * response)
+    made_up = np.asarray(1 - response)
+    made_up *= 1 - 1 / count
+    made_up *= response
+    made_up += response
+    return made_up
 
 
 def weigh(behavior: Behavior, inputs: Sequence[tuple[Array, Array]], rule: str) -> tuple[list[Reading], Array]:
     """From each consideration's raw value, and whether that stands in for an unknown one, to their product."""
     readings, product = [], np.ones((1, 1))
     for consideration, (raw, was_unknown) in zip(behavior.considerations, inputs, strict=True):
-        x = normalize(consideration, raw)
-        response = respond(consideration.curve, x)
-        readings.append(Reading(raw, was_unknown, x, response, compensate(response, len(inputs), rule)))
+        response = respond(consideration.curve, normalize(consideration, raw))
+        readings.append(Reading(consideration, raw, was_unknown, compensate(response, len(inputs), rule)))
     # Smallest first, so that factors of the agent or of the target alone are multiplied before they are spread out.
     for reading in sorted(readings, key=lambda reading: reading.compensated.size):
         product = product * reading.compensated
@@ -105,9 +122,11 @@ def score(block: Block, behavior: CompiledBehavior) -> Scores:
     thinking, part = block.thinking, behavior.part
     mind, project = thinking.mind, thinking.playbook.project
     frame, is_context = block.contexts(behavior)
-    at, targets = (behavior.index, frame.agents), np.broadcast_to(frame.variables["target"].index, is_context.shape)
+    at, targets = (behavior.index, frame.agents), spread(frame.variables["target"].index, is_context.shape)
     running = mind.running[at]
-    is_running = running & (mind.target[at] == targets) & is_context if running.any() else np.zeros((1, 1), bool)
+    is_running = (
+        (np.where(running, mind.target[at], NONE) == targets) & is_context if running.any() else np.zeros((1, 1), bool)
+    )
 
     inputs = [_read(thinking, consideration, frame, is_context) for consideration in behavior.considerations]
     weight = part.weight
@@ -139,8 +158,14 @@ def score(block: Block, behavior: CompiledBehavior) -> Scores:
 
     boost = block.archetype.part.selection.momentum
     momentum = np.where(is_running, boost, 1.0) if boost != 1 else np.ones((1, 1))
-    total = np.broadcast_to((weight + attraction) * momentum * product, is_context.shape)
+    total = spread((weight + attraction) * momentum * product, is_context.shape)
     return Scores(behavior, block.agents, targets, is_context, is_running, readings, attraction, momentum, total, bars)
+
+
+def _pooled(raw: Array) -> Array:
+    """One row for all, where many agents believe the same of the same targets."""
+    is_worth_testing = raw.size > _MANY_CONTEXTS and len(raw) > 1 and (raw[-1] == raw[0]).all()
+    return raw[:1] if is_worth_testing and (raw == raw[0]).all() else raw
 
 
 def _read(
@@ -149,7 +174,7 @@ def _read(
     raw = consideration.formula.run(frame)
     unknown = np.isnan(raw)
     if not unknown.any():
-        return raw, np.zeros((), bool)
+        return _pooled(raw), np.zeros((), bool)
     read, topic = consideration.input, f"input {consideration.input.id}"
     if consideration.fault_test and topic not in thinking.journal.warned:
         faulty = np.flatnonzero((consideration.fault_test(frame) & unknown & is_context).any(axis=1))

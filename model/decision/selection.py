@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import NONE, Array
+from model.arrays import NONE, Array, spread
 from model.decision.scoring import Bar, Block, Scores
 
 
@@ -24,10 +24,9 @@ def select(block: Block, cycle: int, contenders: list[Scores]) -> Choice:
     _bar_by_threshold_and_commitment(block, cycle, contenders)
     eligible = _bar_by_rank(contenders)
 
-    values = np.concatenate(
-        [np.where(allowed, item.score, -np.inf) for item, allowed in zip(contenders, eligible, strict=True)], axis=1
-    )
-    running = np.concatenate([np.broadcast_to(item.is_running, item.score.shape) for item in contenders], axis=1)
+    values = np.concatenate([item.score for item in contenders], axis=1)
+    np.putmask(values, ~np.concatenate(eligible, axis=1), -np.inf)
+    running = np.concatenate([spread(item.is_running, item.score.shape) for item in contenders], axis=1)
     rows, columns, running_columns = np.arange(count), values.argmax(axis=1), running.argmax(axis=1)
     best = floor = values[rows, columns]
     if policy.pick == "draw":

@@ -145,7 +145,7 @@ class Frame:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return np.broadcast_shapes(*(subjects.index.shape for subjects in self.variables.values()))
+        return np.broadcast(*[subjects.index for subjects in self.variables.values()]).shape
 
     def ranging_over(self, name: str, subjects: Subjects) -> "Frame":
         """A frame with one more axis, along which a new variable runs."""

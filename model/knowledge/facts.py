@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array, Columns
+from model.arrays import NEVER, NONE, Array, Columns, spread
 from model.world.codebook import UNKNOWN
 
 SENSES = ("self", "sight", "hearing", "experience", "start", "planted")
@@ -56,6 +56,14 @@ class Facts(Columns):
             setattr(facts, name, column)
         return facts
 
+    @classmethod
+    def to_offer(cls, shape: tuple[int, ...], **columns: Any) -> "Facts":
+        """The same, only for reading, which takes no room for what many facts share."""
+        facts = cls()
+        for name, (blank, dtype) in _BLANKS.items():
+            setattr(facts, name, spread(np.asarray(columns.get(name, blank), dtype), shape))
+        return facts
+
     @property
     def known(self) -> Array:
         return np.asarray(self.tick != NEVER)
@@ -91,11 +99,14 @@ def outranks(offered: Facts, held: Facts, cells: Array, surest: Array) -> Array:
 
     The order is total, which makes merging commutative, associative and idempotent.
     """
-    tick, confidence = held.tick.take(cells), held.confidence.take(cells)
+    tick = held.tick.take(cells)
     newer, as_new = offered.tick > tick, offered.tick == tick
+    if not surest.any() and newer.all():
+        return np.asarray(newer)
+    confidence = held.confidence.take(cells)
     surer, as_sure = offered.confidence > confidence, offered.confidence == confidence
     known = offered.known
-    better = known & ((tick == NEVER) | np.where(surest, surer | (as_sure & newer), newer | (as_new & surer)))
+    better = known & ((tick == NEVER) | (surest & (surer | (as_sure & newer))) | (~surest & (newer | (as_new & surer))))
     tied = known & as_new & as_sure
     if tied.any():
         tied_cells = cells[tied]

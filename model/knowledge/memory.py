@@ -1,16 +1,26 @@
 """Every memory in one table, with a row for each known (knower, subject) pair."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from model.arrays import NONE, Array, Columns
 from model.knowledge.facts import COLUMNS, Facts, outranks
 
 _SHIFT = 32
+_FEW_PAIRS = 2000
+_FIRST_HAND_COLUMNS = tuple(name for name in COLUMNS if name not in ("hops", "path"))
 _LAST_KEY = np.iinfo(np.int64).max
 
 
 def _keys(knowers: Array | int, subjects: Array | int) -> Array:
     return np.asarray((np.asarray(knowers, np.int64) << _SHIFT) + subjects)
+
+
+def _store(held: Facts, cells: Array, facts: Facts) -> None:
+    is_first_hand = not (facts.hops.any() or held.hops[cells].any())
+    for name in _FIRST_HAND_COLUMNS if is_first_hand else COLUMNS:
+        getattr(held, name)[cells] = getattr(facts, name)
 
 
 class Memory(Columns):
@@ -55,14 +65,33 @@ class Memory(Columns):
             some = np.broadcast_to(surest, taken.shape)[:, useful]
             taken[:, useful] = self.merge(knowers[useful], subjects[useful], fields, offered.rows(useful), some)
             return taken
-        cells = self._cells(knowers, subjects, fields)
+        rows = self._rows_for(knowers, subjects)
+        if len(rows) > _FEW_PAIRS and (np.diff(rows) > 0).all():
+            return self._merge_by_field(rows, fields, offered, surest)
+        cells = self._cells(fields, rows)
         taken = outranks(offered, self.facts, cells, surest)
-        self._store(cells[taken], offered.mapped(lambda column: column[taken]))
+        places = ... if taken.all() else taken.nonzero()
+        _store(self.facts.mapped(np.ravel), cells[places], offered.mapped(itemgetter(places)))
+        return taken
+
+    def _merge_by_field(self, rows: Array, fields: Array, offered: Facts, surest: Array) -> Array:
+        """The quick way for many ascending rows: most fields are taken whole, and a mask copies whole runs."""
+        taken, is_offered = np.zeros(offered.tick.shape, bool), np.zeros(len(self.keys), bool)
+        is_offered[rows] = True
+        for place, field in enumerate(fields.tolist()):
+            held, offer = self.facts.mapped(itemgetter(field)), offered.mapped(itemgetter(place))
+            better = taken[place] = outranks(offer, held, rows, surest[place])
+            if better.all():
+                _store(held, is_offered, offer)
+            else:
+                places = better.nonzero()
+                _store(held, rows[places], offer.mapped(itemgetter(places)))
         return taken
 
     def overwrite(self, knowers: Array, subjects: Array, fields: Array, facts: Facts) -> None:
         """For what is found out for certain, which outranks even a fact from earlier in the same tick."""
-        self._store(self._cells(knowers, subjects, fields), facts)
+        cells = self._cells(fields, self._rows_for(knowers, subjects))
+        _store(self.facts.mapped(np.ravel), cells, facts)
 
     def drop(self, rows: Array) -> None:
         if len(rows):
@@ -70,12 +99,12 @@ class Memory(Columns):
             kept[rows] = False
             self.keys, self.facts = self.keys[kept], self.facts.rows(kept)
 
-    def _store(self, cells: Array, facts: Facts) -> None:
-        for name in COLUMNS:
-            getattr(self.facts, name).reshape(-1)[cells] = getattr(facts, name)
+    def _cells(self, fields: Array, rows: Array) -> Array:
+        """Flat positions in the table, of shape (fields, rows)."""
+        return np.asarray(fields[:, None] * len(self.keys) + rows)
 
-    def _cells(self, knowers: Array, subjects: Array, fields: Array) -> Array:
-        """Flat positions in the table, of shape (fields, pairs), after adding a row for each new pair."""
+    def _rows_for(self, knowers: Array, subjects: Array) -> Array:
+        """Adds a row for each new pair."""
         keys = _keys(knowers, subjects)
         rows = self.keys.searchsorted(keys)
         is_new = self.keys[rows] != keys
@@ -85,4 +114,4 @@ class Memory(Columns):
             old_rows[self.keys[old_rows] != merged] = NONE
             self.keys, self.facts = merged, self.facts.mapped(lambda column: column.take(old_rows, axis=1))
             rows = merged.searchsorted(keys)
-        return np.asarray(fields[:, None] * len(self.keys) + rows)
+        return np.asarray(rows)

@@ -68,9 +68,10 @@ class Policy:
 
     def expired(self, facts: Facts, types: Array, tick: int) -> Array:
         """Which known facts about entities of these types have reached their maximum age."""
-        fields = self.all_fields[:, None]
+        fields, known = self.all_fields[:, None], facts.known
+        if not (could_be := known & (facts.tick <= tick - self.lifetime.min())).any():
+            return np.asarray(could_be)
         lifetime = self.lifetime[self.kinds_of(fields, types)]
-        known = facts.known
         old = known & (tick - facts.tick >= lifetime)
         if old.any():
             old &= ~self.surest(fields, types) | (tick - facts.tick[c.SEEN] >= lifetime)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from model.arrays import NONE, Array, as_index, groups
+from model.arrays import NEVER, NONE, Array, as_index, groups
 from model.formula import tree as t
 from model.knowledge.facts import HEARING, SIGHT, Facts
 from model.knowledge.learning import feel_tiles, know_selves, look_inside, mark_missing, true_tile_values
@@ -62,7 +62,8 @@ def _see_things(knowing: Knowing, observers: Array, things: Array, sight: Sight,
     knowers, subjects = observers[left], things[right]
     eyes, places = world.position[knowers], world.position[subjects]
     confidence = _sight_confidence(sight, places - eyes, world.values[c.HEADING].real[knowers])
-    is_exposed = (world.enclosure[knowers] == world.enclosure[subjects]) | (world.enclosure[knowers] == subjects)
+    around = world.enclosure[knowers]
+    is_exposed = (around == world.enclosure[subjects]) | (around == subjects)
     seen = np.flatnonzero((confidence >= 0) & (knowers != subjects) & is_exposed)
     confidence = confidence[seen] * visibility
     if knowing.landscape and not sight.sees_over_terrain:
@@ -106,16 +107,24 @@ def _observe(
     if not len(knowers):
         return
     world, policy = knowing.world, knowing.policy
-    truth = world.values[fields[:, None], subjects]
-    facts = Facts.of(truth.shape, value=truth, tick=knowing.tick, confidence=confidence, observer=knowers, sense=by)
+    values, doubt = world.values[fields].take(subjects, axis=1), 1 - confidence
+    misperceived = np.zeros(values.shape, bool)
     for place, field in enumerate(fields.tolist()):
-        perceived = _misperceive(knowing, field, truth[place], knowers, subjects, 1 - confidence, position_error)
+        perceived = _misperceive(knowing, field, values[place], knowers, subjects, doubt, position_error)
         if perceived is not None:
-            facts.value[place], facts.misperceived[place] = perceived, perceived != truth[place]
-    if policy.confidence_needed.any():
-        facts.erase(confidence < policy.confidence_needed[fields, None])
+            misperceived[place], values[place] = perceived != values[place], perceived
+    needed = policy.confidence_needed[fields, None]
+    facts = Facts.to_offer(
+        values.shape,
+        value=values,
+        tick=np.where(confidence < needed, NEVER, knowing.tick) if needed.any() else knowing.tick,
+        confidence=confidence,
+        observer=knowers,
+        sense=by,
+        misperceived=misperceived,
+    )
     knowing.beliefs.contacts.merge(
-        knowers, subjects, fields, facts, policy.surest(fields[:, None], world.type[subjects])
+        knowers, subjects, fields, facts, policy.surest(fields[:, None], world.type).take(subjects, axis=1)
     )
 
 

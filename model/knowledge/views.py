@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from model.arrays import FOREVER, NEVER, NONE, Array, as_index
+from model.arrays import FOREVER, NEVER, NONE, Array, as_index, spread
 from model.formula import tree as t
 from model.formula.frame import Dealings, Fittings, Subjects
 from model.knowledge.charts import Charts
@@ -86,7 +86,7 @@ class BeliefView(_CommonKnowledge):
 
     def locate(self, agents: Array, index: Array) -> Subjects:
         rows = self._memory.find(np.where(index == agents, agents, self._owners[agents]), index)
-        return Subjects(np.broadcast_to(index, rows.shape), rows)
+        return Subjects(spread(index, rows.shape), rows)
 
     def known(self, agents: Array) -> Subjects:
         memory, owners = self._memory, self._owners[agents]

@@ -14,7 +14,7 @@ from model.simulation.setup import Setup, State
 from model.world.events import Event
 
 MEMORY_BUDGET = 512 * 2**20
-_FIRST_SPACING = 10
+_FIRST_SPACING = 5
 _TALK = frozenset({"said", "asked", "answered", "tribute", "emergency", "recovered", "resigned"})
 _BYTES_AN_EVENT, _BYTES_A_FACT = 400, 300
 

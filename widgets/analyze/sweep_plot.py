@@ -94,13 +94,16 @@ class SweepPlot(Plot):
         shown = {x: each for x, each in estimates.items() if each.mean is not None}
         if shown:
             xs, means = np.array(list(shown)), np.array([each.mean for each in shown.values()], float)
-            margins = np.nan_to_num(np.array([each.high for each in shown.values()], float) - means)
+            bounds = np.array([(each.low, each.high) for each in shown.values()], float)
+            below, above = np.nan_to_num(np.abs(bounds.T - means))
             gap = float(np.diff(xs).min()) if len(xs) > 1 else 1.0
             known = ((run.values[name], value, run) for run in runs if (value := run.metrics.get(metric)) is not None)
             # Spread sideways by seed, so that equal values do not hide each other.
             self._scatter([(x + (run.seed * 0.618 % 1 - 0.5) * gap * 0.25, y, run) for x, y, run in known])
             self.addItem(
-                pg.ErrorBarItem(x=xs, y=means, height=2 * margins, beam=gap * 0.1, pen=pg.mkPen(look.text, width=2))
+                pg.ErrorBarItem(
+                    x=xs, y=means, top=above, bottom=below, beam=gap * 0.1, pen=pg.mkPen(look.text, width=2)
+                )
             )
             self.addItem(
                 pg.PlotDataItem(

@@ -78,15 +78,17 @@ class ConsiderationCard(QAbstractButton):
 
     def refresh(self, color: str, is_chosen: bool) -> None:
         part: Consideration = get(self._document.project, self.path)
-        self._shown = (
+        shown = (
             part,
             color,
             is_chosen,
             any(found.path[: len(self.path)] == self.path for found in self._document.problems),
         )
-        self.setToolTip(tip(part.label()))
-        self.setAccessibleName(part.label())
-        self.update()
+        if shown != self._shown:
+            self._shown = shown
+            self.setToolTip(tip(part.label()))
+            self.setAccessibleName(part.label())
+            self.update()
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         if self._shown is None:

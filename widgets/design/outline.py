@@ -182,11 +182,13 @@ class Outline(QWidget):
             items = getattr(self.document.project, name)
             if items is self._shown.get(name):
                 continue
-            self._shown[name] = items
+            before, self._shown[name] = self._shown.get(name, ()), items
             group.setText(0, specs_of(Project)[name].title + (f"  ({len(items)})" if items else ""))
             while group.childCount() > len(items):
                 group.takeChild(group.childCount() - 1)
             for place, item in enumerate(items):
+                if place < len(before) and before[place] is item:
+                    continue
                 child = group.child(place) if place < group.childCount() else QTreeWidgetItem(group)
                 shown = f"{item.id}\n{item.label()}\n{getattr(item, 'color', '')}"
                 if child and child.data(0, Qt.ItemDataRole.UserRole) != shown:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
 
-from model.analysis.preview import Dial, competitors, dials_of, scores_for, winners
+from model.analysis.preview import Dial, Rescorer, competitors, dials_of, winners
 from model.analysis.wording import number_text
 from model.arrays import Array
 from model.decision.ordering import behaviors_of
@@ -138,6 +138,7 @@ class Preview(QWidget):
             axis.on_pick(partial(self._pick_axis, place))
         self.bars.toggled.connect(self._toggle)
         self.map.pointed.connect(self._point_at)
+        self._for_map, self._for_bars = Rescorer(), Rescorer()
         self._sliders = column(spacing=3)
         choosers = [row(label(arrow), axis, spacing=4) for arrow, axis in zip("→↑", self.axes, strict=True)]
         for chooser in choosers:
@@ -255,7 +256,7 @@ class Preview(QWidget):
     def _winners_over(self, across: Dial, up: Dial) -> Array:
         values: dict[InputKey, Array | float] = {**self._starts, **self.values}
         values |= {across.key: samples_of(across)[None], up.key: samples_of(up)[:, None]}
-        scores = scores_for(self.document.project, self._behaviors, values)
+        scores = self._for_map.scores(self.document.project, self._behaviors, values)
         return winners(self._behaviors, scores, self._threshold, self._barred())
 
     def _most_telling_pair(self) -> Iterator[InputKey]:
@@ -275,7 +276,7 @@ class Preview(QWidget):
         self.document.observed.preview_changed.emit()
         for each in self.rows:
             each.show_value(values[each.dial.key])
-        scores = scores_for(project, behaviors, values)
+        scores = self._for_bars.scores(project, behaviors, values)
         winner = winners(behaviors, scores, self._threshold, barred).item()
         lines = [
             (each, score.item(), place == winner, each.id in barred)

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
@@ -34,6 +35,12 @@ class _Caption:
     color: str
     importance: int
     border: str | None
+
+
+@lru_cache(maxsize=256)
+def _solid(edge: str, fill: str, opacity: float) -> tuple[QPen, QBrush]:
+    """Making these anew for each of a crowd takes longer than drawing with them."""
+    return QPen(tint(edge, 0.75 * opacity), 1), QBrush(tint(fill, opacity))
 
 
 class Sketch:
@@ -139,7 +146,9 @@ class Sketch:
         if outline:
             self._style(QColor(outline), 1.8, tint(self.theme.base, 0.6))
         else:
-            self._style(tint(self.theme.text, 0.75 * opacity), 1, tint(look.color, opacity))
+            pen, brush = _solid(self.theme.text, look.color, opacity)
+            self.painter.setPen(pen)
+            self.painter.setBrush(brush)
         facing = cmath.rect(1, math.radians(heading or 0))
         if look.shape == "circle":
             self.painter.drawEllipse(centre, radius, radius)

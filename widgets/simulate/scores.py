@@ -32,6 +32,7 @@ COLUMNS = {
     "Comp.": "Compensated: the factor that goes into the score. For a whole context, the score.",
 }
 NAME, RAW, NORMALIZED, CURVE, RESPONSE, COMPENSATED = range(len(COLUMNS))
+_ROWS_AT_ONCE = 100
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -68,11 +69,26 @@ class ScoreModel(QAbstractItemModel):
         super().__init__(parent)
         self.contexts: list[Context] = []
         self._lines: dict[int, list[Factor | _Term]] = {}
+        self._listed = _ROWS_AT_ONCE
 
-    def show(self, contexts: list[Context]) -> None:
+    def show(self, contexts: list[Context], scrolled: int) -> None:
         self.beginResetModel()
+        self._listed = scrolled + _ROWS_AT_ONCE
         self.contexts, self._lines = contexts, {}
         self.endResetModel()
+
+    def list_up_to(self, count: int) -> None:
+        """A crowd has thousands of contexts, and Qt lays out every row that it is told of."""
+        if (count := min(count, len(self.contexts))) > self._listed:
+            self.beginInsertRows(ROOT, self._listed, count - 1)
+            self._listed = count
+            self.endInsertRows()
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return not parent.isValid() and self._listed < len(self.contexts)
+
+    def fetchMore(self, _parent: Index) -> None:
+        self.list_up_to(self._listed + _ROWS_AT_ONCE)
 
     def lines(self, row: int) -> list[Factor | _Term]:
         if row not in self._lines:
@@ -111,7 +127,7 @@ class ScoreModel(QAbstractItemModel):
 
     def rowCount(self, parent: Index = ROOT) -> int:
         if not parent.isValid():
-            return len(self.contexts)
+            return min(self._listed, len(self.contexts))
         return 0 if parent.internalId() or parent.column() else len(self.lines(parent.row()))
 
     def columnCount(self, parent: Index = ROOT) -> int:
@@ -223,10 +239,10 @@ class ScoreTree(QTreeView):
         scrolled = self.verticalScrollBar().value()
         self._top_score = max([1.0, *(context.score for context in contexts)])
         self.source.show(
-            sorted(contexts, key=lambda context: (not context.won, context.role != "solo", -context.score))
+            sorted(contexts, key=lambda context: (not context.won, context.role != "solo", -context.score)), scrolled
         )
         self.blockSignals(True)
-        for row, context in enumerate(self.source.contexts):
+        for row, context in enumerate(self.source.contexts[: self.source.rowCount()]):
             if self._unfolded.get(_key(context), context.won and context.role == "solo"):
                 self.expand(self.source.index(row, 0))
         self.blockSignals(False)
@@ -264,6 +280,7 @@ class ScoreTree(QTreeView):
     def reveal(self, wanted: Context) -> None:
         for row, context in enumerate(self.source.contexts):
             if _key(context) == _key(wanted):
+                self.source.list_up_to(row + _ROWS_AT_ONCE)
                 self.expand(index := self.source.index(row, 0))
                 self.scrollTo(index, QTreeView.ScrollHint.PositionAtTop)
 

@@ -41,7 +41,9 @@ def _share_bounds(share: float, count: int) -> tuple[float, float]:
     """Wilson's interval. Student's would leave 0 to 1, and claim certainty when all runs agree."""
     spread = statistics.NormalDist().inv_cdf(0.975) ** 2 / count
     middle, margin = share + spread / 2, math.sqrt(spread * share * (1 - share) + spread**2 / 4)
-    return max(0.0, min(share, (middle - margin) / (1 + spread))), min(1.0, max(share, (middle + margin) / (1 + spread)))
+    return max(0.0, min(share, (middle - margin) / (1 + spread))), min(
+        1.0, max(share, (middle + margin) / (1 + spread))
+    )
 
 
 def estimate(values: Iterable[float | None]) -> Estimate:

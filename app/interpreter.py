@@ -1,0 +1,18 @@
+"""Setting Python up for a window that shares its process with a busy simulation."""
+
+import sys
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
+
+
+def tune_interpreter() -> QTimer:
+    """Gives the timer that collects garbage from now on. Keep it for as long as the window."""
+    # The window waits this long for the simulation's thread each time that Qt calls into Python.
+    sys.setswitchinterval(0.0005)
+    # Left to itself, Python could destroy Qt objects from the simulation's thread.
+    collector, timer = GarbageCollector(interval=1.0), QTimer(interval=1000)
+    collector.timer.stop()
+    timer.timeout.connect(lambda: collector.check())
+    timer.start()
+    return timer

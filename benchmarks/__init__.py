@@ -1,0 +1,1 @@
+"""Measures Mindbench against its speed targets: python -m benchmarks"""
