@@ -237,8 +237,9 @@ class MainWindow(QMainWindow):
         self.design.refresh()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        # Refused first, so that a fault while saving does not close the window on unsaved work.
+        event.ignore()
         if not self.files.may_discard():
-            event.ignore()
             return
         self._settings.setValue("geometry", self.saveGeometry())
         for title, workspace in self._workspaces.items():

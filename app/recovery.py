@@ -21,10 +21,13 @@ AUTOSAVE_MS = 1500
 
 
 def _lock(file: Path) -> QLockFile | None:
-    """None while a living process holds it. The system knows of a dead one, however long ago it died."""
+    """None while a living process holds it. Where no lock can be written, as on a full disk, it goes without."""
     lock = QLockFile(f"{file}.lock")
     lock.setStaleLockTime(0)
-    return lock if lock.tryLock(0) else None
+    # A power cut can leave a lock that names no process. The system refuses to remove one that is really held.
+    if not lock.tryLock(0) and lock.removeStaleLockFile():
+        lock.tryLock(0)
+    return None if lock.error() == QLockFile.LockError.LockFailedError else lock
 
 
 def _origin(file: Path) -> Path:
@@ -36,6 +39,24 @@ def _remove(file: Path) -> None:
     for each in (file, _origin(file)):
         with contextlib.suppress(OSError):
             each.unlink()
+
+
+def _newest_first(folder: Path) -> list[Path]:
+    times = {}
+    with contextlib.suppress(OSError):
+        for file in folder.glob(f"*{SUFFIX}"):
+            with contextlib.suppress(OSError):
+                times[file] = file.stat().st_mtime
+    return sorted(times, key=lambda file: -times[file])
+
+
+def _read_origin(file: Path) -> Path | None:
+    """None if it is damaged too, so that saving asks for a place."""
+    with contextlib.suppress(OSError, ValueError):
+        text = _origin(file).read_text(encoding="utf-8")
+        if "\0" not in text and Path(text).is_absolute():
+            return Path(text)
+    return None
 
 
 class Recovery(QObject):
@@ -69,7 +90,8 @@ class Recovery(QObject):
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise FileError(self._folder, f"The folder cannot be made: {error.strerror}.") from None
-        self._held = self._held or _lock(self.file)
+        if not (self._held and self._held.isLocked()):
+            self._held = _lock(self.file)
         write_text(_origin(self.file), str(origin.absolute()) if origin else "")
         project_file.save(project, self.file)
         return iter(())
@@ -77,6 +99,7 @@ class Recovery(QObject):
     def _report(self, trouble: str) -> None:
         if trouble:
             self.failed.emit(f"Autosave is not working, so save often. {trouble}")
+            self._schedule()
 
     def close(self) -> None:
         """For when the work has been saved, or given up on purpose."""
@@ -88,29 +111,27 @@ class Recovery(QObject):
 
     def offer(self) -> bool:
         """Asks about each file that a crash left behind, until one is taken up. Those put off are kept."""
-        with contextlib.suppress(OSError):
-            for file in sorted(self._folder.glob(f"*{SUFFIX}"), key=lambda file: -file.stat().st_mtime):
-                if file != self.file and (lock := _lock(file)):
-                    is_taken = self._offer(file)
-                    lock.unlock()
-                    if is_taken:
-                        return True
+        for file in _newest_first(self._folder):
+            if file != self.file and (lock := _lock(file)):
+                is_taken = self._offer(file)
+                lock.unlock()
+                if is_taken:
+                    return True
         return False
 
     def _offer(self, file: Path) -> bool:
         try:
             project = project_file.load(file)
         except MindbenchError as error:
-            kept = file.with_name(f"{file.name}.damaged")
-            file.replace(kept)
+            kept = file
+            with contextlib.suppress(OSError):
+                kept = file.replace(file.with_name(f"{file.name}.damaged"))
             detail = f"{error}\n\nIt has been kept as {kept}."
             message_box(
                 self._window, QMessageBox.Icon.Warning, "Unsaved work was found, but cannot be read.", detail
             ).open()
             return False
-        origin = ""
-        with contextlib.suppress(OSError, ValueError):
-            origin = _origin(file).read_text(encoding="utf-8").partition("\0")[0]
+        origin = _read_origin(file)
         detail = (
             f"It had unsaved changes to “{origin or project.name}”. Recovering opens them, and changes no file until "
             "you save."
@@ -124,7 +145,7 @@ class Recovery(QObject):
         if answer == choices.Discard:
             _remove(file)
         elif answer == choices.Open:
-            self._document.replace(project, Path(origin) if origin else None, (), unsaved=True)
+            self._document.replace(project, origin, (), unsaved=True)
             with contextlib.suppress(MindbenchError):
                 self._write(project, self._document.file)
                 _remove(file)

@@ -20,12 +20,20 @@ from model.schema.companions import spread
 from model.schema.paths import exists, place_text, put
 from model.schema.project import Project
 from widgets.common import literal
-from widgets.jobs import Job
+from widgets.jobs import Job, fault_text
 from widgets.observations import Observations
 
 _CHECK_DELAY_MS = 120
 OVERVIEW: Path = ("overview",)
 """The selection that stands for the graph of the whole project."""
+
+
+def _problems_of(project: Project) -> list[Problem]:
+    """A fault in a check must not keep a project from opening, or pass for a clean bill."""
+    try:
+        return find_problems(project)
+    except Exception as error:
+        return [Problem("warning", (), f"The project could not be checked. {fault_text(error)}")]
 
 
 @dataclass(frozen=True)
@@ -118,7 +126,7 @@ class Document(QObject):
         self.observed.clear()
         self.undo_stack.clear()
         (self.undo_stack.resetClean if unsaved else self.undo_stack.setClean)()
-        self.problems = find_problems(project)
+        self.problems = _problems_of(project)
         self.replaced.emit()
         self.changed.emit()
         self.selected.emit()
@@ -200,11 +208,11 @@ class Document(QObject):
     def check(self) -> None:
         self._check_timer.stop()
         self._checking.cancel()
-        self._show_problems(find_problems(self.project))
+        self._show_problems(_problems_of(self.project))
 
     def _check_in_background(self) -> None:
         project = self.project
-        self._checking.start(lambda: iter([find_problems(project)]))
+        self._checking.start(lambda: iter([_problems_of(project)]))
 
     def _show_problems(self, problems: list[Problem]) -> None:
         self.problems = problems
