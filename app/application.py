@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 import platformdirs
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
 from app.faults import FaultReporter, start_log
+from app.interpreter import tune_interpreter
 from app.main_window import MainWindow
 from widgets.theme import icon
 
@@ -18,8 +18,7 @@ def run_application(source: str | None, plugin: Path | None) -> int:
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Mindbench")
     application.setWindowIcon(icon("head-cog", "#4477aa"))
-    # Left to itself, Python could destroy Qt objects from the simulation's thread.
-    collector = GarbageCollector(interval=1.0)
+    collector = tune_interpreter()
     log = start_log(Path(platformdirs.user_log_dir("Mindbench", False), "mindbench.log"))
     settings = QSettings(
         str(Path(platformdirs.user_config_dir("Mindbench", False), "settings.ini")), QSettings.Format.IniFormat
@@ -37,5 +36,5 @@ def run_application(source: str | None, plugin: Path | None) -> int:
 
     QTimer.singleShot(0, begin)
     status = application.exec()
-    collector.timer.stop()
+    collector.stop()
     return status

@@ -105,7 +105,7 @@ class Outline(QWidget):
             group.setToolTip(0, tip(specs_of(Project)[name].description))
             group.setExpanded(name in _OPEN_AT_FIRST)
             group.setFlags(Qt.ItemFlag.ItemIsEnabled)
-        self._shown: dict[str, object] = {}
+        self._shown: dict[str, tuple[object, ...]] = {}
         self.tree.itemSelectionChanged.connect(self._on_picked)
         self.tree.itemPressed.connect(self._on_picked)
         self.tree.itemClicked.connect(lambda item: item.setExpanded(not item.isExpanded()))

@@ -157,7 +157,7 @@ class Preview(QWidget):
         content.setStretch(4, 2)
         self.setLayout(content)
         self.setMinimumWidth(215)
-        self._timer = QTimer(self, singleShot=True, interval=150)
+        self._timer = QTimer(self, singleShot=True, interval=250)
         self._timer.timeout.connect(self.refresh)
         document.changed.connect(self._on_change)
         document.selected.connect(self._on_change)
