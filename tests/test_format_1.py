@@ -1,0 +1,56 @@
+"""What format 1 promised. The files are frozen: when one of these fails, mend the code or write a migration."""
+
+import json
+
+import pytest
+
+from model.analysis.explain import explain
+from model.formats.project_file import dumps, load
+from model.simulation.history import History
+from model.simulation.setup import Setup
+from tests.building import DATA
+
+FOLDER = DATA / "format_1"
+EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
+PLUGIN = {"is_big": lambda size: size > 2}
+TICKS = 150
+DECISIONS = {"chose", "began", "failed", "stalled", "refused", "moved", "emergency", "phase", "recovered", "resigned"}
+NAMED = ("tick", "kind", "entity", "behavior", "target", "check", "thing", "detector", "phase")
+
+
+def outcome(project, scenario):
+    history = History(Setup(project, project.scenario(scenario), None, PLUGIN))
+    history.seek(TICKS)
+    events = (event.as_json() for event in history.events() if event.kind in DECISIONS)
+    return {
+        "decisions": [" ".join(str(event[name]) for name in NAMED if event.get(name) is not None) for event in events],
+        "scores": {
+            f"{agent['id']} {context['behavior']} {context['target']}": round(context["score"], 6)
+            for agent in explain(history, None)["agents"][:2]
+            for context in agent["contexts"]
+        },
+    }
+
+
+def is_within(saved, reopened):
+    """Later formats may add fields, but lose and change none."""
+    if isinstance(saved, dict):
+        return all(key in reopened and is_within(value, reopened[key]) for key, value in saved.items())
+    if isinstance(saved, list):
+        return len(saved) == len(reopened) and all(map(is_within, saved, reopened))
+    return saved == reopened
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_project_opens_whole(name):
+    path = FOLDER / f"{name}.mindbench.json"
+    saved = json.loads(path.read_text(encoding="utf-8"))
+    del saved["format"]
+    assert is_within(saved, json.loads(dumps(load(path))))
+
+
+@pytest.mark.parametrize(("name", "scenario"), [(name, scenario) for name in EXPECTED for scenario in EXPECTED[name]])
+def test_its_agents_decide_as_they_did(name, scenario):
+    found, expected = outcome(load(FOLDER / f"{name}.mindbench.json"), scenario), EXPECTED[name][scenario]
+    assert found["decisions"] == expected["decisions"]
+    assert found["scores"] == pytest.approx(expected["scores"], abs=2e-6)
