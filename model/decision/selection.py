@@ -35,12 +35,13 @@ def select(block: Block, cycle: int, contenders: list[Scores]) -> Choice:
         drawn = block.thinking.dice.roll(f"draw {cycle}", block.agents) * tickets[:, -1]
         columns = (tickets > drawn[:, None]).argmax(axis=1)
     keeps = running[rows, running_columns] & (values[rows, running_columns] >= floor)
-    columns = np.where(keeps, running_columns, columns)
+    columns = np.where(best > -np.inf, np.where(keeps, running_columns, columns), NONE)
 
     behaviors, targets, first = np.full(count, NONE), np.full(count, NONE), 0
     for item in contenders:
-        won = np.flatnonzero((columns >= first) & (columns < first + item.score.shape[1]) & (best > -np.inf))
-        behaviors[won], targets[won] = item.behavior.index, item.targets[won, columns[won] - first]
+        won = ((columns >= first) & (columns < first + item.score.shape[1])).nonzero()[0]
+        if len(won):
+            behaviors[won], targets[won] = item.behavior.index, item.targets[won, columns[won] - first]
         first += item.score.shape[1]
     return Choice(behaviors, targets)
 

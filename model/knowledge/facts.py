@@ -70,8 +70,7 @@ class Facts(Columns):
 
     def mapped(self, change: Callable[[Array], Array]) -> "Facts":
         facts = Facts()
-        for name in COLUMNS:
-            setattr(facts, name, change(getattr(self, name)))
+        vars(facts).update({name: change(column) for name, column in vars(self).items()})
         return facts
 
     def rows(self, which: Array | slice) -> "Facts":

@@ -71,7 +71,7 @@ class Memory(Columns):
         cells = self._cells(fields, rows)
         taken = outranks(offered, self.facts, cells, surest)
         places = ... if taken.all() else taken.nonzero()
-        _store(self.facts.mapped(np.ravel), cells[places], offered.mapped(itemgetter(places)))
+        _store(self.facts.mapped(np.ndarray.ravel), cells[places], offered.mapped(itemgetter(places)))
         return taken
 
     def _merge_by_field(self, rows: Array, fields: Array, offered: Facts, surest: Array) -> Array:
@@ -91,7 +91,7 @@ class Memory(Columns):
     def overwrite(self, knowers: Array, subjects: Array, fields: Array, facts: Facts) -> None:
         """For what is found out for certain, which outranks even a fact from earlier in the same tick."""
         cells = self._cells(fields, self._rows_for(knowers, subjects))
-        _store(self.facts.mapped(np.ravel), cells, facts)
+        _store(self.facts.mapped(np.ndarray.ravel), cells, facts)
 
     def drop(self, rows: Array) -> None:
         if len(rows):

@@ -57,6 +57,8 @@ def _apply(tick: Tick, batch: Batch, fallible: set[int] | None = None) -> None:
 def _clean_up(tick: Tick) -> None:
     """Releases what ended behaviors had reserved, and applies the effects of their ending."""
     endings, world, batch = tick.thinking.endings, tick.world, Batch(tick)
+    if not endings:
+        return
     for ending in endings:
         behavior = ending.behavior
         reserved = np.flatnonzero(world.reserved_for == behavior.index)

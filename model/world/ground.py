@@ -51,19 +51,22 @@ class Ground:
 
     def held_inside(self, points: Array) -> Array:
         margin = self.tile_size * 1e-3
-        x, y = np.clip(points.real, 0, self.extent.real - margin), np.clip(points.imag, 0, self.extent.imag - margin)
+        x = np.minimum(np.maximum(points.real, 0), self.extent.real - margin)
+        y = np.minimum(np.maximum(points.imag, 0), self.extent.imag - margin)
         return np.asarray(x + 1j * y)
 
     def clearness(self, starts: Array, ends: Array) -> Array:
         """The share of sight left after the tiles between each pair of points. The two end tiles hide nothing."""
+        if not len(starts):
+            return np.zeros(0)
         starts, ends = self.held_inside(starts) / self.tile_size, self.held_inside(ends) / self.tile_size
         at_once = max(1, _CELLS_AT_ONCE // max(self.kinds.shape))
         some = [slice(first, first + at_once) for first in range(0, len(starts), at_once)]
-        return np.concatenate([self._clearness(starts[part], ends[part]) for part in some] or [np.zeros(0)])
+        return np.concatenate([self._clearness(starts[part], ends[part]) for part in some])
 
     def _clearness(self, starts: Array, ends: Array) -> Array:
         # Every tile on a line is entered across a vertical or a horizontal grid line: one row of each array for each.
-        along, along_end = np.stack([starts.real, starts.imag]), np.stack([ends.real, ends.imag])
+        along, along_end = np.array([starts.real, starts.imag]), np.array([ends.real, ends.imag])
         first, last = along.astype(np.int64), along_end.astype(np.int64)
         crossings, forward = np.abs(last - first)[..., None], np.sign(last - first)[..., None]
         number = np.minimum(np.arange(1, int(crossings.max()) + 1), crossings)
@@ -74,7 +77,7 @@ class Ground:
         nudge = np.array([1e-9, -1e-9])[:, None, None] * forward[::-1]
         across = np.floor(along[::-1, :, None] + progress * span[::-1] + nudge).astype(np.int64)
         columns = self.kinds.shape[1]
-        tiles = np.stack([across[0] * columns + entered[0], entered[1] * columns + across[1]])
+        tiles = np.array([across[0] * columns + entered[0], entered[1] * columns + across[1]])
         first_tile, last_tile = first[1] * columns + first[0], last[1] * columns + last[0]
         between = (np.arange(1, tiles.shape[-1] + 1) <= crossings) & (tiles != last_tile[:, None])
         passing = self._transparency.take(tiles, mode="clip")
