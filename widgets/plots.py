@@ -17,6 +17,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setAntialiasing(True)
         self.showGrid(True, True, 0.15)
         self._dressed_as: object = None
+        # Only now: on an axis that has a title, this very call scales the numbers by a thousand.
+        for side in ("bottom", "left"):
+            self.getAxis(side).enableAutoSIPrefix(False)
 
     def dress(self, across: str, up: str) -> None:
         """Titles the axes, as plain text, and follows the theme."""
@@ -26,7 +29,6 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.setBackground(look.base)
             for side, text in (("bottom", across), ("left", up)):
                 axis = self.getAxis(side)
-                axis.enableAutoSIPrefix(False)
                 axis.setTextPen(look.muted)
                 axis.setPen(look.muted)
                 axis.setLabel(html.escape(text), color=look.muted)

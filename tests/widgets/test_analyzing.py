@@ -84,3 +84,12 @@ def test_cancelling_keeps_the_finished_runs(designer):
     designer.qtbot.waitUntil(lambda: "s left" in bar.status.text(), timeout=120_000)
     designer.click(bar.cancel)
     assert bar.status.text().startswith("Cancelled") and 0 < len(page.runs) < 5000 and page.run.isEnabled()
+
+
+def test_an_axis_keeps_its_numbers_when_its_title_changes(designer):
+    plot = designer.window.analyze.sweeps.plot
+    plot.dress("Share", "Runs")
+    plot.setRange(xRange=(0, 0.5))
+    plot.dress("Speed", "Runs")
+    axis = plot.getAxis("bottom")
+    assert axis.tickStrings([2], axis.autoSIPrefixScale, 1) == ["2"]

@@ -155,7 +155,7 @@ class SweepPlot(Plot):
         self._scatter(pairs)
         values = [value for old, new, _run in pairs for value in (old, new)]
         self.setRange(xRange=(min(values), max(values)), yRange=(min(values), max(values)), padding=0.08)
-        change = estimate(new - old for old, new, _run in pairs)
+        change = estimate((new - old for old, new, _run in pairs), are_changes=True)
         is_clear = change.low is not None and change.high is not None and (change.low > 0 or change.high < 0)
         verdict = "That is more than luck would explain." if is_clear else "That may be luck alone."
         return f"On the same {len(pairs)} runs it changed by {_span(change)}. {verdict}"

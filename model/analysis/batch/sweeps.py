@@ -46,14 +46,15 @@ def _share_bounds(share: float, count: int) -> tuple[float, float]:
     )
 
 
-def estimate(values: Iterable[float | None]) -> Estimate:
+def estimate(values: Iterable[float | None], are_changes: bool = False) -> Estimate:
+    """Changes could have been negative, so they are no share even if all are 0 or 1."""
     known = [value for value in values if value is not None]
     if len(known) < 2:
         return Estimate(len(known), next(iter(known), None))
     from scipy.special import stdtrit  # Slow to import.
 
     mean, deviation = float(statistics.mean(known)), statistics.stdev(known)
-    if set(known) <= {0, 1}:
+    if set(known) <= {0, 1} and not are_changes:
         return Estimate(len(known), mean, deviation, *_share_bounds(mean, len(known)))
     margin = float(stdtrit(len(known) - 1, 0.975)) * deviation / math.sqrt(len(known))
     return Estimate(len(known), mean, deviation, mean - margin, mean + margin)
