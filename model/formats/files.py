@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import os
+import re
 import shutil
 import uuid
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 from model.errors import MindbenchError
 
 MAX_FILE_BYTES = 100 * 2**20
+_CONFLICT = re.compile(r"^(<{7}|={7}|>{7})( |\r?$)", re.MULTILINE)
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -22,6 +24,17 @@ class FileError(MindbenchError):
     def __init__(self, path: Path | str, message: str, line: int | None = None, column: int | None = None) -> None:
         place = "".join(f", {word} {number}" for word, number in (("line", line), ("column", column)) if number)
         super().__init__(f"{path}{place}: {message}")
+
+
+def too_large(path: Path | str, excess: str, line: int | None = None) -> FileError:
+    return FileError(path, f"{excess}, the most that can be opened. Reduce its scenarios or their entities.", line)
+
+
+def refuse_conflict(text: str, path: Path | str) -> None:
+    """For text that failed to parse, where an unfinished merge is the cause if there is one."""
+    if conflict := _CONFLICT.search(text):
+        message = "The file has merge-conflict markers. Resolve the conflict, then open it again."
+        raise FileError(path, message, text.count("\n", 0, conflict.start()) + 1, 1) from None
 
 
 def is_there(path: Path) -> bool:
@@ -43,19 +56,22 @@ def read_bytes(path: Path) -> bytes:
     except OSError as error:
         raise FileError(path, f"It cannot be read: {error.strerror or error}.") from None
     if len(data) > MAX_FILE_BYTES:
-        raise FileError(path, f"It is larger than {MAX_FILE_BYTES // 2**20} MB, the most that can be opened.")
+        raise too_large(path, f"It is larger than {MAX_FILE_BYTES // 2**20} MB")
     return data
 
 
 def decode(data: bytes, path: Path | str) -> str:
-    """UTF-8, or UTF-16 or UTF-32 where the first bytes show it."""
+    """UTF-8, or UTF-16 or UTF-32 where the first bytes show it. Every line then ends in a line feed."""
     unmarked = "utf-16-le" if data[1:4:2] == b"\0\0" else "utf-16-be" if data[0:3:2] == b"\0\0" else "utf-8-sig"
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), unmarked)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         message = "This is not UTF-8 or UTF-16 text. If it was edited by hand, save it again as UTF-8."
-        raise FileError(path, message, data.count(b"\n", 0, error.start) + 1) from None
+        before = error.object[: error.start].decode(encoding, "replace")
+        raise FileError(path, message, before.count("\n") + 1) from None
+    # Converting a marked file can leave it with two marks.
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise FileError(path, "The file is empty.")
     return text

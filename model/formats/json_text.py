@@ -2,15 +2,25 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from model.formats.files import FileError
+from model.formats.files import FileError, refuse_conflict, too_large
 
 MAX_NESTING = 64
+MAX_VALUES = 2_000_000
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],:]|[^\s{}\[\],:"]+')
-_CONFLICT = re.compile(r"^(<{7}|={7}|>{7})( |\r?$)", re.MULTILINE)
+_SLIPS = (
+    (re.compile(r"//|/\*|#"), "JSON has no comments. Move the text into a 'notes' field."),
+    (re.compile(r"['‘’“”„]"), 'JSON needs straight double quotes, as in "name".'),
+    (re.compile(r"```"), "This is a Markdown code fence. Remove it."),
+    (re.compile(r"[-+]?(nan|inf|infinity)\b", re.IGNORECASE), "JSON allows only finite numbers."),
+    (re.compile(r"(True|False|None|TRUE|FALSE|NULL)\b"), "JSON writes true, false and null in small letters."),
+    (re.compile("[\u00a0\u200b\u3000\ufeff]"), "There is an invisible character here that JSON does not allow."),
+)
+"""What people type where the parser stops."""
 
 JsonPath = tuple[str | int, ...]
 
@@ -23,8 +33,13 @@ def _refuse(_word: str) -> None:
     raise _Suspect
 
 
+def composed(text: str) -> str:
+    """An accented letter can be written as one character or as two. They look the same, so they must be equal."""
+    return unicodedata.normalize("NFC", text)
+
+
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(members := dict(pairs)) < len(pairs):
+    if len(members := {composed(key): value for key, value in pairs}) < len(pairs):
         raise _Suspect
     return members
 
@@ -34,12 +49,16 @@ def fault_at(path: Path | str, text: str, offset: int, message: str) -> FileErro
 
 
 def parse(text: str, path: Path | str) -> Any:
+    # Counted before parsing, because a value takes far more room in memory than in the file.
+    if sum(map(text.count, ",[{")) > MAX_VALUES:
+        raise too_large(path, f"It holds more than {MAX_VALUES:,} values")
     try:
         data = json.loads(text, object_pairs_hook=_unique, parse_constant=_refuse)
         if "\\ud" in text.lower():
             json.dumps(data, ensure_ascii=False).encode("utf-8")
         return data
     except json.JSONDecodeError as error:
+        refuse_conflict(text, path)
         raise fault_at(path, text, *_syntax_fault(text, error)) from None
     except (_Suspect, RecursionError, ValueError):
         raise fault_at(path, text, *_first_suspect(text)) from None
@@ -47,16 +66,21 @@ def parse(text: str, path: Path | str) -> Any:
 
 def _syntax_fault(text: str, error: json.JSONDecodeError) -> tuple[int, str]:
     before, rest = text[: error.pos].rstrip(), text[error.pos :].lstrip()
-    if conflict := _CONFLICT.search(text):
-        return conflict.start(), "The file has merge-conflict markers. Resolve the conflict, then open it again."
+    for pattern, message in _SLIPS:
+        if pattern.match(text, error.pos) and (before or "{" in rest):
+            return error.pos, message
     if not before:
         return error.pos, "This is not a Mindbench project: it is not JSON."
-    if rest.startswith(("//", "/*", "#")):
-        return error.pos, "JSON has no comments. Move the text into a 'notes' field."
+    if re.fullmatch(r"[0-9],[0-9]", text[error.pos - 2 : error.pos + 1]):
+        return error.pos - 1, "Write decimals with a point, as in 0.5."
+    if error.msg.startswith("Invalid \\"):
+        return error.pos, "In quotes, write a backslash as \\\\."
     if (before.endswith(",") and rest.startswith(("}", "]"))) or "trailing comma" in error.msg:
         return text.rindex(",", 0, error.pos + 1), "JSON allows no comma after the last item. Remove it."
     if error.msg.startswith("Unterminated") or (error.msg != "Extra data" and not re.search(r"[,}\]]", rest)):
         return len(text.rstrip()), "The file ends too early; it seems to have been cut off."
+    if error.msg.startswith("Invalid control"):
+        return error.pos, "A quote is not closed, or a line break or tab in quotes is not written as \\n or \\t."
     return error.pos, f"This is not valid JSON: {error.msg.removesuffix(' at').lower()}."
 
 
@@ -74,7 +98,7 @@ def _places(text: str) -> Iterator[tuple[JsonPath, int, str]]:
             else:
                 expects_key = True
         elif expects_key and path and token.startswith('"'):
-            path[-1], key_offset, expects_key = json.loads(token), match.start(), False
+            path[-1], key_offset, expects_key = composed(json.loads(token)), match.start(), False
         elif token != ":":
             yield tuple(path), match.start() if key_offset is None else key_offset, token
             key_offset, expects_key = None, token == "{"
@@ -90,7 +114,7 @@ def _first_suspect(text: str) -> tuple[int, str]:
         if token in ("NaN", "Infinity", "-Infinity"):
             return offset, f"{token} is not a number that JSON allows."
         if len(path) > MAX_NESTING:
-            return offset, f"The file nests more than {MAX_NESTING} deep, which no project does."
+            return offset, f"The file nests more than {MAX_NESTING} deep, which no project does. Reduce the nesting."
         if len(token) > 400 and token[0] != '"':
             return offset, "This number is too long."
         if token[0] == '"' and re.search("[\ud800-\udfff]", json.loads(token)):

@@ -11,10 +11,11 @@ from model.formats import json_text
 from model.formats.export import CONFIG_KIND
 from model.formats.files import FileError, decode, read_bytes, write_text
 from model.schema.base import Model
-from model.schema.project import FORMAT, Project
+from model.schema.project import COLLECTIONS, FORMAT, Project
 from model.schema.specs import specs_of
 
 SUFFIX = ".mindbench.json"
+_PROSE = frozenset({"name", "notes", "payload", "text", "message", "failure_message"})
 _EXPECTED = {
     "float_type": "a number",
     "finite_number": "a finite number",
@@ -37,6 +38,11 @@ def loads(text: str, path: Path | str = "The project") -> Project:
     if text.lstrip().startswith("<") and not text.lstrip().startswith("<<<"):
         raise FileError(path, "This is XML, not a Mindbench project. If it comes from Curvature, import it.", 1)
     data = json_text.parse(text, path)
+    if isinstance(data, dict) and "format" not in data and data.keys() & COLLECTIONS:
+        for key in data.keys() - Project.model_fields.keys():
+            if hint := suggestion(key, ["format"]):
+                offset = json_text.offset_of(text, [key])
+                raise json_text.fault_at(path, text, offset, f"{key}: There is no such field.{hint}")
     if not isinstance(data, dict) or "format" not in data:
         raise FileError(path, 'This is JSON, but not a Mindbench project: it has no "format".', 1)
     if data.get("kind") == CONFIG_KIND:
@@ -46,18 +52,31 @@ def loads(text: str, path: Path | str = "The project") -> Project:
     version = data["format"]
     if isinstance(version, bool) or version != FORMAT:
         is_newer = isinstance(version, int | float) and version > FORMAT
-        cause = (
-            f"It was saved by a newer Mindbench, in format {version}" if is_newer else f"{version!r} is not a format"
+        message = (
+            f"It was saved by a newer Mindbench, in format {version}; this one reads format {FORMAT}. Update Mindbench."
+            if is_newer
+            else f'{version!r:.40} is not a format. This Mindbench reads "format": {FORMAT}, with no quotes around {FORMAT}.'
         )
-        raise json_text.fault_at(
-            path, text, json_text.offset_of(text, ["format"]), f"{cause}; this one reads format {FORMAT}."
-        )
+        raise json_text.fault_at(path, text, json_text.offset_of(text, ["format"]), message)
+    _compose_references(data)
     try:
         return Project.model_validate({**data, "format": FORMAT})
     except ValidationError as error:
         where, message = _first_fault(error, data)
         place = ".".join(map(str, where))
         raise json_text.fault_at(path, text, json_text.offset_of(text, where), f"{place}: {message}") from None
+
+
+def _compose_references(data: dict[str, Any]) -> None:
+    """Ids and formulas are read in composed form, so what refers to them must be too. Prose stays as it was typed."""
+    pending: list[tuple[Any, bool]] = [(data, False)]
+    while pending:
+        holder, is_map = pending.pop()
+        for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
+            if isinstance(value, dict | list):
+                pending.append((value, key in ("values", "arguments")))
+            elif isinstance(value, str) and (is_map or key not in _PROSE):
+                holder[key] = json_text.composed(value)
 
 
 def dumps(project: Project) -> str:
@@ -73,6 +92,8 @@ def explain_invalid(fault: Mapping[str, Any]) -> str:
     kind, context = fault["type"], fault.get("ctx", {})
     if kind in _EXPECTED:
         return f"This must be {_EXPECTED[kind]}."
+    if kind == "too_long":
+        return f"This list may have at most {context['max_length']:,} items. Reduce it."
     if kind == "union_tag_invalid":
         choices = [tag.strip("' ") for tag in context["expected_tags"].split(",")]
         return (
@@ -92,7 +113,7 @@ def explain_invalid(fault: Mapping[str, Any]) -> str:
 
 def _first_fault(error: ValidationError, data: Any) -> tuple[list[str | int], str]:
     # A misspelt key also leaves one missing, and the misspelling is the cause.
-    fault = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    fault = min(error.errors(include_url=False), key=lambda found: found["type"] != "extra_forbidden")
     where: list[str | int] = []
     holder, classes = data, tuple[type[Model], ...]((Project,))
     parent_classes = classes
@@ -112,4 +133,8 @@ def _first_fault(error: ValidationError, data: Any) -> tuple[list[str | int], st
             return where, "This must be a number, text, true, false, a point or null."
     if fault["type"] == "extra_forbidden":
         return where, f"There is no such field.{suggestion(str(where[-1]), parent_classes[0].model_fields)}"
+    if fault["type"] == "union_tag_not_found" and isinstance(holder, dict):
+        for key in holder:
+            if hint := suggestion(key, ["kind"]):
+                return [*where, key], f"There is no such field.{hint}"
     return where, explain_invalid(fault)

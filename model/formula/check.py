@@ -11,6 +11,7 @@ from model.formula.syntax import FormulaError, Syntax, parse
 from model.formula.tree import Node, Scope, Vocabulary, describe_type
 
 MAX_AGGREGATE_DEPTH = 2
+MAX_OPERATIONS = 20_000
 
 _BROKEN = Node("constant", "broken")
 _TRUE = Node("constant", t.BOOLEAN, value=1.0)
@@ -62,7 +63,21 @@ def check(text: str, vocabulary: Vocabulary, scope: Scope) -> Checked:
         return Checked(_BROKEN, (error.with_traceback(None),), ())
     checker = _Checker(vocabulary, scope)
     node = checker.expect(syntax, scope.result)
+    if _is_too_large(node):
+        node = checker.fail(
+            syntax, f"Written out, this has more than {MAX_OPERATIONS:,} operations. Reduce its 'in' lists or nesting."
+        )
     return Checked(node, tuple(checker.errors), tuple(checker.mentions))
+
+
+def _is_too_large(node: Node) -> bool:
+    """'in' and can_move repeat an operand, so nesting them doubles the tree at each level."""
+    pending = [node]
+    for _ in range(MAX_OPERATIONS):
+        pending += pending.pop().args
+        if not pending:
+            return False
+    return True
 
 
 class _Checker:

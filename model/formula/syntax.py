@@ -43,7 +43,7 @@ TIMES: "*" | "/"
 POWER: "^"
 NUMBER: /([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][+-]?[0-9]+)?/
 TEXT: /"([^"\\\n]|\\.)*"/ | /'[^'\n]*'/
-NAME: /[^\W\d]\w*/
+NAME: /[^\W\d][\w<marks>]*/
 %ignore /\s+/
 """
 
@@ -75,7 +75,10 @@ def quoted(text: str) -> str:
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", propagate_positions=True)
+    # Hindi, Thai and many other scripts write vowels as marks, which \w leaves out.
+    codes = (*range(0x300, 0x1F000), *range(0xE0100, 0xE01F0))
+    marks = "".join(each for each in map(chr, codes) if unicodedata.category(each)[0] == "M")
+    return Lark(_GRAMMAR.replace("<marks>", marks), parser="lalr", propagate_positions=True)
 
 
 @lru_cache(maxsize=8192)

@@ -45,7 +45,9 @@ def _frozen(mapping: Mapping[str, _V]) -> FrozenMap[_V]:
 
 def _checked_id(text: str) -> str:
     text = unicodedata.normalize("NFC", text)
-    if not _ID.fullmatch(text):
+    # Hindi, Thai and many other scripts write vowels as marks, which \w leaves out.
+    letters = text[:1] + "".join(each for each in text[1:] if not unicodedata.category(each).startswith("M"))
+    if not _ID.fullmatch(letters):
         raise ValueError("an id is made of letters, digits and underscores, and does not start with a digit")
     return text
 

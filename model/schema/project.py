@@ -12,7 +12,7 @@ from model.schema.detectors import Detector
 from model.schema.emergencies import EmergencyPlan, Handler, Request
 from model.schema.hosts import HostFunction
 from model.schema.properties import Property
-from model.schema.scenarios import Placement, Scenario
+from model.schema.scenarios import MAX_ENTITIES, Placement, Scenario
 from model.schema.things import (
     BUILT_IN_KNOWLEDGE,
     BUILT_IN_TYPES,
@@ -24,6 +24,9 @@ from model.schema.things import (
 )
 
 FORMAT = 1
+MAX_PROPERTIES = 1000
+MAX_TYPES = 2000
+MAX_FACTIONS = 500
 ItemT = TypeVar("ItemT", bound=Item)
 
 
@@ -38,7 +41,9 @@ class Project(Model):
         "Compensation and the geometric mean keep a behavior with many considerations from scoring low for that alone.",
     )
     recheck_limit: Whole = field(32, "Recheck limit", "The most waves of tandems in one cycle.", ge=1, le=1000)
-    entity_limit: Whole = field(5000, "Spawn limit", "Spawning stops when this many entities exist.", ge=1, le=20_000)
+    entity_limit: Whole = field(
+        5000, "Spawn limit", "Spawning stops when this many entities exist.", ge=1, le=MAX_ENTITIES
+    )
     archetypes: tuple[Archetype, ...] = field((), "Archetypes", "How a kind of agent thinks, senses and moves.")
     behavior_sets: tuple[BehaviorSet, ...] = field((), "Behavior sets", "Groups of behaviors that archetypes share.")
     behaviors: tuple[Behavior, ...] = field((), "Behaviors", "The things that agents may choose to do.")
@@ -58,9 +63,15 @@ class Project(Model):
     host_functions: tuple[HostFunction, ...] = field(
         (), "Host functions", "Functions that formulas call by id, and that the game or a plugin file defines."
     )
-    properties: tuple[Property, ...] = field((), "Properties", "Your own fields, such as health or hunger.")
-    types: tuple[EntityType, ...] = field((), "Entity types", "The kinds of agent, place and item in the world.")
-    factions: tuple[Faction, ...] = field((), "Factions", "The sides, with their stances and stocks.")
+    properties: tuple[Property, ...] = field(
+        (), "Properties", "Your own fields, such as health or hunger.", max_length=MAX_PROPERTIES
+    )
+    types: tuple[EntityType, ...] = field(
+        (), "Entity types", "The kinds of agent, place and item in the world.", max_length=MAX_TYPES
+    )
+    factions: tuple[Faction, ...] = field(
+        (), "Factions", "The sides, with their stances and stocks.", max_length=MAX_FACTIONS
+    )
     terrain_types: tuple[TerrainType, ...] = field((), "Terrain types", "Walls, forest, water and the like.")
     movement_classes: tuple[MovementClass, ...] = field((), "Movement classes", "Foot, wheels, air and the like.")
     knowledge_types: tuple[KnowledgeType, ...] = field(

@@ -54,7 +54,7 @@ class Terrain(Model):
     def _is_a_grid(self) -> Self:
         width = len(self.rows[0])
         if not 0 < width <= MAX_TILES_ACROSS:
-            raise ValueError(f"a row has from 1 to {MAX_TILES_ACROSS} tiles")
+            raise ValueError(f"a row has from 1 to {MAX_TILES_ACROSS} tiles, not {width}; use fewer, larger tiles")
         if OPEN_GROUND in self.legend or any(len(symbol) != 1 for symbol in self.legend):
             raise ValueError(f"each legend entry is one character, other than '{OPEN_GROUND}'")
         if self.heights and len(self.heights) != len(self.rows):

@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 from model.decision.curves import reaches_infinity, undefined_span
 from model.formats.curvature.graph import Element
+from model.formats.curvature.ids import Ids
 from model.formats.curvature.knowledge import KnowledgeBase, is_enumeration
 from model.formats.curvature.report import Report
 from model.schema import curves
 from model.schema.base import Value
 from model.schema.behaviors import Consideration, Input, Parameter
-from model.schema.edits import slug, unique_id
 
 _CURVES: dict[str, Any] = {
     "Linear": curves.LinearCurve,
@@ -94,6 +94,7 @@ class Inputs:
     def __init__(self, root: Element, knowledge: KnowledgeBase, report: Report) -> None:
         self._knowledge, self._report = knowledge, report
         self._made: dict[tuple[Element | None, str], Input] = {}
+        self._ids = Ids("input")
         for axis in root.members("Inputs"):
             self._plain(axis)
 
@@ -102,9 +103,7 @@ class Inputs:
 
     def _add(self, key: tuple[Element | None, str], name: str, **fields: Any) -> Input:
         if key not in self._made:
-            self._made[key] = Input(
-                id=unique_id(slug(name, "input"), (item.id for item in self.all())), name=name, **fields
-            )
+            self._made[key] = Input(id=self._ids.new(name), name=name, **fields)
         return self._made[key]
 
     def _plain(self, axis: Element | None) -> Input:
@@ -138,7 +137,7 @@ class Inputs:
             parameters=(option,),
         )
 
-    def consideration(self, element: Element, behavior: str, taken_ids: list[str]) -> Consideration:
+    def consideration(self, element: Element, behavior: str, ids: Ids) -> Consideration:
         name, axis, given = element.string("ReadableName"), element.member("Input"), element.members("ParameterValues")
         place, read = f"{behavior} › {name}", self._plain(axis)
         if axis is None:
@@ -169,7 +168,7 @@ class Inputs:
                 parameters=parameters,
             )
         return Consideration(
-            id=unique_id(slug(name, "consideration"), taken_ids),
+            id=ids.new(name),
             name=name,
             input=read.id,
             arguments={**arguments, **scale.arguments},

@@ -1,5 +1,7 @@
 """Curvature's XML as a graph of objects. An object is defined where it first occurs, and referred to afterwards."""
 
+import codecs
+import contextlib
 import math
 import re
 import struct
@@ -12,13 +14,14 @@ from xml.sax.xmlreader import AttributesImpl, Locator
 import defusedxml.sax
 from defusedxml import DefusedXmlException
 
-from model.formats.files import FileError, decode, read_bytes
+from model.formats.files import FileError, decode, read_bytes, refuse_conflict, too_large
 
-_MAX_DEPTH = 200
-_LOCAL = re.compile(r".*:")
+MAX_DEPTH = 200
+MAX_ELEMENTS = 2_000_000
+_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,100}encoding=["']([\w-]+)""")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Element:
     source: Path
     tag: str
@@ -79,7 +82,7 @@ class Element:
 
 
 def as_number(text: str) -> float | None:
-    is_number = re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?", text.strip())
+    is_number = re.fullmatch(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?", text.strip())
     return float(text) if is_number and math.isfinite(float(text)) else None
 
 
@@ -94,35 +97,51 @@ class _Builder(ContentHandler):
         self.source, self.place = source, Locator()
         self.open = [Element(source, "", 1, {})]
         self.elements: list[Element] = []
+        self.texts: list[list[str]] = [[]]
 
     def setDocumentLocator(self, locator: Locator) -> None:
         self.place = locator
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        attributes = {_LOCAL.sub("", key): value for key, value in attrs.items() if not key.startswith("xmlns")}
-        element = Element(self.source, _LOCAL.sub("", name), self.place.getLineNumber() or 1, attributes)
-        if len(self.open) > _MAX_DEPTH:
-            raise element.fault(f"The XML nests more than {_MAX_DEPTH} deep, which no Curvature project does.")
+        attributes = {key.rpartition(":")[2]: value for key, value in attrs.items() if not key.startswith("xmlns")}
+        element = Element(self.source, name.rpartition(":")[2], self.place.getLineNumber() or 1, attributes)
+        if len(self.open) > MAX_DEPTH:
+            raise element.fault(f"The XML nests more than {MAX_DEPTH} deep, which no Curvature project does.")
         self.open[-1].children.append(element)
         self.open.append(element)
         self.elements.append(element)
+        self.texts.append([])
 
     def characters(self, content: str) -> None:
-        if not self.open[-1].children:
-            self.open[-1].text += content
+        self.texts[-1].append(content)
 
     def endElement(self, name: str) -> None:
-        self.open.pop()
+        self.open.pop().text = "".join(self.texts.pop())
+
+
+def _text_of(path: Path) -> str:
+    """Editors convert a file and leave its declaration, so that counts only when the bytes are not Unicode."""
+    data = read_bytes(path)
+    try:
+        return decode(data, path)
+    except FileError:
+        if declared := _DECLARED_ENCODING.match(data):
+            with contextlib.suppress(LookupError, ValueError):
+                if not (encoding := codecs.lookup(declared[1].decode("ascii")).name).startswith("utf"):
+                    return decode(data.decode(encoding).encode("utf-8"), path)
+        raise
 
 
 def read_graph(path: Path) -> Element:
-    text = decode(read_bytes(path), path)
+    text = _text_of(path)
     if not text.lstrip().startswith("<"):
         hint = " If it is a Mindbench project, open it instead." if text.lstrip().startswith("{") else ""
         raise FileError(path, f"This is not a Curvature project: it is not XML.{hint}", 1)
+    if text.count("<") - text.count("</") > MAX_ELEMENTS:
+        raise too_large(path, f"It holds more than {MAX_ELEMENTS:,} elements")
     builder = _Builder(path)
     # The text is decoded already, so whatever encoding it declares no longer applies.
-    body = re.sub(r"\A(\s*)<\?xml[^>]*\?>", r"\1", text)
+    body = re.sub(r"\A\s*<\?xml[^>]*\?>", lambda found: re.sub(r"\S", " ", found[0]), text)
     try:
         defusedxml.sax.parseString(body.encode("utf-8"), builder, forbid_dtd=True)
     except DefusedXmlException:
@@ -132,6 +151,7 @@ def read_graph(path: Path) -> Element:
             text.count("\n", 0, max(0, text.find("<!DOCTYPE"))) + 1,
         ) from None
     except SAXParseException as error:
+        refuse_conflict(text, path)
         is_cut = error.getMessage() in ("no element found", "unclosed token", "partial character")
         message = (
             "The file ends too early; it seems to have been cut off."
@@ -143,6 +163,7 @@ def read_graph(path: Path) -> Element:
     if root.tag != "Project" or not (root.has("KB") or root.has("Behaviors")):
         raise root.fault("This is XML, but not a Curvature project.")
     _link(builder.elements)
+    _refuse_cycles(root)
     return root
 
 
@@ -162,3 +183,18 @@ def _link(elements: list[Element]) -> None:
                 raise element.fault(
                     f"<{element.tag}> refers to object {element.attributes['Ref']}, which the file does not define."
                 )
+
+
+def _refuse_cycles(root: Element) -> None:
+    entered, finished = {root}, set[Element]()
+    trail = [(root, iter(root.children))]
+    while trail:
+        holder, rest = trail[-1]
+        if (child := next(rest, None)) is None:
+            finished.add(holder)
+            trail.pop()
+        elif (target := child.defined_by or child) not in entered:
+            entered.add(target)
+            trail.append((target, iter(target.children)))
+        elif target not in finished:
+            raise child.fault(f"<{child.tag}> is part of a cycle of references, which Curvature never writes.")

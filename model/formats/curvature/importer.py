@@ -10,15 +10,17 @@ from pydantic import ValidationError
 from model.formats.curvature.colors import color_of
 from model.formats.curvature.considerations import Inputs
 from model.formats.curvature.graph import Element, read_graph, to_single
+from model.formats.curvature.ids import Ids
 from model.formats.curvature.knowledge import KnowledgeBase
+from model.formats.curvature.layout import check_layout
 from model.formats.curvature.report import Remark, Report
 from model.formats.project_file import explain_invalid
 from model.schema.archetypes import Archetype, Selection
 from model.schema.base import FAR, Item
-from model.schema.behaviors import Behavior, BehaviorSet, Consideration
-from model.schema.edits import PALETTE, slug, unique_id
+from model.schema.behaviors import Behavior, BehaviorSet
+from model.schema.edits import PALETTE
 from model.schema.project import Project
-from model.schema.scenarios import Placement, Scenario
+from model.schema.scenarios import MAX_ENTITIES, Placement, Scenario
 from model.schema.steps import Flee, MoveTo, Say, Step, Wait
 from model.schema.things import EntityType
 
@@ -39,8 +41,10 @@ _TYPES = (
 
 
 def import_curvature(path: Path) -> tuple[Project, list[Remark]]:
-    importer = _Importer(read_graph(path))
-    return importer.project(), sorted(importer.report.remarks, key=lambda remark: remark.severity != "problem")
+    root, report = read_graph(path), Report()
+    check_layout(root, report)
+    project = _Importer(root, report).project()
+    return project, sorted(report.remarks, key=lambda remark: remark.severity != "problem")
 
 
 class _Collection(Generic[ItemT]):
@@ -51,17 +55,15 @@ class _Collection(Generic[ItemT]):
     ) -> None:
         self._noun, self._convert, self._name_tag = noun, convert, name_tag
         self._made: dict[Element, ItemT] = {}
-        self._ids: set[str] = set()
+        self._ids = Ids(noun)
 
     def id_of(self, element: Element) -> str:
         if element not in self._made:
-            if not element.has(_TELLTALES[self._noun]) or element.tag == "Project":
-                raise element.fault(f"This <{element.tag}> is used as the wrong kind of object: {self._noun}.")
+            if not element.has(needed := _TELLTALES[self._noun]):
+                raise element.fault(f"This <{element.tag}> has no <{needed}>, which every {self._noun} has.")
             name = element.string(self._name_tag)
-            item_id = unique_id(slug(name, self._noun), self._ids)
-            self._ids.add(item_id)
             try:
-                self._made[element] = self._convert(element, item_id, name)
+                self._made[element] = self._convert(element, self._ids.new(name), name)
             except ValidationError as error:
                 fault = error.errors()[0]
                 raise element.fault(f"The {self._noun} '{name}', {fault['loc'][0]}: {explain_invalid(fault)}") from None
@@ -70,13 +72,16 @@ class _Collection(Generic[ItemT]):
     def ids_of(self, elements: list[Element]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(self.id_of, elements)))
 
+    def __len__(self) -> int:
+        return len(self._made)
+
     def all(self) -> tuple[ItemT, ...]:
         return tuple(self._made.values())
 
 
 class _Importer:
-    def __init__(self, root: Element) -> None:
-        self.root, self.report = root, Report()
+    def __init__(self, root: Element, report: Report) -> None:
+        self.root, self.report = root, report
         self.knowledge = KnowledgeBase(root, self.report)
         self.inputs = Inputs(root, self.knowledge, self.report)
         self.behaviors = _Collection("behavior", self._behavior)
@@ -106,9 +111,8 @@ class _Importer:
         )
 
     def _behavior(self, element: Element, item_id: str, name: str) -> Behavior:
-        considerations: list[Consideration] = []
-        for member in element.members("Considerations"):
-            considerations.append(self.inputs.consideration(member, name, [item.id for item in considerations]))
+        ids = Ids("consideration")
+        considerations = [self.inputs.consideration(member, name, ids) for member in element.members("Considerations")]
         action, payload = element.choice("Action", _ACTIONS), element.string("Payload")
         steps: dict[str, Step] = {
             "MoveToTarget": MoveTo(place="target.position", within=0),
@@ -121,7 +125,7 @@ class _Importer:
         return Behavior(
             id=item_id,
             name=name,
-            color=PALETTE[len(self.behaviors.all()) % len(PALETTE)],
+            color=PALETTE[len(self.behaviors) % len(PALETTE)],
             targets_self=element.flag("CanTargetSelf"),
             targets_others=element.flag("CanTargetOthers"),
             weight=element.number("Weight"),
@@ -154,11 +158,13 @@ class _Importer:
 
     def _scenario(self, element: Element, item_id: str, name: str) -> Scenario:
         agents, locations = element.members("Agents"), element.members("Locations")
-        entities = _Collection("entity", partial(self._entity, scenario=name, locations=locations), "Name")
+        if (total := len(agents) + len(locations)) > MAX_ENTITIES:
+            raise element.fault(f"The scenario '{name}' has {total:,} entities. Reduce them to {MAX_ENTITIES:,}.")
+        entities = _Collection("entity", partial(self._entity, scenario=name, locations=set(locations)), "Name")
         entities.ids_of(agents + locations)
         return Scenario(id=item_id, name=name, entities=entities.all())
 
-    def _entity(self, element: Element, item_id: str, name: str, scenario: str, locations: list[Element]) -> Placement:
+    def _entity(self, element: Element, item_id: str, name: str, scenario: str, locations: set[Element]) -> Placement:
         place, is_agent = f"{scenario} › {name}", element not in locations
         x, y = _point(element, "StartPosition" if is_agent else "Position")
         radius, archetype = abs(element.single("Radius", 1.0)), element.member("AgentArchetype")

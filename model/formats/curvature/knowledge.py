@@ -6,6 +6,7 @@ from model.formats.curvature.graph import Element, as_number
 from model.formats.curvature.report import Report
 from model.schema.base import Value
 from model.schema.edits import slug, unique_id
+from model.schema.project import MAX_PROPERTIES
 from model.schema.properties import BUILT_IN_FIELDS, EnumerationProperty, NumberProperty
 
 Imported = NumberProperty | EnumerationProperty
@@ -32,6 +33,8 @@ class KnowledgeBase:
 
     def property_of(self, record: Element) -> Imported:
         if record not in self.properties:
+            if len(self.properties) == MAX_PROPERTIES:
+                raise record.fault(f"There are more than {MAX_PROPERTIES:,} records. Reduce them.")
             self.properties[record] = self._converted(record)
         return self.properties[record]
 
@@ -66,9 +69,16 @@ class KnowledgeBase:
         values: dict[str, Value] = {}
         for pair in member.members("StartProperties"):
             record, boxed = pair.member("Key"), pair.member("Value")
-            if record is None or boxed is None or (record not in self.properties and record.flag("Computed")):
+            if record is None or boxed is None:
+                self._report.note(
+                    place, f"The value on line {pair.line} is empty or has no record, so it was left out."
+                )
+                continue
+            if record not in self.properties and record.flag("Computed"):
                 continue
             declared = self.property_of(record)
+            if declared.id in values:
+                raise pair.fault(f"'{declared.name}' is given a value twice. Remove one of the two.")
             if isinstance(declared, EnumerationProperty):
                 if not boxed.attributes.get("type", "string").endswith("string"):
                     message = (

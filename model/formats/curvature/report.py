@@ -14,7 +14,8 @@ class Remark:
 
 @dataclass
 class Report:
-    remarks: list[Remark] = field(default_factory=list)
+    remarks: dict[Remark, None] = field(default_factory=dict)
+    """Each once, in the order found."""
 
     def problem(self, place: str, message: str) -> None:
         self._add(Remark("problem", place, message))
@@ -23,5 +24,4 @@ class Report:
         self._add(Remark("note", place, message))
 
     def _add(self, remark: Remark) -> None:
-        if remark not in self.remarks:
-            self.remarks.append(remark)
+        self.remarks[remark] = None
