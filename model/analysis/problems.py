@@ -19,6 +19,7 @@ from model.schema.project import Project, find
 from model.schema.references import references
 from model.schema.specs import parts
 from model.schema.steps import Patrol
+from model.simulation.footprint import memory_fault
 from model.world.terrain import Landscape
 
 
@@ -26,6 +27,7 @@ def find_problems(project: Project) -> list[Problem]:
     uses = list(references(project))
     found = [
         *structural_problems(project, uses),
+        *_too_large(project),
         *_curves(project),
         *_keys(project),
         *_tandem_circles(project),
@@ -36,6 +38,12 @@ def find_problems(project: Project) -> list[Problem]:
         *futile_parts(project, uses),
     ]
     return sorted(dict.fromkeys(found), key=lambda problem: problem.severity != "error")
+
+
+def _too_large(project: Project) -> Iterator[Problem]:
+    for index, scenario in enumerate(project.scenarios):
+        if fault := memory_fault(project, scenario):
+            yield Problem("error", ("scenarios", index), fault)
 
 
 @lru_cache(maxsize=4096)

@@ -26,8 +26,8 @@ class FileError(MindbenchError):
         super().__init__(f"{path}{place}: {message}")
 
 
-def too_large(path: Path | str, excess: str, line: int | None = None) -> FileError:
-    return FileError(path, f"{excess}, the most that can be opened. Reduce its scenarios or their entities.", line)
+def too_large(path: Path | str, excess: str) -> FileError:
+    return FileError(path, f"{excess}, the most that can be opened. Reduce its scenarios or their entities.")
 
 
 def refuse_conflict(text: str, path: Path | str) -> None:
@@ -55,9 +55,13 @@ def read_bytes(path: Path) -> bytes:
         raise FileError(path, "There is no such file.") from None
     except OSError as error:
         raise FileError(path, f"It cannot be read: {error.strerror or error}.") from None
+    check_length(data, path)
+    return data
+
+
+def check_length(data: bytes, path: Path) -> None:
     if len(data) > MAX_FILE_BYTES:
         raise too_large(path, f"It is larger than {MAX_FILE_BYTES // 2**20} MB")
-    return data
 
 
 def decode(data: bytes, path: Path | str) -> str:

@@ -48,12 +48,18 @@ def fault_at(path: Path | str, text: str, offset: int, message: str) -> FileErro
     return FileError(path, message, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
 
 
-def parse(text: str, path: Path | str) -> Any:
-    # Counted before parsing, because a value takes far more room in memory than in the file.
+def check_size(text: str, path: Path | str) -> None:
+    """Counts without parsing, because a value takes far more room in memory than in the file."""
     if sum(map(text.count, ",[{")) > MAX_VALUES:
         raise too_large(path, f"It holds more than {MAX_VALUES:,} values")
+
+
+def parse(text: str, path: Path | str) -> Any:
+    check_size(text, path)
     try:
         data = json.loads(text, object_pairs_hook=_unique, parse_constant=_refuse)
+        if _is_too_deep(data):
+            raise _Suspect
         if "\\ud" in text.lower():
             json.dumps(data, ensure_ascii=False).encode("utf-8")
         return data
@@ -62,6 +68,14 @@ def parse(text: str, path: Path | str) -> Any:
         raise fault_at(path, text, *_syntax_fault(text, error)) from None
     except (_Suspect, RecursionError, ValueError):
         raise fault_at(path, text, *_first_suspect(text)) from None
+
+
+def _is_too_deep(data: Any) -> bool:
+    level = [data]
+    for _ in range(MAX_NESTING + 1):
+        holders = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        level = [member for holder in holders for member in holder]
+    return bool(level)
 
 
 def _syntax_fault(text: str, error: json.JSONDecodeError) -> tuple[int, str]:

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from model.errors import suggestion
 from model.formats import json_text
 from model.formats.export import CONFIG_KIND
-from model.formats.files import FileError, decode, read_bytes, write_text
+from model.formats.files import FileError, check_length, decode, read_bytes, write_text
 from model.schema.base import Model
 from model.schema.project import COLLECTIONS, FORMAT, Project
 from model.schema.specs import specs_of
@@ -55,7 +55,7 @@ def loads(text: str, path: Path | str = "The project") -> Project:
         message = (
             f"It was saved by a newer Mindbench, in format {version}; this one reads format {FORMAT}. Update Mindbench."
             if is_newer
-            else f'{version!r:.40} is not a format. This Mindbench reads "format": {FORMAT}, with no quotes around {FORMAT}.'
+            else f"{version!r:.40} is not a format. This Mindbench reads format {FORMAT}, written as a number."
         )
         raise json_text.fault_at(path, text, json_text.offset_of(text, ["format"]), message)
     _compose_references(data)
@@ -63,7 +63,7 @@ def loads(text: str, path: Path | str = "The project") -> Project:
         return Project.model_validate({**data, "format": FORMAT})
     except ValidationError as error:
         where, message = _first_fault(error, data)
-        place = ".".join(map(str, where))
+        place = ".".join(f"{step!s:.60}" for step in where)
         raise json_text.fault_at(path, text, json_text.offset_of(text, where), f"{place}: {message}") from None
 
 
@@ -84,7 +84,11 @@ def dumps(project: Project) -> str:
 
 
 def save(project: Project, path: Path) -> None:
-    write_text(path, dumps(project))
+    """Never replaces a file with one that is too large to open again."""
+    text = dumps(project)
+    json_text.check_size(text, path)
+    check_length(text.encode("utf-8"), path)
+    write_text(path, text)
 
 
 def explain_invalid(fault: Mapping[str, Any]) -> str:

@@ -15,10 +15,11 @@ from model.schema.paths import get, path_text, place_text
 from model.schema.project import Project, find
 from model.schema.properties import NumberProperty, PointProperty
 from model.schema.references import Reference, choices_in, pool_of_type, references, value_types
-from model.schema.scenarios import Placement, Scenario
+from model.schema.scenarios import Placement
 from model.schema.specs import Spec, parts, specs_of
 
 MAX_GOAL_DEPTH = 32
+MAX_CONTAINER_DEPTH = 100
 _NOUNS = {"properties": "property", "entities": "entity", "movement_classes": "movement class", "types": "entity type"}
 
 
@@ -73,21 +74,24 @@ def structural_problems(project: Project, uses: Iterable[Reference] | None = Non
     yield from _dangling(project, references(project) if uses is None else uses)
     yield from _circles(project)
     for index, scenario in enumerate(project.scenarios):
+        by_id: dict[str | None, Placement] = {entity.id: entity for entity in reversed(scenario.entities)}
         for place, entity in enumerate(scenario.entities):
-            if fault := _nesting_fault(project, scenario, entity):
+            if fault := _nesting_fault(project, by_id, entity):
                 yield Problem("error", ("scenarios", index, "entities", place, fault[0]), fault[1])
 
 
-def _nesting_fault(project: Project, scenario: Scenario, entity: Placement) -> tuple[str, str] | None:
+def _nesting_fault(project: Project, by_id: dict[str | None, Placement], entity: Placement) -> tuple[str, str] | None:
     if entity.amount > 1 and not project.stacks(entity):
         return "amount", "Only a stack has an amount: its type must come as one, and it cannot think or hold things."
-    holder = find(scenario.entities, entity.inside) if entity.inside else None
+    holder = by_id.get(entity.inside)
     if holder and (project.setting(holder, "domain") in (None, "nothing") or holder.starts == "absent"):
         return "inside", f"'{holder.label()}' cannot hold anything. Give it a container or an inventory."
-    passed = set()
+    passed: set[str] = set()
     while holder and holder.id not in passed:
+        if len(passed) == MAX_CONTAINER_DEPTH:
+            return "inside", f"Containers nest more than {MAX_CONTAINER_DEPTH} deep here. Reduce the nesting."
         passed.add(holder.id)
-        holder = find(scenario.entities, holder.inside)
+        holder = by_id.get(holder.inside)
     return ("inside", "It is inside itself.") if entity.id in passed else None
 
 

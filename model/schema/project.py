@@ -25,7 +25,7 @@ from model.schema.things import (
 
 FORMAT = 1
 MAX_PROPERTIES = 1000
-MAX_TYPES = 2000
+MAX_TYPES = 1000
 MAX_FACTIONS = 500
 ItemT = TypeVar("ItemT", bound=Item)
 

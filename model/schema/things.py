@@ -119,7 +119,7 @@ class KnowledgeType(Item):
         "Confidence halves in",
         "How fast confidence fades with age.",
         unit="s",
-        gt=0,
+        ge=0.001,
         le=FAR,
         unset="Does not fade",
     )

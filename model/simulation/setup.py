@@ -15,11 +15,12 @@ from model.emergency.plans import Plans
 from model.formula import tree as t
 from model.knowledge.policy import Policy
 from model.knowledge.store import Beliefs
-from model.schema.checks import require_no_errors
+from model.schema.checks import Problem, ProjectHasErrors, require_no_errors
 from model.schema.effects import Effect
 from model.schema.project import Project
 from model.schema.scenarios import Route, Scenario, TimedEvent
 from model.schema.things import Rule
+from model.simulation.footprint import memory_fault
 from model.world.codebook import Codebook
 from model.world.entities import World
 from model.world.populate import Groups
@@ -54,6 +55,8 @@ class Setup:
         self, project: Project, scenario: Scenario, seed: int | None = None, host_functions: HostFunctions | None = None
     ) -> None:
         require_no_errors(project)
+        if fault := memory_fault(project, scenario):
+            raise ProjectHasErrors(project, [Problem("error", ("scenarios", project.scenarios.index(scenario)), fault)])
         self.project, self.scenario, self.seed = project, scenario, scenario.seed if seed is None else seed
         self.tick_length, self.scenario_index = scenario.tick_length, project.scenarios.index(scenario)
         self.duration_ticks = int(to_ticks(scenario.duration, scenario.tick_length))

@@ -104,13 +104,15 @@ def test_a_crowd_scored_in_blocks_chooses_as_each_agent_does_alone(tmp_path):
     [
         (TEAHOUSE.replace("\n", "\r\n"), "utf-8-sig"),
         (TEAHOUSE, "utf-16"),
+        (re.sub(r"(<Exponent>.*)(\s*)(<Slope>.*)", r"\3\2\1", TEAHOUSE), "utf-8"),
+        (re.sub(r"(<Weight>\d+)<", r"\1.0<!-- tuned --><", TEAHOUSE), "utf-8"),
         (
             re.sub(r' i:type="[^"]*"(?= z:Ref)', "", TEAHOUSE).replace("z:", "ser:").replace("xmlns:z=", "xmlns:ser="),
             "utf-8",
         ),
         (TEAHOUSE.replace(">Théière<", unicodedata.normalize("NFD", ">Théière<")), "utf-8"),
     ],
-    ids=["crlf", "utf-16", "prefixes", "decomposed"],
+    ids=["crlf", "utf-16", "reordered", "comments", "prefixes", "decomposed"],
 )
 def test_other_builds_of_curvature_import_the_same(text, encoding, tmp_path):
     assert imported(text, tmp_path, encoding) == imported(TEAHOUSE, tmp_path)
@@ -127,9 +129,37 @@ def test_other_builds_of_curvature_import_the_same(text, encoding, tmp_path):
         (re.sub("<Weight>[^<]*", "<Weight>0,5", TEAHOUSE), "<Weight> is '0,5'"),
         (TEAHOUSE.replace("<Type>Linear", "<Type>Wiggly"), "Wiggly"),
         ("<Project>" + "<a>" * 5000, "nests"),
+        (TEAHOUSE.replace("Weight>", "Wieght>"), "Did you mean 'Weight'"),
+        (TEAHOUSE.replace("z:Ref=", "z:Rfe=", 1), "Did you mean 'Ref'"),
+        (TEAHOUSE.replace("<Weight>", "<Weight>9</Weight><Weight>", 1), "<Weight> appears twice"),
+        (TEAHOUSE.replace("</Weight>", "<b/>5</Weight>", 1), "cannot hold <b>"),
+        (re.sub("<Weight>[^<]*", "<Weight>NaN", TEAHOUSE), "not a finite number"),
+        (TEAHOUSE.replace("<Weight>", "\n<<<<<<< HEAD\n<Weight>", 1), "merge-conflict"),
+        (TEAHOUSE.replace('z:Ref="26"', 'z:Ref="1"'), "cycle of references"),
+        ('<Project><KB Id="1"/><Inputs><InputAxis Ref="1"/></Inputs></Project>', "another kind"),
+        (
+            '<Project><KB><Records><R Id="1"/></Records></KB><Scenarios><S><Agents><A><Name/><StartProperties>'
+            + '<P><Key Ref="1"/><Value>1</Value></P>' * 2
+            + "</StartProperties></A></Agents></S></Scenarios></Project>",
+            "given a value twice",
+        ),
     ],
     ids=lambda value: value if len(value) < 25 else "",
 )
 def test_a_bad_file_is_refused_with_the_cause_and_the_line(text, words, tmp_path):
     with pytest.raises(FileError, match=rf"p\.xml, line \d+.*{words}"):
         imported(text, tmp_path)
+
+
+def test_what_is_not_understood_is_reported_with_its_line(tmp_path):
+    line = TEAHOUSE[: TEAHOUSE.index("<Weight>")].count("\n") + 1
+    clean, usual = imported(TEAHOUSE, tmp_path)
+    project, remarks = imported(TEAHOUSE.replace("<Weight>", "<Cooldown>3</Cooldown><Weight>", 1), tmp_path)
+    (added,) = set(remarks) - set(usual)
+    assert project == clean and added.place == f"Line {line}" and "<Cooldown>" in added.message
+    assert not any("left out" in remark.message for remark in usual)
+
+
+def test_a_file_in_the_code_page_that_it_declares_imports(tmp_path):
+    text = '<?xml version="1.0" encoding="windows-1251"?><Project><KB/><ReadableName>Село</ReadableName></Project>'
+    assert [imported(text, tmp_path, encoding)[0].name for encoding in ("cp1251", "utf-8")] == ["Село", "Село"]

@@ -1,6 +1,7 @@
 import difflib
 import json
 import os
+import unicodedata
 
 import jsonschema
 import pytest
@@ -14,6 +15,7 @@ from model.formats.project_file import dumps, load, loads, save
 from model.schema.checks import ProjectHasErrors
 from model.schema.paths import put
 from projects import EXAMPLES, example_path
+from tests.building import Play, agent, behavior, number, project
 
 TEXT = example_path("first-steps").read_text(encoding="utf-8")
 PROJECT = loads(TEXT)
@@ -37,17 +39,42 @@ def test_a_one_value_edit_is_a_one_line_diff():
     "data",
     [
         TEXT.encode("utf-8-sig"),
+        ("\ufeff" + TEXT).encode("utf-16"),
         TEXT.encode("utf-16"),
         TEXT.encode("utf-16-be"),
         TEXT.replace("\n", "\r\n").encode(),
         json.dumps(json.loads(TEXT), sort_keys=True).encode(),
         TEXT.replace(".0,", ",").replace('"seed": 1,', '"seed": 1.0,').encode(),
     ],
-    ids=["bom", "utf-16", "unmarked", "crlf", "reordered", "whole numbers"],
+    ids=["bom", "two marks", "utf-16", "unmarked", "crlf", "reordered", "whole numbers"],
 )
 def test_a_file_as_people_save_it_reads_the_same(data, tmp_path):
     (tmp_path / "p.json").write_bytes(data)
     assert dumps(load(tmp_path / "p.json")) == TEXT
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+@pytest.mark.parametrize("word", ["énergie", "голод", "空腹", "배고픔", "भूख", "หิว", "பசி", "جُوع"])
+def test_ids_names_and_folders_may_be_in_any_script_and_either_unicode_form(word, form, tmp_path):
+    made = project(
+        [behavior("WORD", "self.WORD", payload="PAYLOAD")],
+        [agent("me", values={"WORD": 0.25})],
+        properties=[number("WORD")],
+    )
+    typed = unicodedata.normalize(form, word)
+    (path := tmp_path / typed / f"{typed}.json").parent.mkdir()
+    path.write_text(dumps(made).replace("WORD", typed).replace("PAYLOAD", typed), encoding="utf-8")
+    opened = load(path)
+    assert Play(opened).context(word)["score"] == 0.25
+    assert opened.behaviors[0].payload == typed
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_fault_is_on_the_same_line_however_the_file_was_saved(ending, encoding, tmp_path):
+    (tmp_path / "p.json").write_bytes(TEXT.replace('"weight"', '"wieght"').replace("\n", ending).encode(encoding))
+    with pytest.raises(FileError, match=line_of('"weight"')):
+        load(tmp_path / "p.json")
 
 
 def line_of(text):
@@ -71,6 +98,19 @@ def line_of(text):
         ('  "name": "First steps"', "<<<<<<< HEAD", "merge-conflict"),
         ('"name": "First steps"', '"name": "\\ud800"', "half of a Unicode"),
         ('"id": "chase"', '"id": "two words"', "letters, digits"),
+        ("{", "// By Ann\n{", "no comments"),
+        ("{", "```json\n{", "code fence"),
+        ('"format": 1', '"fromat": 1', "Did you mean 'format'?"),
+        ('"format": 1', '"format": "1"', "written as a number"),
+        ('"kind": "linear"', '"knid": "linear"', "Did you mean 'kind'?"),
+        ('"weight": 1.0', '"weight": 0,5', "decimals with a point"),
+        ('"weight": 1.0', '"weight": nan', "only finite numbers"),
+        ('"weight": 1.0', '"weight": True', "small letters"),
+        ('"weight": 1.0', "“weight”: 1.0", "straight double quotes"),
+        ('"weight": 1.0', '"weight":\u00a01.0', "invisible"),
+        ('"name": "First steps"', '"name": "C:\\Games"', "backslash"),
+        ('"name": "First steps"', '"name": "First steps', "quote is not closed"),
+        ('"values": {}', '"values": {"\u00e9": 1, "e\u0301": 2}', "appears twice"),
     ],
 )
 def test_a_malformed_file_is_refused_with_the_cause_and_the_line(old, new, words):
