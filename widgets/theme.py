@@ -62,6 +62,7 @@ THEMES = {
 }
 _ICON_COLOR = "#7a8699"
 """Readable on both themes, so that icons outlive a change of theme."""
+_ICON_SIDES = (16, 24, 32, 64)
 
 
 def theme() -> Theme:
@@ -74,15 +75,26 @@ def tint(color: str, opacity: float) -> QColor:
     return faded
 
 
+def _drawn(glyph: QIcon) -> QIcon:
+    """Qt asks for a negative size when a button is squeezed flat, and a font icon would try to paint that."""
+    drawn = QIcon()
+    for side in _ICON_SIDES:
+        usual = glyph.pixmap(side)
+        drawn.addPixmap(usual)
+        drawn.addPixmap(usual, QIcon.Mode.Selected)
+        drawn.addPixmap(glyph.pixmap(side, QIcon.Mode.Disabled), QIcon.Mode.Disabled)
+    return drawn
+
+
 @cache
 def icon(name: str, color: str = _ICON_COLOR) -> QIcon:
-    return QIcon(qtawesome.icon(f"mdi6.{name}", color=color, color_disabled=tint(color, 0.35)))
+    return _drawn(qtawesome.icon(f"mdi6.{name}", color=color, color_disabled=tint(color, 0.35)))
 
 
 @cache
 def swatch(color: str) -> QIcon:
     outline = [{"color": color}, {"color": tint("#ffffff", 0.55)}]
-    return QIcon(qtawesome.icon("mdi6.square-rounded", "mdi6.square-rounded-outline", options=outline))
+    return _drawn(qtawesome.icon("mdi6.square-rounded", "mdi6.square-rounded-outline", options=outline))
 
 
 def severity_icon(severity: str) -> QIcon:
