@@ -172,10 +172,13 @@ class Diagram(QWidget):
                 self.moved.emit(held.key, held.rect.topLeft() + event.position() - start, self._held)
             self.update()
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        grabbed, was_dragged, target = self._held, self._pointer is not None, self._box_at(event.position())
+    def let_go(self) -> None:
         self._held = self._pointer = None
         self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        grabbed, was_dragged, target = self._held, self._pointer is not None, self._box_at(event.position())
+        self.let_go()
         if grabbed is None:
             self.clicked.emit(None)
         elif not was_dragged:

@@ -77,6 +77,8 @@ class Document(QObject):
     revealed = Signal()
     """The user asked to be taken to the selection."""
     problems_changed = Signal()
+    interrupted = Signal()
+    """The project is about to change in a way that is no part of a drag, so what a drag holds may have gone."""
     flushing = Signal()
     """Editors commit what has been typed into them."""
 
@@ -175,6 +177,8 @@ class Document(QObject):
         if project != self.project:
             before = _Moment(self.project, self.selection, self.companions)
             after = replace(before, project=project) if select is None else _Moment(project, select, companions)
+            if gesture is None:
+                self.interrupted.emit()
             self.undo_stack.push(_Edit(title, self._show, before, after, gesture))
         return True
 
@@ -189,10 +193,12 @@ class Document(QObject):
 
     def undo(self) -> None:
         self.flush()
+        self.interrupted.emit()
         self.undo_stack.undo()
 
     def redo(self) -> None:
         self.flush()
+        self.interrupted.emit()
         self.undo_stack.redo()
 
     def select(self, path: Path | None, companions: tuple[Path, ...] = ()) -> None:

@@ -215,6 +215,8 @@ class ConsiderationsEditor(Editor):
             self._order.addWidget(each)
 
     def refresh(self) -> None:
+        if self.is_gone:
+            return
         count, selection, color = (
             len(self.value),
             self.document.selection or (),

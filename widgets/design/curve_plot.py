@@ -48,6 +48,7 @@ class CurvePlot(Plot):
         self.addItem(self._dots)
         self.setMinimumSize(240, 130)
         self.setToolTip(tip("Drag a handle to shape the curve."))
+        document.interrupted.connect(self._let_go)
 
     @property
     def _curve(self) -> Curve:
@@ -124,6 +125,9 @@ class CurvePlot(Plot):
             )
 
     def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
+        self._let_go()
+
+    def _let_go(self) -> None:
         self._drag = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -154,6 +154,8 @@ class DetectorPage(Editor):
         )
 
     def _rerun(self) -> None:
+        if self.is_gone:
+            return
         self._run(*self._last_scenario())
 
     def _run(self, scenario: str | None, seed: int | None = None) -> None:
@@ -174,6 +176,8 @@ class DetectorPage(Editor):
         self._show_run()
 
     def _show_run(self) -> None:
+        if self.is_gone:
+            return
         project, observed, detector, traces = self.document.project, self.document.observed, self.value, self._traces()
         survey, usable, is_running = observed.survey, _scenarios_with(project, detector), observed.job.is_running
         if not traces and not is_running and self._asked_about != (_what_it_reads(detector), usable):

@@ -71,6 +71,7 @@ class HandlerPage(Editor):
         self._followed: Path | None = None
         self._form: Fields | None = None
         self.diagram = Diagram(boxes_move=True)
+        document.interrupted.connect(self.diagram.let_go)
         self.diagram.clicked.connect(self._on_clicked)
         self.diagram.joined.connect(self._add_transition)
         self.diagram.relinked.connect(self._lead_elsewhere)
@@ -160,6 +161,8 @@ class HandlerPage(Editor):
         return Row(path, transition.name or rule, tag, color, rule)
 
     def _draw(self) -> None:
+        if self.is_gone:
+            return
         handler: Handler = self.value
         look, snapshot, top = theme(), self.document.observed.snapshot, float(MARGIN)
         live = [plan for plan in snapshot.plans if plan.handler == handler.id] if snapshot else []

@@ -107,6 +107,7 @@ class OverviewPage(Editor):
         self._laid_out: tuple[Project, list[tuple[Path, Path, Path]], dict[Path, float]] | None = None
         self.diagram, self.agent, self._note = Diagram(), Choice(12), ElidedLabel("muted")
         self.diagram.hint = "Archetypes, sets and behaviors appear here as you make them."
+        document.interrupted.connect(self.diagram.let_go)
         self.diagram.clicked.connect(self._open)
         self.diagram.joined.connect(self._connect)
         self.diagram.relinked.connect(self._disconnect)

@@ -61,6 +61,7 @@ class ScenarioMap(Canvas):
         self._last = 0j
         self._pressed_at: QPointF | None = None
         self._drawing: int | None = None
+        document.interrupted.connect(self._let_go)
 
     @property
     def scenario(self) -> Scenario:
@@ -180,9 +181,12 @@ class ScenarioMap(Canvas):
                     *((*self.path, "entities", place) for place in places),
                 ]
             )
+        self._let_go()
+        super().mouseReleaseEvent(event)
+
+    def _let_go(self) -> None:
         self._gesture = self._dragged = self._band = None
         self.update()
-        super().mouseReleaseEvent(event)
 
     def _choose(self, entities: list[Path]) -> None:
         first, *rest = dict.fromkeys(entities or [self.path])

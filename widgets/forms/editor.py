@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from model.schema.base import Model, Path
-from model.schema.paths import get
+from model.schema.paths import exists, get
 from model.schema.specs import Spec
 from widgets.document import Document
 
@@ -23,6 +23,11 @@ class Editor(QWidget):
     @property
     def value(self) -> Any:
         return get(self.document.project, self.path)
+
+    @property
+    def is_gone(self) -> bool:
+        """An editor still gets signals between the removal of its item and its own deletion."""
+        return not exists(self.document.project, self.path)
 
     def refresh(self) -> None:
         """Shows the present value. It never edits."""
