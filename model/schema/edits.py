@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from itertools import dropwhile
 from typing import Any
 
 from model.errors import MindbenchError
@@ -25,7 +26,9 @@ def slug(name: str, fallback: str = "item") -> str:
     """A readable id for a name. Latin letters lose their accents; other scripts are kept."""
     letters = (unicodedata.normalize("NFD", letter) for letter in unicodedata.normalize("NFC", name.lower()))
     plain = unicodedata.normalize("NFC", "".join(letter[0] if letter[0].isascii() else letter for letter in letters))
-    text = "_".join(re.findall(r"[^\W_]+", plain.replace("'", "")))[:48].strip("_")
+    spaced = "".join(each if unicodedata.category(each)[0] in "LNM" else " " for each in plain.replace("'", ""))
+    words = "".join(dropwhile(lambda each: not each.isalnum(), spaced)).split()
+    text = "_".join(words)[:48].strip("_")
     return f"{fallback}_{text}" if text[:1].isdecimal() else text or fallback
 
 

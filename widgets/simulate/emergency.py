@@ -10,7 +10,7 @@ from model.analysis.wording import number_text
 from model.schema.project import find
 from model.world.events import Event
 from widgets.common import Choice, ElidedLabel, button, column, holding, label, row, scrolling, tip
-from widgets.simulate.panels import Panel
+from widgets.simulate.panel import Panel
 from widgets.tables import Column, Table
 from widgets.theme import theme, tint
 

@@ -11,7 +11,8 @@ from widgets.common import Choice, button, column, discard, holding, label, row,
 from widgets.design.curve_plot import CurvePlot
 from widgets.document import Document
 from widgets.forms.form import Fields
-from widgets.simulate.panels import NO_AGENT, Panel
+from widgets.simulate.panel import Panel
+from widgets.simulate.panels import NO_AGENT
 
 
 class WhyNotPanel(Panel):

@@ -10,8 +10,9 @@ from model.analysis.contexts import Context
 from model.analysis.snapshot import Snapshot
 from model.schema.behaviors import Behavior
 from widgets.common import column, tip
-from widgets.simulate.panels import NO_AGENT, Panel
-from widgets.simulate.scores import remark_of, title_of
+from widgets.simulate.panel import Panel
+from widgets.simulate.panels import NO_AGENT
+from widgets.simulate.score_model import remark_of, title_of
 from widgets.tables import ROOT, Index, paint_hint
 from widgets.theme import theme, tint
 

@@ -10,7 +10,7 @@ from model.analysis.snapshot import Marker, Snapshot
 from model.schema.constraints import Way
 from widgets.common import Choice, column, label, row, set_role, tip
 from widgets.forms.lines import parse_number
-from widgets.simulate.panels import HintedTree, Panel
+from widgets.simulate.panel import HintedTree, Panel
 from widgets.theme import icon, swatch
 
 _WAYS: dict[Way, str] = {

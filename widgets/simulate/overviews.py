@@ -10,7 +10,7 @@ from model.analysis.snapshot import Marker, Snapshot
 from widgets.common import button, column, holding, row
 from widgets.document import Document
 from widgets.forms.scenario_fields import ScenarioFields
-from widgets.simulate.panels import Panel
+from widgets.simulate.panel import Panel
 from widgets.tables import Column, Table
 from widgets.theme import swatch
 

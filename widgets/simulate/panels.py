@@ -1,20 +1,19 @@
 """The panels around the maps. Each shows one side of a snapshot."""
 
-from collections.abc import Iterable
-
-from PySide6.QtGui import QIcon, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QTreeWidgetItem
 
 from model.analysis.activity import Progress
 from model.analysis.beliefs import STATUSES, Belief
 from model.analysis.explain import hindsight_text
 from model.analysis.snapshot import Snapshot
-from model.analysis.wording import Names
 from model.schema.project import find
 from model.world.events import Event
 from widgets.common import column, label, row, tip
-from widgets.simulate.scores import ScoreTree, title_of
-from widgets.tables import Column, Table, paint_hint
+from widgets.simulate.panel import HintedTree, Panel
+from widgets.simulate.score_model import title_of
+from widgets.simulate.scores import ScoreTree
+from widgets.tables import Column, Table
 from widgets.theme import icon, swatch
 
 _STATUS_ICONS = {
@@ -33,45 +32,6 @@ _STANDING_ICONS = {
 }
 _MERGES_SHOWN = 30
 NO_AGENT = "Click an agent on the map, or pick one above the belief map."
-
-
-class Panel(QWidget):
-    snapshot: Snapshot | None = None
-
-    def show_snapshot(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self.fill(snapshot)
-
-    def fill(self, snapshot: Snapshot) -> None:
-        raise NotImplementedError
-
-    @property
-    def is_on_show(self) -> bool:
-        """A dock behind another's tab still counts as visible to Qt."""
-        return not self.visibleRegion().isEmpty()
-
-    @property
-    def names(self) -> Names:
-        assert self.snapshot is not None
-        return self.snapshot.names
-
-    def time_text(self, tick: int) -> str:
-        return f"{self.snapshot.setup.time_of(tick):.1f} s" if self.snapshot else ""
-
-    def refill(self) -> None:
-        if self.snapshot:
-            self.fill(self.snapshot)
-
-    def search_box(self, tooltip: str) -> QLineEdit:
-        box = QLineEdit(placeholderText="Filter…", clearButtonEnabled=True)
-        box.setToolTip(tip(tooltip))
-        return box
-
-    def option(self, text: str, tooltip: str) -> QCheckBox:
-        box = QCheckBox(text)
-        box.setToolTip(tip(tooltip))
-        box.toggled.connect(self.refill)
-        return box
 
 
 class ScorePanel(Panel):
@@ -228,21 +188,6 @@ class EventPanel(Panel):
                 if event.kind != hidden and (only is None or event.entity == only)
             ]
         )
-
-
-class HintedTree(QTreeWidget):
-    def __init__(self, headers: Iterable[str] = ()) -> None:
-        super().__init__()
-        self.hint = ""
-        self.setHeaderLabels(titles := list(headers))
-        self.setHeaderHidden(not titles)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.setIndentation(14)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        paint_hint(self, self.hint)
 
 
 class ActivityPanel(Panel):

@@ -4,7 +4,7 @@ from model.analysis.snapshot import Snapshot
 from model.analysis.timeline import Difference, first_difference
 from widgets.common import ElidedLabel, button, column, holding, label, row
 from widgets.simulate.lanes import Lanes
-from widgets.simulate.panels import Panel
+from widgets.simulate.panel import Panel
 from widgets.simulate.player import Player
 
 _KEY = "? stall · ✕ refusal · ▴ radio · ! emergency · ✎ edit"

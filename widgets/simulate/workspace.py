@@ -27,7 +27,8 @@ from widgets.simulate.maps import Maps
 from widgets.simulate.matrix import MatrixPanel
 from widgets.simulate.moves import ContainmentPanel, MoveTester
 from widgets.simulate.overviews import AgentsPanel, BreakpointPanel, HealthPanel
-from widgets.simulate.panels import ActivityPanel, EventPanel, KnowledgePanel, MergePanel, Panel, ScorePanel
+from widgets.simulate.panel import Panel
+from widgets.simulate.panels import ActivityPanel, EventPanel, KnowledgePanel, MergePanel, ScorePanel
 from widgets.simulate.player import Player
 from widgets.simulate.timeline import TimelinePanel
 from widgets.simulate.transport import Transport

@@ -78,7 +78,13 @@ def test_whatever_is_deleted_the_project_still_saves_and_either_runs_or_lists_er
 
 def test_deleting_a_behavior_takes_it_out_of_its_sets():
     left = edits.remove(example("heist"), ("behaviors", 0))
-    assert ("chase" in left.behavior_sets[0].behaviors, find_problems(left)) == (False, [])
+    assert "chase" not in left.behavior_sets[0].behaviors
+    # Only the expectations about it are left for the designer to settle.
+    assert [each.path[2:] for each in find_problems(left)] == [("expectations", place, "behavior") for place in (0, 7)]
+
+
+def test_an_id_made_from_a_name_keeps_its_vowel_marks():
+    assert [edits.slug(name) for name in ("भूख लगी", "Café_ au  lait!", "\u0301x")] == ["भूख_लगी", "cafe_au_lait", "x"]
 
 
 def layered(name, child):

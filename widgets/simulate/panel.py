@@ -1,0 +1,65 @@
+"""What the panels of Simulate have in common."""
+
+from collections.abc import Iterable
+
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QTreeWidget, QWidget
+
+from model.analysis.snapshot import Snapshot
+from model.analysis.wording import Names
+from widgets.common import tip
+from widgets.tables import paint_hint
+
+
+class Panel(QWidget):
+    snapshot: Snapshot | None = None
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.fill(snapshot)
+
+    def fill(self, snapshot: Snapshot) -> None:
+        raise NotImplementedError
+
+    @property
+    def is_on_show(self) -> bool:
+        """A dock behind another's tab still counts as visible to Qt."""
+        return not self.visibleRegion().isEmpty()
+
+    @property
+    def names(self) -> Names:
+        assert self.snapshot is not None
+        return self.snapshot.names
+
+    def time_text(self, tick: int) -> str:
+        return f"{self.snapshot.setup.time_of(tick):.1f} s" if self.snapshot else ""
+
+    def refill(self) -> None:
+        if self.snapshot:
+            self.fill(self.snapshot)
+
+    def search_box(self, tooltip: str) -> QLineEdit:
+        box = QLineEdit(placeholderText="Filter…", clearButtonEnabled=True)
+        box.setToolTip(tip(tooltip))
+        return box
+
+    def option(self, text: str, tooltip: str) -> QCheckBox:
+        box = QCheckBox(text)
+        box.setToolTip(tip(tooltip))
+        box.toggled.connect(self.refill)
+        return box
+
+
+class HintedTree(QTreeWidget):
+    def __init__(self, headers: Iterable[str] = ()) -> None:
+        super().__init__()
+        self.hint = ""
+        self.setHeaderLabels(titles := list(headers))
+        self.setHeaderHidden(not titles)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.setIndentation(14)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        paint_hint(self, self.hint)
