@@ -15,8 +15,8 @@ from model.decision.tandems import Attempt, run_tandems
 from model.decision.thinking import Thinking
 from model.formula.frame import Subjects, View
 
-_CONTEXTS_AT_ONCE = 16_000
-"""Blocks of about this size stay in the processor's cache."""
+_CONTEXTS_AT_ONCE = 50_000
+"""Smaller blocks lose more to Python than they gain from the processor's cache."""
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,8 @@ def test_a_randomised_start_is_scattered_by_the_radius_around_the_start_location
     assert len(set(offsets)) == 12 and 0.5 < max(max(abs(each.real), abs(each.imag)) for each in offsets) <= 1
 
 
-def test_a_crowd_scored_in_blocks_chooses_as_each_agent_does_alone(tmp_path):
+def test_a_crowd_scored_in_blocks_chooses_as_each_agent_does_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr("model.decision.cycles._CONTEXTS_AT_ONCE", 16_000)
     text = gzip.decompress((FOLDER / "crowd_200.xml.gz").read_bytes()).decode("utf-8-sig")
     play = Play(imported(text, tmp_path)[0])
     chosen = play.events("chose")
