@@ -62,7 +62,7 @@ THEMES = {
 }
 _ICON_COLOR = "#7a8699"
 """Readable on both themes, so that icons outlive a change of theme."""
-_ICON_SIDES = (16, 24, 32, 64)
+_ICON_SIDES = (16, 48)
 
 
 def theme() -> Theme:
