@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app import batch_commands
+from app import batch_commands, export_commands
 from app.options import (
     JsonOption,
     PluginOption,
@@ -244,36 +244,18 @@ def import_project(
 
 
 @cli.command()
-def export(
-    project: ProjectArgument,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="CONFIG", help="The config to write.", readable=False)
-    ],
-    as_json: JsonOption = False,
-) -> None:
-    """Write the config that a game runs."""
-    from model.formats.export import export as write_config
-    from projects import open_project
-
-    refuse_to_overwrite(project, output)
-    write_config(open_project(project)[0], output)
-    if as_json:
-        say_json({"output": str(output)})
-    else:
-        say(f"Wrote {output}.")
-
-
-@cli.command()
 def schema(
     which: Annotated[Format, typer.Argument(metavar="project|config")],
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
 ) -> None:
     """Print the JSON Schema of a project or of an exported config."""
-    from model.formats.export import config_schema, project_schema
+    from model.formats.schemas import config_schema, project_schema
 
     say_json(project_schema() if which is Format.project else config_schema())
 
 
+cli.command()(export_commands.export)
+cli.command()(export_commands.vectors)
 cli.command()(batch_commands.test)
 cli.command()(batch_commands.sweep)
 

@@ -1,6 +1,8 @@
 """New, Open, Save, Import and Export. A failure shows one message and leaves the open project as it was."""
 
 import contextlib
+import hashlib
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,7 +14,6 @@ from app.reports import count_text
 from model.analysis.batch.sweeps import SweepPlan, SweepRun
 from model.errors import MindbenchError
 from model.formats.curvature.importer import import_curvature
-from model.formats.export import export
 from model.formats.plugin import Plugin
 from model.formats.project_file import SUFFIX
 from model.formats.results import save_sweep
@@ -22,6 +23,7 @@ from model.schema.project import Project
 from projects import open_project
 from widgets.common import message_box
 from widgets.document import Document
+from widgets.export_dialog import ExportChoices, ExportDialog
 
 _PROJECTS = f"Mindbench projects (*{SUFFIX});;All files (*)"
 _RECENT_KEPT = 8
@@ -59,14 +61,13 @@ class FileCommands(QObject):
         except MindbenchError as error:
             message_box(self._window, QMessageBox.Icon.Warning, headline, str(error)).open()
 
+    def _folder(self) -> Path:
+        file = self._document.file
+        return file.parent if file else Path(str(self._settings.value("folder", Path.home())))
+
     def _ask_for_file(self, title: str, kinds: str, suggested: str = "", suffix: str = "") -> Path | None:
         """With a suggested name it asks where to write."""
-        folder = (
-            self._document.file.parent
-            if self._document.file
-            else Path(str(self._settings.value("folder", Path.home())))
-        )
-        dialog = QFileDialog(self._window, title, str(folder), kinds)
+        dialog = QFileDialog(self._window, title, str(self._folder()), kinds)
         if suggested:
             dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
             dialog.setDefaultSuffix(suffix.removeprefix("."))
@@ -181,8 +182,16 @@ class FileCommands(QObject):
         self._document.flush()
         with self._reporting("Nothing was exported."):
             require_no_errors(self._document.project)
-            if path := self._ask_for_file(
-                "Export the game config", "Game config (*.json)", f"{self._stem()}.config", ".json"
-            ):
-                export(self._document.project, path)
-                self.done.emit(f"Exported {path}")
+            file = self._document.file
+            # A path has slashes, which would make groups of a settings key.
+            name = str(file.absolute()) if file else self._stem()
+            key = f"exports/{hashlib.sha256(os.fsencode(name)).hexdigest()[:16]}"
+            usual = ExportChoices(str(self._folder() / f"{self._stem()}.config.json"))
+            dialog = ExportDialog(self._window, self._document.project, usual.recalled(self._settings.value(key)))
+
+            def remember(choices: ExportChoices) -> None:
+                self._settings.setValue(key, choices.as_text())
+                self.done.emit(f"Exported {choices.file}")
+
+            dialog.exported.connect(remember)
+            dialog.open()

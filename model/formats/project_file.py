@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from model.errors import suggestion
 from model.formats import json_text
-from model.formats.export import CONFIG_KIND
+from model.formats.config import CONFIG_KIND
 from model.formats.files import FileError, decode, read_bytes, write_text
 from model.schema.base import Model
 from model.schema.project import FORMAT, Project

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from model.analysis.move_trial import Trial, try_move
-from model.formats.export import config_schema
+from model.formats.schemas import config_schema
 from model.schema.project import Project
 from tests.building import Play
 from tests.widgets.designer import cells
@@ -56,8 +56,10 @@ def test_author_step_read_the_scores_save_reopen_and_export(designer, tmp_path):
     with d.answering(tmp_path / "yard.mindbench.json"):
         d.press("Ctrl+O")
     assert d.project == authored
+    d.press("Ctrl+E")
     with d.answering(tmp_path / "game.json"):
-        d.press("Ctrl+E")
+        d.click(d.dialog().browse)
+    d.click(d.dialog().confirm)
     config = json.loads((tmp_path / "game.json").read_text(encoding="utf-8"))
     jsonschema.validate(config, config_schema())
     assert (config["archetypes"][0]["behaviors"], config["behaviors"][0]["considerations"][0]["high"]) == (

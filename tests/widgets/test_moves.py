@@ -5,7 +5,10 @@ from tests.widgets.designer import cells
 
 
 def open_tester(d):
-    d.tab(next(bar for bar in d.simulate.findChildren(QTabBar) if bar.isVisible() and bar.tabText(0) == "Knowledge"), "Move tester")
+    d.tab(
+        next(bar for bar in d.simulate.findChildren(QTabBar) if bar.isVisible() and bar.tabText(0) == "Knowledge"),
+        "Move tester",
+    )
     return d.simulate.tester
 
 

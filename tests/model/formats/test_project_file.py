@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from model.analysis.problems import find_problems
-from model.formats.export import build_config, config_schema, export, project_schema
+from model.formats.config import build_config
+from model.formats.export import export
 from model.formats.files import FileError
 from model.formats.project_file import dumps, load, loads, save
+from model.formats.schemas import config_schema, project_schema
 from model.schema.checks import ProjectHasErrors
 from model.schema.paths import put
 from projects import EXAMPLES, example_path

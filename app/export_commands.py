@@ -1,0 +1,85 @@
+"""The commands that write for a game: export and vectors."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.options import (
+    JsonOption,
+    PluginOption,
+    ProjectArgument,
+    ScenarioOption,
+    SeedOption,
+    TicksOption,
+    plugin_output,
+    refuse_to_overwrite,
+)
+from app.terminal import progress, say, say_json
+from model.formats.files import FileError, check_writable
+
+
+class Language(StrEnum):
+    python = "python"
+    csharp = "csharp"
+
+
+def export(
+    project: ProjectArgument,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="CONFIG", help="The config to write.", readable=False)
+    ],
+    runtime: Annotated[Language | None, typer.Option(help="Write this runtime's source beside the config.")] = None,
+    archetype: Annotated[
+        list[str] | None, typer.Option(help="Export only this one, by id or name. Repeat it for more.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the config that a game runs."""
+    from model.formats.export import export as write_export
+    from projects import open_project
+
+    refuse_to_overwrite(project, output)
+    folder = write_export(open_project(project)[0], output, archetype or None, runtime)
+    if as_json:
+        say_json({"output": str(output), "runtime": folder and str(folder)})
+    else:
+        say(f"Wrote {output}" + (f", and the runtime in {folder}." if folder else "."))
+
+
+def vectors(
+    project: ProjectArgument,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The JSON Lines file to write.", readable=False)
+    ],
+    scenario: ScenarioOption = None,
+    ticks: TicksOption = None,
+    seed: SeedOption = None,
+    plugin: PluginOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Record a run as test vectors, which check that a runtime decides as the workbench does."""
+    from model.formats.export import refuse_to_replace_a_project
+    from model.formats.plugin import Plugin
+    from model.formats.vectors.recorder import Recorder
+    from projects import open_project
+
+    refuse_to_overwrite(project, output)
+    refuse_to_replace_a_project(output)
+    check_writable(output)
+    opened = open_project(project)[0]
+    with plugin_output():
+        recorder = Recorder(opened, opened.scenario(scenario), seed, Plugin.read(plugin)() if plugin else None)
+        total = recorder.setup.duration_ticks if ticks is None else ticks
+        try:
+            with output.open("w", encoding="utf-8", newline="\n") as file, progress("Recording", total + 1) as advance:
+                for text in recorder.lines(total):
+                    file.write(text)
+                    advance()
+        except OSError as error:
+            raise FileError(output, f"It cannot be written: {error.strerror}.") from None
+    if as_json:
+        say_json({"output": str(output), "scenario": recorder.setup.scenario.id, "ticks": total})
+    else:
+        say(f"Wrote {output}, up to tick {total}.")

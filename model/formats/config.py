@@ -1,0 +1,251 @@
+"""The config that a game runs: every default written out, formulas as trees, and nothing of scenarios or the editor."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from model.arrays import NONE
+from model.decision.formulas import bound_node
+from model.decision.ordering import behaviors_of
+from model.decision.playbook import CYCLES, Playbook
+from model.formula import tree as t
+from model.schema.archetypes import Archetype
+from model.schema.base import Model, Path
+from model.schema.behaviors import Behavior, Consideration, Lock
+from model.schema.checks import require_no_errors
+from model.schema.constraints import CONSTRAINT_FIELDS, Condition
+from model.schema.curves import PointsCurve
+from model.schema.project import BUILT_IN, Project, find, pick
+from model.schema.properties import BUILT_IN_FIELDS, EnumerationProperty
+from model.schema.scenarios import Scenario
+from model.schema.specs import specs_of
+from model.schema.things import CONTACTS, EntityType, Faction
+from model.world.codebook import DEFAULT_RADIUS, Codebook
+from model.world.looks import starting_values
+
+CONFIG_KIND = "mindbench-config"
+CONFIG_FORMAT = 1
+LEFT_OUT = ("notes", "scenarios", "inputs", "arguments", "entity_limit", "drawn_at", "color", "shape")
+QUERIES = ("line_of_sight", "path_length", "can_stand", "terrain_at", "height_at", "nearest_unexplored", "explored")
+
+_EFFORT = {"path_length": 500, "nearest_unexplored": 500, "can_move": 200, "could_move": 100, "line_of_sight": 50}
+_EFFORT |= {"explored": 50, "host": 50, "random": 20, "terrain_at": 10, "height_at": 10, "constant": 0, "variable": 0}
+_MEMBERS_ASSUMED = 20
+_REFERENCES = {
+    **{"archetype": "archetypes", "sets": "behavior_sets", "emergency_plan": "emergency_plans"},
+    **dict.fromkeys(("behaviors", "children", "stall_behavior"), "behaviors"),
+    **{name: name for name in ("detectors", "handlers")},
+}
+"""The fields by which one item needs another, of the collections that a config for some archetypes cuts down."""
+
+Json = dict[str, Any]
+
+
+def build_config(project: Project, archetypes: Collection[str] | None = None) -> Json:
+    """For some archetypes, by id or name, or for all. Raises ProjectHasErrors for a project that cannot run."""
+    require_no_errors(project)
+    project = project.model_copy(update={collection: project.items(collection) for collection in BUILT_IN})
+    config = {"kind": CONFIG_KIND, **_Exporter(project).exported((), project), "format": CONFIG_FORMAT}
+    config["default_values"] = {
+        name: value for owner in ("world", "faction", "entity") for name, value in _values(project, owner).items()
+    }
+    if archetypes is not None:
+        choices = [(item.id, item.name) for item in project.archetypes]
+        config = _limited(config, [choices[pick(choices, wanted, "archetype")][0] for wanted in archetypes])
+    return {**config, "game_supplies": _game_supplies(config)}
+
+
+def _values(project: Project, owner: str, type_id: str | None = None) -> Json:
+    values: Json = starting_values(project, owner, type_id)
+    return {name: _written_out(project, name, value) for name, value in values.items()}
+
+
+def _written_out(project: Project, name: str, value: Any) -> Any:
+    declared: Any = find(project.properties, name)
+    if isinstance(declared, EnumerationProperty) and value is None:
+        return declared.options[0]
+    if declared.kind == "number" and declared.bounded:
+        return min(max(float(value or 0), declared.minimum), declared.maximum)
+    if declared.kind in ("number", "boolean"):
+        return float(value or 0) if declared.kind == "number" else bool(value)
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _tree(node: t.Node | None) -> Json | None:
+    if node is None:
+        return None
+    value = bool(node.value) if node.op == "constant" and node.type == "boolean" else node.value
+    has_value = node.op == "constant" or value is not None
+    return {
+        "op": node.op,
+        "type": node.type,
+        **({"value": value} if has_value else {}),
+        **({"args": [*map(_tree, node.args)]} if node.args else {}),
+    }
+
+
+def _effort(node: t.Node) -> int:
+    """A rough cost, good for ordering only."""
+    inner = sum(map(_effort, node.args))
+    return _MEMBERS_ASSUMED * inner if node.op.endswith("_over") else _EFFORT.get(node.op, 1) + inner
+
+
+class _Exporter:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._playbook = Playbook(Codebook(project, Scenario(id="export")), 1.0, {})
+        self._phases = [(handler.id, phase) for handler in project.handlers for phase in handler.phases]
+
+    def exported(self, path: Path, value: Any) -> Any:
+        if isinstance(value, tuple):
+            return [self.exported((*path, place), member) for place, member in enumerate(value)]
+        if isinstance(value, Mapping):
+            return {key: self.exported((*path, key), member) for key, member in value.items()}
+        if not isinstance(value, Model):
+            return value
+        specs, fields = specs_of(type(value)), Json()
+        for name in type(value).model_fields:
+            if name in specs and specs[name].hint.formula:
+                fields[name] = _tree(bound_node(self._project, path, name, path, {}))
+            elif name not in LEFT_OUT:
+                fields[name] = self.exported((*path, name), getattr(value, name))
+        return fields | self._derived(path, value, fields)
+
+    def _derived(self, path: Path, part: Model, fields: Json) -> Json:
+        """What every runtime would otherwise have to work out for itself."""
+        project = self._project
+        behavior = self._playbook.behaviors[int(path[1])] if path[:1] == ("behaviors",) else None
+        if behavior and isinstance(part, Consideration):
+            compiled = behavior.considerations[int(path[-1])]
+            nodes = compiled.formula.node.walk()
+            # Luck is drawn for each target.
+            varies = any(node.op == "random" or (node.op, node.value) == ("variable", "target") for node in nodes)
+            return {
+                "formula": _tree(compiled.formula.node),
+                "fallback": compiled.input.fallback,
+                "reads_target": varies,
+            }
+        if behavior and isinstance(part, Lock):
+            return {"keys": [project.keys[key].id for key in behavior.locks[int(path[-1])].keys]}
+        if behavior and isinstance(part, Behavior):
+            ordered = sorted(behavior.considerations, key=lambda each: _effort(each.formula.node))
+            unused = {"steps": part.mode != "solo", "layers": part.mode != "goal"}
+            return {
+                "cheapest_first": [each.part.id for each in ordered],
+                **{name: [] for name in unused if unused[name]},
+            }
+        if isinstance(part, Archetype):
+            return {"behaviors": behaviors_of(project, part), "lineups": self._lineups(int(path[1]), part)}
+        if isinstance(part, PointsCurve):
+            return {"slopes": _slopes(part)}
+        if isinstance(part, Condition):
+            return {"needs_mover": any(map(_names_mover, _records(fields["condition"])))}
+        if isinstance(part, Faction):
+            usual = {other.id: "ally" if other is part else part.default_stance for other in project.factions}
+            own = {name: _written_out(project, name, value) for name, value in part.values.items()}
+            return {"stances": usual | dict(part.stances), "values": _values(project, "faction") | own}
+        return self._inherited(part) if isinstance(part, EntityType) else {}
+
+    def _inherited(self, kind: EntityType) -> Json:
+        project = self._project
+        usual: Json = {"radius": DEFAULT_RADIUS, "knowledge": CONTACTS, "domain": "nothing", "form": "single"}
+        usual |= {"build_time": 0.0, **dict.fromkeys(CONSTRAINT_FIELDS)}
+        return {
+            **{name: usual[name] if (found := project.inherited(kind.id, name)) is None else found for name in usual},
+            "values": _values(project, "entity", kind.id),
+            "cost": project.cost_of(kind.id),
+            "lineage": [item.id for item in project.lineage(kind.id)],
+        }
+
+    def _phases_with_sets(self, plan_ids: Sequence[str | None]) -> dict[int, str | None]:
+        handlers = {name for plan in self._project.emergency_plans if plan.id in plan_ids for name in plan.handlers}
+        return {NONE: None} | {
+            index: f"{handler}.{phase.id}"
+            for index, (handler, phase) in enumerate(self._phases)
+            if handler in handlers and (phase.sets or phase.sets_are != "added")
+        }
+
+    def _lineups(self, index: int, archetype: Archetype) -> list[Json]:
+        shared = self._phases_with_sets([faction.emergency_plan for faction in self._project.factions])
+        return [
+            {"own_phase": own_id, "faction_phase": other_id}
+            | {
+                cycle: {
+                    "solos": [each.part.id for each in lineup.solos],
+                    "tandems": [each.part.id for each in lineup.tandems],
+                    "tandem_stages": list(lineup.tandem_stages),
+                    "managed": [each.part.id for each in lineup.managed],
+                    "goals": [each.part.id for each in lineup.goals],
+                }
+                for cycle, lineup in zip(CYCLES, self._playbook.during(index, own, other).lineups, strict=True)
+            }
+            for own, own_id in self._phases_with_sets([archetype.emergency_plan]).items()
+            for other, other_id in shared.items()
+        ]
+
+
+def _names_mover(node: Json) -> bool:
+    return node["op"] in ("has_key", "angle") or (node["op"] == "variable" and node["value"] in ("mover", "self"))
+
+
+def _slopes(curve: PointsCurve) -> list[float]:
+    if not curve.smooth:
+        return []
+    from scipy.interpolate import PchipInterpolator  # Slow to import, and most projects never need it.
+
+    xs, ys = zip(*curve.points, strict=True)
+    return [float(slope) for slope in PchipInterpolator(xs, ys)(xs, 1)]
+
+
+def _records(value: Any) -> Iterator[Json]:
+    """Every object within a part of a config, but for the maps whose keys a designer chose."""
+    if isinstance(value, dict):
+        yield value
+        value = [member for name, member in value.items() if name not in ("values", "cost", "costs", "stances")]
+    for member in value if isinstance(value, list) else ():
+        yield from _records(member)
+
+
+def _needs(part: Any) -> Iterator[tuple[str, str]]:
+    for record in _records(part):
+        if record.get("op") == "host":
+            yield "host_functions", record["value"]
+        if (record.get("op"), record.get("type")) == ("constant", t.BEHAVIOR):
+            yield "behaviors", record["value"]
+        for name in _REFERENCES.keys() & record.keys():
+            ids = record[name] if isinstance(record[name], list) else [record[name]]
+            yield from ((_REFERENCES[name], each) for each in ids if each is not None)
+
+
+def _lists(config: Json) -> dict[str, list[Json]]:
+    return {name: value for name, value in config.items() if isinstance(value, list)}
+
+
+def _limited(config: Json, archetypes: list[str]) -> Json:
+    """Some archetypes with all that they need, which includes the archetypes that they spawn."""
+    items = {name: {item["id"]: item for item in config[name]} for name in (*_REFERENCES.values(), "host_functions")}
+    common = [value for name, value in _lists(config).items() if name not in items]
+    pending, kept = [*(("archetypes", each) for each in archetypes), *_needs(common)], set[tuple[str, str]]()
+    while pending:
+        collection, item_id = pending.pop()
+        if (collection, item_id) not in kept and item_id in items[collection]:
+            kept.add((collection, item_id))
+            pending += _needs(items[collection][item_id])
+    return config | {name: [item for item in config[name] if (name, item["id"]) in kept] for name in items}
+
+
+def _game_supplies(config: Json) -> Json:
+    records = list(_records([*_lists(config).values()]))
+    ops = {record.get("op") for record in records}
+    if ops & {"can_move", "could_move"} or any(
+        record.get("kind") == "move_thing" or (record.get("kind"), record.get("way")) == ("move", "actor")
+        for record in records
+    ):
+        ops |= {"line_of_sight", "can_stand"}
+    read = {record["value"] for record in records if record.get("op") in ("field", "age", "confidence", "cost")}
+    read |= {stock for kind in config["types"] for stock in kind["cost"] if "can_afford" in ops}
+    fields = [*BUILT_IN_FIELDS, *(item["id"] for item in config["properties"])]
+    return {
+        "properties": [name for name in fields if name in read and name not in ("seen", "missing", "gone")],
+        "host_functions": [item["id"] for item in config["host_functions"]],
+        "queries": [query for query in QUERIES if query in ops],
+    }

@@ -1,0 +1,1 @@
+"""Test vectors: what a run told its minds, and what they made of it."""

@@ -1,0 +1,148 @@
+"""What has changed in a run's world and memories, as the calls by which a game would tell a runtime."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from model.arrays import FOREVER, NEVER, NONE
+from model.formula import tree as t
+from model.knowledge.facts import EXPERIENCE, SENSES, Facts
+from model.knowledge.policy import Policy
+from model.schema.constraints import CONSTRAINT_FIELDS, DOMAINS
+from model.simulation.setup import State
+from model.world import codebook as c
+from model.world.diplomacy import PENDING
+
+Line = dict[str, Any]
+_COMPARED = ("value", "tick", "confidence", "observer", "sense", "misperceived", "hops")
+
+
+def _differs(first: Any, second: Any) -> Any:
+    return (first != second) & ((first == first) | (second == second))
+
+
+class Changes:
+    def __init__(self, state: State, policy: Policy) -> None:
+        self._state, self._world, self._codebook = state, state.world, state.world.codebook
+        self._is_own_field = np.isin(policy.all_fields, policy.own_fields)
+        self._ids = self._world.ids[: self._codebook.first_entity]
+        self._removed: set[str] = set()
+        self._values = np.full((len(self._codebook.fields), len(self._ids)), c.UNKNOWN)
+        self._stances = self._world.stances.copy()
+        self._takes_part = np.zeros_like(self._world.diplomacy.takes_part)
+        self.accept_dealings()
+        self.accept_memory()
+
+    def accept_memory(self) -> None:
+        """After a change that the runtime must work out for itself."""
+        self._memory = self._state.beliefs.contacts.copy()
+
+    def accept_dealings(self) -> None:
+        self._dealings = self._world.diplomacy.copy()
+
+    def value(self, field: int, cell: Any) -> Any:
+        return float(cell.real) if field == c.MISSING else self._codebook.decode(field, cell, self._world.ids)
+
+    def facts(self, facts: Facts, row: int, fields: Any = None) -> list[Any]:
+        """Values by field, grouped by tick, confidence, observer, sense, being misperceived, and hops."""
+        groups = defaultdict[tuple[Any, ...], Line](dict)
+        columns = [getattr(facts, name)[:, row].tolist() for name in _COMPARED]
+        for field, (cell, tick, confidence, observer, sense, *rest) in enumerate(zip(*columns, strict=True)):
+            if tick != NEVER and (fields is None or fields[field]):
+                origin = (tick, confidence, self._world.ids[observer], SENSES[sense], *rest)
+                groups[origin][self._codebook.fields[field]] = self.value(field, cell)
+        return [[values, *origin] for origin, values in groups.items()]
+
+    def all(self) -> list[Line]:
+        return [*self.of_roster(), *self._of_values(), *self._of_factions(), *self._of_memory()]
+
+    def of_roster(self) -> Iterator[Line]:
+        world, ids = self._world, self._ids
+        new = [slot for slot, name in enumerate(world.ids) if slot >= len(ids) or ids[slot] != name]
+        yield from ({"do": "discard", "entity": ids[slot]} for slot in new if slot < len(ids))
+        if new:
+            self._values = np.pad(self._values, ((0, 0), (0, len(world) - len(ids))))
+            self._values[:, new], self._ids = np.inf, list(world.ids)
+        yield from map(self._added, new)
+        for name in (world.ids[slot] for slot in np.flatnonzero(~world.exists).tolist()):
+            if name not in self._removed:
+                self._removed.add(name)
+                yield {"do": "remove", "entity": name}
+
+    def _added(self, slot: int) -> Line:
+        world, constraints = self._world, [*(item.id for item in self._codebook.project.constraints), None]
+        fittings = {name: constraints[world.constraints[row, slot]] for row, name in enumerate(CONSTRAINT_FIELDS)}
+        return {
+            "do": "add",
+            "entity": world.ids[slot],
+            "type": self.value(c.TYPE, world.values[c.TYPE, slot]),
+            "archetype": (*self._codebook.archetypes, None)[world.archetype[slot]],
+            "expires": None if world.expires[slot] == FOREVER else int(world.expires[slot]),
+            "fittings": {"domain": DOMAINS[world.domain[slot]], **fittings},
+        }
+
+    def _of_values(self) -> Iterator[Line]:
+        world, codebook = self._world, self._codebook
+        changed = _differs(world.values, self._values)
+        changed[np.array(codebook.field_owners) != "entity", codebook.first_entity :] = False
+        self._values = world.values.copy()
+        for slot in np.flatnonzero(changed.any(axis=0)).tolist():
+            fields = np.flatnonzero(changed[:, slot]).tolist()
+            values = {codebook.fields[at]: codebook.decode(at, world.values[at, slot], world.ids) for at in fields}
+            yield {"do": "set", "subject": world.ids[slot], "values": values}
+
+    def _of_factions(self) -> Iterator[Line]:
+        world, now, before = self._world, self._world.diplomacy, self._dealings
+        names = ("", *self._codebook.names[t.FACTION])
+        for slot in np.flatnonzero(now.takes_part & ~self._takes_part).tolist():
+            yield {"do": "take_part", "faction": names[slot]}
+        for holder, toward in np.argwhere(world.stances != self._stances).tolist():
+            stance = t.STANCES[int(world.stances[holder, toward])]
+            yield {"do": "set_stance", "holder": names[holder], "toward": names[toward], "stance": stance}
+        for giver, receiver in np.argwhere(now.tribute != before.tribute).tolist():
+            amount = float(now.tribute[giver, receiver] - before.tribute[giver, receiver])
+            yield {"do": "add_tribute", "giver": names[giver], "receiver": names[receiver], "amount": amount}
+        for index, asker, asked in np.argwhere((now.answers == PENDING) & (before.answers != PENDING)).tolist():
+            request = self._codebook.names[t.REQUEST][index]
+            yield {"do": "ask", "request": request, "asker": names[asker], "asked": names[asked]}
+        self._stances, self._takes_part = world.stances.copy(), now.takes_part.copy()
+        self.accept_dealings()
+
+    def _of_memory(self) -> Iterator[Line]:
+        """Whatever was not merged or forgotten by the rules: what was found out, planted, or forgotten at will."""
+        ids, now, before = self._world.ids, self._state.beliefs.contacts, self._memory
+        knowers, subjects = now.knowers, now.subjects
+        old_rows, rows = before.find(knowers, subjects), np.arange(len(now))
+        lost = now.find(before.knowers, before.subjects) == NONE
+        # A row that lacks a fact that it had was forgotten, and then begun again.
+        renewed = (before.facts.known[:, old_rows] & ~now.facts.known[:, rows]).any(axis=0)
+        lost[old_rows[renewed]], old_rows[renewed] = True, NONE
+        for knower, subject in zip(before.knowers[lost].tolist(), before.subjects[lost].tolist(), strict=True):
+            if self._world.exists[knower]:
+                yield {"do": "forget", "knower": ids[knower], "subject": ids[subject]}
+        changed = np.logical_or.reduce(
+            [
+                _differs(getattr(now.facts, name)[:, rows], getattr(before.facts, name)[:, old_rows])
+                for name in _COMPARED
+            ]
+        )
+        changed[np.ix_(self._is_own_field, knowers == subjects)] = False
+        for row in np.flatnonzero(changed.any(axis=0)).tolist():
+            yield from self._found_out(now.facts, row, changed[:, row], ids[knowers[row]], ids[subjects[row]])
+        self.accept_memory()
+
+    def _found_out(self, facts: Facts, row: int, fields: Any, knower: str, subject: str) -> Iterator[Line]:
+        pair, certain = {"knower": knower, "subject": subject}, [self._state.tick, 1.0, knower, SENSES[EXPERIENCE]]
+        missed = []
+        for values, *origin in self.facts(facts, row, fields):
+            is_certain = origin == [*certain, False, 0]
+            if is_certain and values.get("missing") == facts.tick[c.SEEN, row]:
+                del values["missing"]
+                missed = [{"do": "miss", **pair}]
+            if is_certain and len(values) == 1 and "missing" not in values:
+                yield from ({"do": "learn", **pair, "field": name, "value": value} for name, value in values.items())
+            elif values:
+                yield {"do": "plant", **pair, "facts": [[values, *origin]]}
+        yield from missed

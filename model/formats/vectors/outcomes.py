@@ -1,0 +1,98 @@
+"""What the workbench's minds came up with, in the form that a runtime's results are compared in."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from model.arrays import NONE, Array
+from model.decision.cycles import Verdict
+from model.decision.formulas import Prepared, Use
+from model.decision.mind import OWN
+from model.decision.playbook import CYCLES, HAS_RESIGNED
+from model.decision.scoring import Scores
+from model.schema.effects import Effect
+from model.simulation.tick import Tick
+
+_OUTCOMES = ("pending", "completed", "interrupted", "failed")
+
+
+def finite(number: float) -> float | None:
+    return float(number) if np.isfinite(number) else None
+
+
+def scores_of(tick: Tick, verdict: Verdict, with_inputs: bool) -> Iterator[list[Any]]:
+    """Agent, cycle and behavior, then each context's target, score, eligibility and perhaps raw inputs."""
+    first_tries: dict[int, Scores] = {each.scores.behavior.index: each.scores for each in reversed(verdict.tandems)}
+    for scores in (*first_tries.values(), *verdict.solos, *verdict.managed):
+        shape, ids = scores.is_context.shape, tick.world.ids
+        eligible = np.broadcast_to(scores.eligible(), shape)
+        inputs = [np.broadcast_to(reading.raw, shape) for reading in scores.readings]
+        for row, agent in enumerate(verdict.agents.tolist()):
+            contexts = [
+                [ids[scores.targets[row, at]], finite(scores.score[row, at]), bool(eligible[row, at])]
+                + ([[finite(raw[row, at]) for raw in inputs]] if with_inputs else [])
+                for at in np.flatnonzero(scores.is_context[row]).tolist()
+            ]
+            yield [ids[agent], CYCLES[verdict.cycle], scores.behavior.part.id, contexts]
+
+
+def events_of(tick: Tick) -> Iterator[list[Any]]:
+    """All but the starts, which leave no trace of their own."""
+    for event in tick.journal.events:
+        said = event.details.get
+        rest = {
+            "fired": [said("behavior"), said("target"), said("cycle")],
+            "stalled": [None, None, None],
+            "emergency": [said("detector"), None, said("handler")],
+            "phase": [f"{said('handler')}.{said('phase')}", None, None],
+            "recovered": [said("handler"), None, None],
+            "resigned": [said("handler"), None, None],
+            "answered": [said("request"), said("asker"), said("answer")],
+        }.get(event.kind)
+        if rest:
+            yield [event.kind, event.entity, *rest]
+    for ending in tick.thinking.endings:
+        for agent, target in zip(ending.agents.tolist(), ending.targets.tolist(), strict=True):
+            name, outcome = ending.behavior.part.id, _OUTCOMES[ending.outcome]
+            yield ["stopped", tick.world.ids[agent], name, tick.journal.id_of(target), outcome]
+
+
+def minds_of(tick: Tick) -> dict[str, Any]:
+    """For each faction and agent: what runs on which target, the keys held, and the phase."""
+    project, mind, ids = tick.setup.project, tick.mind, tick.world.ids
+    phases = dict(enumerate(f"{handler.id}.{phase.id}" for handler in project.handlers for phase in handler.phases))
+    return {
+        ids[owner]: [
+            {project.behaviors[at].id: ids[mind.target[at, owner]] for at in np.flatnonzero(mind.running[:, owner])},
+            [key.id for at, key in enumerate(project.keys) if mind.holds(at, owner, tick.number)],
+            {**phases, NONE: None, HAS_RESIGNED: "resigned"}[int(mind.phase[OWN, owner])],
+        ]
+        for owner in (*tick.setup.codebook.factions.tolist(), *tick.world.agents.tolist())
+    }
+
+
+def gauges_of(tick: Tick) -> dict[str, Any]:
+    return {
+        f"{tick.world.ids[owner]} {reading.detector.part.id}": [
+            [finite(value), finite(peak)]
+            for value, peak in zip(reading.values[:, at], reading.peaks[:, at], strict=True)
+        ]
+        for reading in tick.readings
+        for at, owner in enumerate(reading.owners.tolist())
+    }
+
+
+def decoded(tick: Tick, kind: str, cell: Array) -> Any:
+    return tick.setup.codebook.decode_as(kind, complex(cell), tick.world.ids)
+
+
+def effects_of(tick: Tick, prepared: Prepared[Effect], uses: Sequence[Use]) -> list[list[Any]]:
+    """Kind, actor, recipient and operands, in entity order."""
+    ids, found = tick.world.ids, []
+    for use in uses:
+        for at, pair in enumerate(zip(use.actors.tolist(), use.recipients.tolist(), strict=True)):
+            kinds = {name: prepared.formulas[name].node.type for name in use.operands}
+            found.append((pair, {name: decoded(tick, kind, use.operands[name][at]) for name, kind in kinds.items()}))
+    found.sort(key=lambda each: each[0])
+    return [[prepared.part.kind, ids[actor], ids[recipient], operands] for (actor, recipient), operands in found]

@@ -1,0 +1,190 @@
+using System;
+using System.Collections.Generic;
+
+namespace Mindbench
+{
+    /// <summary>Things for temporary use, kept so that thinking allocates nothing once warm.</summary>
+    sealed class Pool<T>
+    {
+        readonly Stack<List<T>> spare = new Stack<List<T>>();
+        public List<T> Take() => spare.Count > 0 ? spare.Pop() : new List<T>(64);
+        public void Return(List<T> list) { list.Clear(); spare.Push(list); }
+    }
+
+    struct Fact
+    {
+        public bool IsHeld, IsMisperceived;
+        public Value Value;
+        public int Tick, Observer, Hops;
+        public double Confidence;
+        public Sense Sense;
+
+        public Fact(Value value, int tick, double confidence, int observer, Sense sense) : this()
+        {
+            IsHeld = true; Value = value; Tick = tick; Confidence = confidence; Observer = observer; Sense = sense;
+        }
+    }
+
+    enum Outcome { Pending, Completed, Interrupted, Failed }
+
+    /// <summary>One agent's record of one behavior.</summary>
+    sealed class Doing
+    {
+        public bool IsRunning;
+        public Cycle Cycle;
+        public Outcome Outcome;
+        public int Target = Names.None, Parent = Names.None, Layer, Failure;
+        public int Started = Names.Never, LayerStarted = Names.Never, LastRan = Names.Never, Ready = Names.Never;
+    }
+
+    struct Delay { public int Behavior, Target, Until; public Bars Kind; }
+
+    /// <summary>Where an emergency plan stands.</summary>
+    struct Standing
+    {
+        public const int Resigned = -2;
+        public static readonly Standing Normal = new Standing { Phase = Names.None, Since = Names.Never };
+        public int Phase, Since;
+        public bool IsAlarmed;
+    }
+
+    struct HeldKey
+    {
+        public int Until;
+        /// <summary>For a one-cycle key, a bit for each cycle: it goes when that next runs, or after that run.</summary>
+        public int UntilRun, ThroughRun;
+    }
+
+    /// <summary>The world, a faction or an entity.</summary>
+    public sealed class Subject
+    {
+        public readonly string Id;
+        /// <summary>Free for the game, such as for its own object.</summary>
+        public object Tag;
+        internal readonly int Index;
+        internal readonly ulong Salt;
+        internal readonly Value[] Values;
+        internal bool Exists = true, IsDiscarded, TakesPart, IsStalled, IsAwake;
+        internal Archetype Archetype;
+        internal Domain Domain;
+        internal int[] Constraints = { Names.None, Names.None, Names.None, Names.None };
+        internal int Plan = Names.None, Expires = Names.Forever, CalmSince;
+        /// <summary>What it believes, by subject and then by field.</summary>
+        internal readonly SortedList<int, Fact[]> Memory = new SortedList<int, Fact[]>();
+        internal readonly List<Delay> Delays = new List<Delay>(8);
+        internal readonly int[] Solos = new int[2];
+        internal Doing[] Doings;
+        internal HeldKey[] Keys;
+        internal Watch[] Watches;
+        internal Standing Own, Shared;
+
+        internal Subject(string id, int index, State state)
+        {
+            Id = id;
+            Index = index;
+            Salt = state.Chance.SaltOf(id);
+            Values = Array.ConvertAll(state.Config.Names.Fields, field => Value.Unknown);
+            Wipe(state.Config);
+        }
+
+        internal void Wipe(Config config)
+        {
+            Memory.Clear();
+            Delays.Clear();
+            Doings = Array.ConvertAll(config.Behaviors, behavior => new Doing());
+            Keys = new HeldKey[config.Keys.Length];
+            Watches = new Watch[config.Detectors.Length];
+            Solos[0] = Solos[1] = Names.None;
+            Own = Shared = Standing.Normal;
+            CalmSince = Names.Never;
+            IsStalled = false;
+            IsAwake = true;
+        }
+
+        internal void Follow(int plan, Config config)
+        {
+            Plan = plan;
+            if (plan != Names.None)
+                foreach (Detector detector in config.Plans[plan].Detectors) Watches[detector.Index] = new Watch(detector);
+        }
+
+        internal int Faction => Values[Field.Faction].Index;
+        internal int Type => Values[Field.Type].Index;
+        internal int ThinksWith => Values[Field.Stationed].X == 1 ? Faction : Index;
+        internal bool HasMemory => Archetype != null && !Archetype.IsOmniscient;
+        internal bool HasResigned => Own.Phase == Standing.Resigned || Shared.Phase == Standing.Resigned;
+        internal bool Holds(int key, int tick) => Keys[key].Until > tick || (Keys[key].UntilRun | Keys[key].ThroughRun) != 0;
+        internal Fact[] Row(int subject) => Memory.TryGetValue(subject, out Fact[] row) ? row : null;
+    }
+
+    /// <summary>Everything that changes during a game.</summary>
+    sealed class State
+    {
+        public readonly Config Config;
+        public readonly Game Game;
+        public readonly HostFunction[] Hosts;
+        public readonly Chance Chance;
+        public readonly double TickLength;
+        public readonly int FirstEntity;
+        public readonly int[] Lifetimes;
+        public readonly int[,] Stances;
+        /// <summary>By request, asking faction and asked faction.</summary>
+        public readonly int[,,] Answers, AskedAt;
+        public readonly double[,] Tribute;
+        public readonly List<Subject> Subjects = new List<Subject>();
+        public readonly List<int> Factions = new List<int>();
+        public readonly List<Event> Events = new List<Event>(256);
+        public readonly List<Context> Breakdown = new List<Context>();
+        public readonly List<Effect> KeysForOthers = new List<Effect>(16);
+        public readonly Pool<Value> Values = new Pool<Value>();
+        public readonly Pool<int> Indexes = new Pool<int>();
+        public readonly Pool<Effect> Effects = new Pool<Effect>();
+        public readonly Stack<Frame> SpareFrames = new Stack<Frame>();
+        public int Tick;
+        public bool HasDecided, Debug;
+
+        public State(Config config, Game game, HostFunction[] hosts, double tickLength, ulong seed)
+        {
+            Config = config;
+            Game = game;
+            Hosts = hosts;
+            TickLength = tickLength;
+            Chance = new Chance(seed);
+            FirstEntity = config.FactionPlans.Length + 1;
+            Lifetimes = Array.ConvertAll(config.Knowledge, kind => double.IsNaN(kind.MaxAge) ? Names.Forever : Math.Max(1, Ticks(kind.MaxAge)));
+            Stances = new int[FirstEntity, FirstEntity];
+            Tribute = new double[FirstEntity, FirstEntity];
+            Answers = new int[config.Requests.Length, FirstEntity, FirstEntity];
+            AskedAt = new int[config.Requests.Length, FirstEntity, FirstEntity];
+            for (int holder = 1; holder < FirstEntity; holder++)
+            {
+                Factions.Add(holder);
+                for (int toward = 1; toward < FirstEntity; toward++) Stances[holder, toward] = config.Stances[holder - 1][toward - 1];
+            }
+        }
+
+        /// <summary>The whole ticks needed for a time to pass. An unknown time never does.</summary>
+        public int Ticks(double seconds)
+        {
+            double count = seconds / TickLength - 1e-9;
+            return count < Names.Forever / 2 ? (int)Math.Ceiling(Math.Max(count, 0)) : Names.Forever / 2;
+        }
+
+        public double Since(int tick) => Math.Round((Tick - tick) * TickLength * 1e9) / 1e9;
+        public int Stance(int holder, int toward) => holder < 0 || toward < 0 ? 0 : Stances[holder, toward];
+        public bool InPlay(int faction) => faction > 0 && Subjects[faction].TakesPart && Subjects[faction].Own.Phase != Standing.Resigned;
+        public Subject At(int index) => index == Names.None ? null : Subjects[index];
+
+        public void Note(EventKind kind, Subject agent, string name = null, int target = Names.None, string detail = null) =>
+            Events.Add(new Event { Kind = kind, Agent = agent, Name = name, Target = At(target), Detail = detail });
+
+        public void GiveKey(Subject agent, int key, int firstTick, Cycle cycle, bool lastsThroughRun)
+        {
+            Key declared = Config.Keys[key];
+            if (declared.Lifetime != "one_cycle")
+                agent.Keys[key].Until = declared.Lifetime == "timed" ? firstTick + Math.Max(1, Ticks(declared.Duration)) : Names.Forever;
+            else if (lastsThroughRun) agent.Keys[key].ThroughRun |= 1 << (int)cycle;
+            else agent.Keys[key].UntilRun |= 1 << (int)cycle;
+        }
+    }
+}

@@ -1,0 +1,167 @@
+"""One agent's decisions: for each cycle that is due, tandem waves and then one solo winner."""
+
+import math
+from itertools import accumulate
+
+from . import goals
+from .chance import roll
+from .config import Archetype, Behavior, Lineup
+from .effects import evaluate
+from .frame import Frame
+from .lifecycle import end, fail, rest, start
+from .names import CYCLES, FIXED, GONE, NEVER, NONE, UPDATE
+from .scoring import Context, Scorer, is_context, targets_of
+from .state import RESIGNED, Event, State, Subject
+
+
+def decide(state: State, agent: Subject, archetype: Archetype) -> None:
+    config, frame, has_resigned = state.config, Frame(state, agent), RESIGNED in agent.phases
+    phases = tuple(phase if phase >= 0 and config.phases[phase].changes_sets else NONE for phase in agent.phases)
+    lineups = config.idle if has_resigned else archetype.lineups[phases]
+    agent.delays = {key: until for key, until in agent.delays.items() if until > state.tick}
+    for cycle in (FIXED, UPDATE):
+        lineup, is_due = (
+            lineups[cycle],
+            cycle == FIXED or state.tick % max(1, state.ticks(archetype.think_interval)) == 0,
+        )
+        # Before targets are checked, so that a goal whose last child destroyed the target still completes.
+        if is_due or agent.awake:
+            goals.advance(state, agent, lineup)
+        for index in sorted(at for at, doing in agent.doings.items() if doing.running and doing.cycle == cycle):
+            doing = agent.doing(index)
+            if doing.running and frame.read(GONE, doing.target) != 0:
+                fail(state, agent, config.behaviors[index], doing.target, "target_gone")
+        if is_due or agent.awake:
+            _open_cycle(state, agent, cycle)
+            _run_tandems(frame, lineup, cycle)
+            choice = _select(frame, archetype, lineup, cycle)
+            if cycle == UPDATE:
+                choice = _unless_stalled(frame, archetype, choice, has_resigned)
+            _commit(state, agent, choice, cycle)
+            goals.run_children(frame, lineup, cycle)
+            agent.awake &= cycle != UPDATE
+
+
+def _open_cycle(state: State, agent: Subject, cycle: int) -> None:
+    for key in agent.keys_through_run[cycle]:
+        agent.keys_until[key] = max(agent.keys_until.get(key, NEVER), state.tick + 1)
+    agent.keys_until_run[cycle].clear()
+    agent.keys_through_run[cycle].clear()
+
+
+def _best_for_tandem(frame: Frame, tandem: Behavior, cycle: int, is_late: bool) -> int:
+    scorer, best, best_score = Scorer(frame, tandem, cycle), NONE, 0.0
+    for target in targets_of(frame, tandem):
+        if context := scorer.score(target, above=best_score):
+            if context.score <= 0:
+                context.blocked_by.append("threshold")
+            if is_late:
+                context.blocked_by.append("limit")
+            if not context.blocked_by and context.score > best_score:
+                best, best_score = target, context.score
+    return best
+
+
+def _run_tandems(frame: Frame, lineup: Lineup, cycle: int) -> None:
+    state, waves = frame.state, 0
+    waiting = dict(zip(lineup.tandems, lineup.stages, strict=True))
+    for stage in sorted(set(lineup.stages)):
+        while True:
+            is_late = waves >= state.config.recheck_limit
+            tried = [
+                (each, _best_for_tandem(frame, each, cycle, is_late)) for each in waiting if waiting[each] <= stage
+            ]
+            wave = sorted((pair for pair in tried if pair[1] != NONE), key=lambda pair: pair[0].id)
+            if not wave:
+                break
+            waves += 1
+            _fire(state, frame.me, wave, cycle)
+            for tandem, _target in wave:
+                del waiting[tandem]
+
+
+def _fire(state: State, agent: Subject, wave: list[tuple[Behavior, int]], cycle: int) -> None:
+    own = []
+    for tandem, target in wave:
+        for plan in (plan for plan in tandem.effects if plan.is_settled_in_wave):
+            for effect in evaluate(state, plan, agent, target):
+                if effect.recipient == agent.id:
+                    own.append(plan)
+                else:
+                    state.keys_for_others.setdefault((agent.index, tandem.index), []).append(effect)
+        state.events.append(Event("fired", agent.id, tandem.id, state.id_of(target), CYCLES[cycle]))
+    for tandem, target in wave:
+        rest(state, agent, tandem, target, "completed")
+    # Taking first, so that the result is the same in any list order.
+    for plan in sorted(own, key=lambda plan: plan.kind == "give_key"):
+        if plan.kind == "give_key":
+            state.give_key(agent, plan.key, state.tick, agent.keys_until_run[cycle])
+        else:
+            agent.take_key(plan.key)
+
+
+_Choice = tuple[Behavior, int] | None
+
+
+def _select(frame: Frame, archetype: Archetype, lineup: Lineup, cycle: int) -> _Choice:
+    """The solos come highest rank first."""
+    state, agent = frame.state, frame.me
+    steadfast = any(agent.doing(child.index).running for child in lineup.managed if not child.interruptible)
+    running: dict[tuple[Behavior, int], Context | None] = {}
+    committed = []
+    for behavior in lineup.solos:
+        doing = agent.doing(behavior.index)
+        if doing.running and is_context(frame, behavior, doing.target):
+            context = running[behavior, doing.target] = Scorer(frame, behavior, cycle).score(doing.target)
+            if context and not context.blocked_by and (not behavior.interruptible or (behavior.layers and steadfast)):
+                committed.append(behavior)
+
+    eligible: list[tuple[Behavior, int, Context]] = []
+    best = floor = -math.inf
+    for behavior in lineup.solos:
+        is_outranked, scorer = bool(eligible) and eligible[0][0].rank > behavior.rank, Scorer(frame, behavior, cycle)
+        for target in targets_of(frame, behavior) if state.debug or not is_outranked else ():
+            if (behavior, target) in running:
+                context = running[behavior, target]
+            else:
+                context = scorer.score(target, archetype.threshold, floor) if state.debug or not committed else None
+            if context is None:
+                continue
+            if context.score <= archetype.threshold and not (context.is_running and behavior in committed):
+                context.blocked_by.append("threshold")
+            context.blocked_by += ["busy"] * (bool(committed) and not context.is_running) + ["rank"] * is_outranked
+            if not context.blocked_by:
+                eligible.append((behavior, target, context))
+                best = max(best, context.score)
+                floor = best - abs(best) * archetype.fraction
+    near = [entry for entry in eligible if entry[2].score >= floor]
+    if not near:
+        return None
+    winner = next((entry for entry in near if entry[2].is_running), near[0])
+    if archetype.draws and not winner[2].is_running:
+        tickets = list(accumulate(max(entry[2].score, 1e-300) for entry in near))
+        drawn = roll(state.seed, state.tick, f"draw {cycle}", [agent.salt]) * tickets[-1]
+        winner = next((entry for entry, ticket in zip(near, tickets, strict=True) if ticket > drawn), winner)
+    return winner[:2]
+
+
+def _unless_stalled(frame: Frame, archetype: Archetype, choice: _Choice, has_resigned: bool) -> _Choice:
+    agent, stalls = frame.me, choice is None and not has_resigned
+    if stalls and not agent.stalled:
+        frame.state.events.append(Event("stalled", agent.id))
+    agent.stalled = stalls
+    if stalls and archetype.stall_behavior != NONE:
+        behavior = frame.state.config.behaviors[archetype.stall_behavior]
+        context = Scorer(frame, behavior, UPDATE).score(agent.index)
+        return (behavior, agent.index) if context and not context.blocked_by else None
+    return choice
+
+
+def _commit(state: State, agent: Subject, choice: _Choice, cycle: int) -> None:
+    current = agent.solos[cycle]
+    if choice and choice[0].index == current and choice[1] == agent.doing(current).target:
+        return
+    if current != NONE:
+        end(state, agent, state.config.behaviors[current], "interrupted")
+    if choice:
+        start(state, agent, *choice, cycle)

@@ -1,0 +1,70 @@
+"""Taking a detector's readings for one owner, and telling whether it fires."""
+
+from .config import Detector
+from .frame import Frame
+from .names import GONE, NAN
+
+Gauge = tuple[float, float]
+"""A value and its peak."""
+_SLACK = 1e-9
+
+
+def _recall(frame: Frame, detector: Detector, topic: str) -> list[tuple[int, float]]:
+    marks, state = frame.me.marks.setdefault((detector, topic), []), frame.state
+    if detector.window is not None:
+        marks[:] = [mark for mark in marks if state.tick - mark[0] <= state.ticks(detector.window)]
+    return marks
+
+
+def _against_peak(frame: Frame, detector: Detector, gauge: int) -> Gauge:
+    """Only values that may yet be the peak are kept: those that nothing later has matched."""
+    value, marks = detector.measures[gauge].run(frame), _recall(frame, detector, f"peak {gauge}")
+    peak = marks[0][1] if marks and not value > marks[0][1] else value
+    marks[:] = [mark for mark in marks if not mark[1] <= value]
+    if value == value and (detector.window is not None or value >= peak):
+        marks.append((frame.state.tick, value))
+    return value, peak
+
+
+def _held(frame: Frame, detector: Detector) -> Gauge:
+    marks = _recall(frame, detector, "since")
+    marks[:] = (marks or [(frame.state.tick, 0.0)]) if detector.measures[0].run(frame) == 1 else []
+    return frame.state.since(marks[0][0]) if marks else NAN, 0.0
+
+
+def _attrition(frame: Frame, detector: Detector) -> Gauge:
+    """Each entity is followed by itself, so that a loss counts even if it is replaced on the same tick."""
+    among, measure, fresh, counted = detector.among, detector.measures[0], 0.0, []
+    for subject, before in frame.me.marks.get((detector, "worth"), ()):
+        frame.variables[1] = subject
+        is_lost = frame.read(GONE, subject) == 1 or (among and among.run(frame) == 0)
+        fall = before - (0.0 if is_lost else measure.run(frame))
+        fresh += fall if fall > 0 else 0.0
+    for subject in frame.known() if among else (frame.agent,):
+        frame.variables[1] = subject
+        if (not among or among.run(frame) == 1) and (worth := measure.run(frame)) == worth:
+            counted.append((subject, worth))
+    frame.me.marks[detector, "worth"], losses = counted, _recall(frame, detector, "losses")
+    if fresh:
+        losses.append((frame.state.tick, fresh))
+    return sum((loss for _tick, loss in losses), 0.0), 0.0
+
+
+def read(frame: Frame, detector: Detector) -> list[Gauge]:
+    if detector.kind in ("condition", "attrition"):
+        return [(_held if detector.kind == "condition" else _attrition)(frame, detector)]
+    return [_against_peak(frame, detector, gauge) for gauge in range(len(detector.measures))]
+
+
+def _is_tripped(detector: Detector, value: float, peak: float, limit: float) -> bool:
+    if detector.kind == "sudden_loss":
+        return peak > 0 and value < peak * limit - _SLACK
+    if detector.kind == "count_lost":
+        lost = {"fraction": peak * limit, "number": limit, "last": peak}[detector.lost]
+        return peak > 0 and value < peak and value <= peak - lost + _SLACK
+    return value > limit + _SLACK if detector.kind == "attrition" else value >= limit - _SLACK
+
+
+def fires(detector: Detector, gauges: list[Gauge]) -> bool:
+    pairs = zip(gauges, detector.limits, strict=True)
+    return bool(gauges) and all(_is_tripped(detector, *gauge, limit) for gauge, limit in pairs)

@@ -1,0 +1,41 @@
+"""Effects with their recipients found and their operands computed, for the game to carry out."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from .config import EffectPlan
+from .frame import TRUTH, Frame
+from .names import FACTION, NONE, index_of
+from .state import State, Subject
+
+
+class Effect(NamedTuple):
+    kind: str
+    actor: str
+    recipient: str
+    operands: Mapping[str, Any]
+    settings: Mapping[str, Any]
+    """The effect as the config has it, for its plain fields such as `property` or `key`."""
+
+
+def evaluate(state: State, plan: EffectPlan, actor: Subject, target: int) -> list[Effect]:
+    """One for each recipient. An application with an unknown operand is left out."""
+    frame = Frame(state, actor, target, TRUTH if plan.recipients == "everyone" else None)
+    if plan.who:
+        recipients = [index_of(plan.who.run(frame))]
+    elif plan.recipients == "factions":
+        own = frame.read(FACTION, actor.index)
+        recipients = [faction for faction in state.factions if state.in_play(faction) and faction != own]
+    else:
+        recipients = [each for each in frame.known() if each != actor.index or plan.kind == "group"]
+    found = []
+    for recipient in recipients:
+        frame.variables[2:] = [recipient]
+        if recipient == NONE or (plan.condition and plan.condition.run(frame) != 1):
+            continue
+        cells = [(name, formula.type, formula.run(frame)) for name, formula in plan.operands.items()]
+        # A point property may be set to nowhere.
+        if all(cell == cell or (name, kind) == ("value", "point") for name, kind, cell in cells):
+            operands = {name: state.decode(kind, cell) for name, kind, cell in cells}
+            found.append(Effect(plan.kind, actor.id, state.subjects[recipient].id, operands, plan.settings))
+    return found

@@ -1,0 +1,183 @@
+"""What acts from above the agents: requests between factions, detectors, and handlers going from phase to phase.
+
+Owners go through each stage together, so that what one does is seen by the others exactly as in the workbench.
+"""
+
+from collections.abc import Callable
+
+from . import detectors
+from .config import Detector, EffectPlan, Handler, Phase, Record, Transition
+from .effects import Effect, evaluate
+from .formulas import Formula
+from .frame import Frame
+from .memory import know_self
+from .names import ANSWERS, NEVER, NONE
+from .state import FACTIONS, OWN, RESIGNED, Event, State, Subject
+
+PENDING, ACCEPTED, REFUSED, EXPIRED = range(1, 5)
+Owners = list[Subject]
+
+
+def _grouped(owners: Owners, label: Callable[[Subject], int]) -> list[tuple[int, Owners]]:
+    return [(each, [owner for owner in owners if label(owner) == each]) for each in sorted(set(map(label, owners)))]
+
+
+class Emergencies:
+    """The work of one tick."""
+
+    def __init__(self, state: State) -> None:
+        self._state, self._config = state, state.config
+        self._entered: set[tuple[int, int]] = set()
+
+    def answer_requests(self) -> None:
+        state = self._state
+        for key in sorted(key for key, answer in state.answers.items() if answer == PENDING):
+            request, asker, asked = self._config.requests[key[0]], state.subjects[key[1]], state.subjects[key[2]]
+            waited, answer = state.tick - state.asked_at[key], PENDING
+            if waited >= state.ticks(request.answer_after) and RESIGNED not in (asker.phases[OWN], asked.phases[OWN]):
+                frame = Frame(state, asked, asker.index)
+                if request.refuse_when.run(frame) == 1:
+                    answer = REFUSED
+                elif request.accept_when.run(frame) == 1:
+                    answer = ACCEPTED
+            if answer == PENDING and waited >= state.ticks(request.expires_after):
+                answer = EXPIRED
+            if answer != PENDING:
+                state.answers[key] = float(answer)
+                state.events.append(Event("answered", asked.id, request.id, asker.id, ANSWERS[answer]))
+                self._apply(request.effects if answer == ACCEPTED else [], [asked], asker)
+
+    def run(self) -> None:
+        state = self._state
+        owners = [
+            each
+            for each in state.subjects
+            if each.plan != NONE and each.exists and (each.archetype or each.takes_part) and RESIGNED not in each.phases
+        ]
+        # Sleeping detectors are read too, so that their gauges go on.
+        state.gauges = {
+            (owner.id, detector.id): detectors.read(Frame(state, owner), detector)
+            for owner in owners
+            for detector in dict.fromkeys(self._config.plans[owner.plan][0])
+        }
+        for plan, members in _grouped(owners, lambda owner: owner.plan):
+            for detector in self._config.plans[plan][0]:
+                self._raise_alarm(detector, self._config.plans[plan][1], members)
+        active = [owner for owner in owners if owner.phases[OWN] >= 0]
+        for phase, members in _grouped(active, lambda owner: owner.phases[OWN]):
+            for routine in self._config.phases[phase].routines:
+                self._apply(routine.effects, [owner for owner in members if self._is_due(routine.every, owner)])
+        while active:
+            active = self._take_transitions(active)
+        for subject in state.subjects:
+            faction = None if subject.faction == NONE else state.subjects[subject.faction]
+            subject.phases[FACTIONS] = faction.phases[OWN] if faction else NONE
+            subject.phases_started[FACTIONS] = faction.phases_started[OWN] if faction else NEVER
+            subject.alarmed[FACTIONS] = faction.alarmed[OWN] if faction else False
+
+    def _value(self, formula: Formula | None, owner: Subject, if_empty: float) -> float:
+        return float(formula.run(Frame(self._state, owner))) if formula else if_empty
+
+    def _is_due(self, every: Formula, owner: Subject) -> bool:
+        spent = self._state.tick - owner.phases_started[OWN]
+        return spent > 0 and spent % max(1, self._state.ticks(self._value(every, owner, 0.0))) == 0
+
+    def _hand_over(self, effects: list[Effect]) -> None:
+        if effects:
+            self._state.game.apply(effects)
+            for subject in self._state.subjects:
+                know_self(self._state, subject)
+
+    def _apply(self, plans: list[EffectPlan], owners: Owners, target: Subject | None = None) -> None:
+        """One by one, so that each effect sees what those before it did."""
+        for plan in plans:
+            self._hand_over(
+                [e for owner in owners for e in evaluate(self._state, plan, owner, (target or owner).index)]
+            )
+
+    def _record(self, record: Record, owners: Owners) -> None:
+        state, field, effects = self._state, self._config.names.fields[record.field], []
+        for owner in owners:
+            itself = owner.index if owner.archetype else NONE
+            holder = state.id_of({"world": 0, "faction": owner.faction, "entity": itself}[field.owner])
+            cell = record.value.run(Frame(state, owner))
+            is_possible = cell == cell or field.type in ("point", "entity", "faction", "route")
+            if holder and is_possible and self._value(record.condition, owner, 1.0) == 1:
+                effects.append(
+                    Effect("set", owner.id, holder, {"value": state.decode(field.type, cell)}, record.settings)
+                )
+        self._hand_over(effects)
+
+    def _raise_alarm(self, detector: Detector, handlers: list[Handler], owners: Owners) -> None:
+        state = self._state
+        firing = [
+            owner
+            for owner in owners
+            if not owner.alarmed[OWN]
+            and state.tick - owner.calm_since >= state.ticks(detector.cooldown)
+            and detectors.fires(detector, state.gauges[owner.id, detector.id])
+        ]
+        for handler in handlers:
+            choosing = [owner for owner in firing if self._value(handler.chosen_when, owner, 1.0) == 1]
+            firing = [owner for owner in firing if owner not in choosing]
+            for owner in choosing:
+                owner.alarmed[OWN] = True
+                state.events.append(Event("emergency", owner.id, detector.id, None, handler.id))
+                # A new emergency must not mistake the answers and gifts of an earlier one for its own.
+                state.answers = {k: a for k, a in state.answers.items() if k[1] != owner.index or a == PENDING}
+                state.tribute = {pair: given for pair, given in state.tribute.items() if pair[1] != owner.index}
+            self._enter(handler.phases[0], choosing)
+
+    def _enter(self, index: int, owners: Owners) -> None:
+        phase = self._config.phases[index]
+        for owner in owners:
+            self._entered.add((index, owner.index))
+            self._set_phase(owner, index)
+            self._state.events.append(Event("phase", owner.id, self._config.phase_ids[index]))
+        for record in phase.records:
+            self._record(record, owners)
+        self._apply(phase.effects, owners)
+        for routine in phase.routines:
+            self._apply(routine.effects if routine.on_entry else [], owners)
+        for owner in owners if phase.recovered else ():
+            self._recover(phase, owner)
+
+    def _set_phase(self, owner: Subject, phase: int) -> None:
+        owner.phases[OWN], owner.phases_started[OWN] = phase, self._state.tick
+        for subject in self._state.subjects:
+            subject.awake |= owner.index in (subject.index, subject.faction)
+
+    def _recover(self, phase: Phase, owner: Subject) -> None:
+        if owner.alarmed[OWN]:
+            owner.alarmed[OWN], owner.calm_since, owner.marks = False, self._state.tick, {}
+            self._state.events.append(Event("recovered", owner.id, phase.handler))
+
+    def _is_open(self, transition: Transition, owner: Subject) -> bool:
+        wait = self._state.ticks(self._value(transition.after, owner, 0.0))
+        return self._state.tick - owner.phases_started[OWN] >= wait and self._value(transition.condition, owner, 1) == 1
+
+    def _take_transitions(self, owners: Owners) -> Owners:
+        """Returns those who have entered another phase, whose transitions are then open at once."""
+        moved = []
+        for index, waiting in _grouped(owners, lambda owner: owner.phases[OWN]):
+            phase = self._config.phases[index]
+            for transition in phase.transitions:
+                leaving = [owner for owner in waiting if self._is_open(transition, owner)]
+                waiting = [owner for owner in waiting if owner not in leaving]
+                # Nobody enters a phase twice on one tick, so a loop of instant transitions goes round once a tick.
+                leaving = [owner for owner in leaving if (transition.phase, owner.index) not in self._entered]
+                self._apply(transition.effects, leaving)
+                if transition.leads_to == "phase":
+                    self._enter(transition.phase, leaving)
+                    moved += leaving
+                else:
+                    self._finish(phase, leaving, resigns=transition.leads_to == "resigned")
+        return sorted(moved, key=lambda owner: owner.index)
+
+    def _finish(self, phase: Phase, owners: Owners, resigns: bool) -> None:
+        for owner in owners:
+            if resigns:
+                owner.alarmed[OWN] = False
+                self._state.events.append(Event("resigned", owner.id, phase.handler))
+            self._recover(phase, owner)
+            self._set_phase(owner, RESIGNED if resigns else NONE)

@@ -1,0 +1,115 @@
+"""What a running formula can see: an agent's beliefs, the truth, or what a faction as a whole knows."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from .names import CONTAINER, GONE, MISSING, NAN, NEVER, NONE, SEEN, SENSES, TYPE, index_of
+from .state import Fact, Row, State, Subject
+
+if TYPE_CHECKING:
+    from .config import Knowledge
+
+BELIEFS, TRUTH, COMMAND = range(3)
+"""COMMAND is headquarters' memory, with the truth about the faction and its members laid over it."""
+_EYES = (SENSES.index("self"), SENSES.index("sight"))
+
+
+def seen_at(row: Row) -> int:
+    return seen.tick if (seen := row[SEEN]) else NEVER
+
+
+def is_missing(row: Row) -> bool:
+    """The fact holds the tick of the sighting that it refutes, so that any newer sighting clears it."""
+    return bool((missing := row[MISSING]) and missing.value >= seen_at(row))
+
+
+class Frame:
+    def __init__(self, state: State, me: Subject, target: int | None = None, view: int | None = None) -> None:
+        if view is None:
+            has_memory = me.archetype is not None and not me.archetype.omniscient
+            view = COMMAND if 0 < me.index < state.first_entity else BELIEFS if has_memory else TRUTH
+        self.state, self.me, self.agent, self.view = state, me, me.index, view
+        self.variables = [me.index, me.index if target is None else target]
+        self.amount, self.use_defaults = NAN, False
+        self._memory = {} if me.thinks_with == NONE else state.subjects[me.thinks_with].memory
+        self._fields, self._known = state.config.names.fields, list[int]()
+
+    def salts(self) -> list[int]:
+        return [self.state.subjects[index].salt for index in self.variables]
+
+    def _is_exact(self, subject: int) -> bool:
+        return self.view == TRUTH or (self.view == COMMAND and self.state.subjects[subject].faction == self.agent)
+
+    def _row(self, subject: int) -> Row | None:
+        return (self.me.memory if subject == self.agent else self._memory).get(subject)
+
+    def _fact(self, field: int, subject: int) -> Fact | None:
+        return row[field] if (row := self._row(subject)) else None
+
+    def known(self) -> list[int]:
+        """The entities known of, in entity order. An agent knows of itself."""
+        if not self._known:
+            first = self.state.first_entity
+            if self.view != TRUTH:
+                rows = self._memory.items()
+                self._known = [at for at, row in rows if at >= first and not row[GONE] and not self._is_exact(at)]
+            if self.view != BELIEFS:
+                entities = self.state.subjects[first:]
+                self._known += [each.index for each in entities if each.exists and self._is_exact(each.index)]
+            elif self.me.thinks_with != self.agent and self.agent not in self._known:
+                self._known.append(self.agent)
+            self._known.sort()
+        return self._known
+
+    def read(self, field: int, subject: int) -> Any:
+        if subject == NONE:
+            return NAN
+        if (self.view and self._is_exact(subject)) or self._fields[field].public:
+            held = self.state.subjects[subject]
+            return held.values[field] if held.exists else 1.0 if field == GONE else NAN
+        if (row := self._row(subject)) is None:
+            return NAN
+        if field in (MISSING, GONE):
+            return float(is_missing(row) if field == MISSING else row[GONE] is not None)
+        return fact.value if (fact := row[field]) else NAN
+
+    def knowledge_of(self, field: int, subject: int) -> Knowledge:
+        config = self.state.config
+        return config.knowledge[config.types[index_of(self.read(TYPE, subject))].kinds[field]]
+
+    def age(self, field: int, subject: int) -> float:
+        if subject != NONE and (self._is_exact(subject) or self._fields[field].public):
+            return 0.0 if self.state.subjects[subject].exists else NAN
+        if (row := self._row(subject)) is None or (fact := row[field]) is None:
+            return NAN
+        is_surest = self.state.config.types[index_of(self.read(TYPE, subject))].surest[field]
+        return self.state.since(max(fact.tick, seen_at(row)) if is_surest else fact.tick)
+
+    def confidence(self, field: int, subject: int) -> float:
+        age = self.age(field, subject)
+        if age != age or self._is_exact(subject) or self._fields[field].public:
+            return age + 1
+        fact, half_life = self._fact(field, subject), self.knowledge_of(field, subject).half_life
+        assert fact is not None
+        return fact.confidence * (0.5 ** (age / half_life) if half_life else 1.0)
+
+    def in_view(self, subject: int) -> bool:
+        if subject != NONE and self._is_exact(subject):
+            return self.state.subjects[subject].exists
+        seen = self._fact(SEEN, subject)
+        return seen is not None and seen.tick == self.state.tick and seen.sense in _EYES and not seen.hops
+
+    def containers(self, subject: int) -> list[int]:
+        """From the nearest outward. Beliefs of different ages can form a ring, so it stops at a place it marked."""
+        found, marked = list[int](), subject
+        while (subject := index_of(self.read(CONTAINER, subject))) not in (NONE, marked):
+            found.append(subject)
+            marked = subject if len(found).bit_count() == 1 else marked
+        return found
+
+    def ask(self, query: str, gives: str, *points: complex) -> Any:
+        if any(point != point for point in points):
+            return NAN
+        places = ((point.real, point.imag) for point in points)
+        return self.state.encode(gives, getattr(self.state.game, query)(self.me.id, self.view == TRUTH, *places))

@@ -1,0 +1,351 @@
+"""What a game calls. Each tick: `set` and `observe`, `think`, act and report each `end`, then `next_tick`.
+
+Subjects are named by id. The world is "world:", and a faction is "faction:ID". A point is (x, y).
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+from . import lifecycle, memory, moves
+from .config import Config
+from .deciding import decide
+from .effects import Effect, evaluate
+from .emergencies import PENDING, Emergencies
+from .frame import TRUTH, Frame, is_missing, seen_at
+from .names import (
+    CONSTRAINTS,
+    CYCLES,
+    DOMAINS,
+    FACTION,
+    FOREVER,
+    GONE,
+    MISSING,
+    NAN,
+    NONE,
+    POSITION,
+    RADIUS,
+    SEEN,
+    SENSES,
+    TYPE,
+    UPDATE,
+)
+from .reading import ConfigError
+from .scoring import Context
+from .state import OWN, RESIGNED, Event, Fact, Game, Row, State, Subject
+
+Report = dict[str, Row]
+"""Facts copied out of one memory, by subject."""
+
+
+def _choice(word: str, words: Sequence[str]) -> int:
+    if word not in words:
+        raise ValueError(f"'{word}' is not one of: {', '.join(words)}.")
+    return words.index(word)
+
+
+class Runtime:
+    def __init__(
+        self,
+        config: Config,
+        game: Game | None = None,
+        hosts: Mapping[str, Callable[..., Any]] | None = None,
+        tick_length: float = 0.1,
+        seed: int = 0,
+        debug: bool = False,
+    ) -> None:
+        """Raises ConfigError if a host function or a query that the config needs is lacking."""
+        game, hosts = game or Game(), hosts or {}
+        lacking = [f"the host function '{name}'" for name in config.names.of["host"] if not callable(hosts.get(name))]
+        lacking += [f"the query '{name}'" for name in config.queries if not callable(getattr(game, name, None))]
+        if lacking:
+            raise ConfigError(f"The game does not supply {', '.join(lacking)}.")
+        if not tick_length > 0:
+            raise ValueError("The tick length must be above zero.")
+        self.config, self.state = config, State(config, game, hosts, tick_length, seed)
+        self.debug = debug
+        """Score every consideration of every context, and keep them in `breakdown`."""
+        self._create("world:", "world").values[FACTION] = float(NONE)
+        for place, name in enumerate(config.names.of["faction"][1:]):
+            faction = self._create(f"faction:{name}", "faction", config.faction_values[place])
+            faction.values[FACTION], faction.plan = float(faction.index), config.faction_plans[place]
+
+    def _create(self, subject_id: str, owner: str, values: Mapping[int, Any] | None = None) -> Subject:
+        state, fields = self.state, self.config.names.fields
+        if subject_id in state.by_id:
+            raise ValueError(f"There is already an entity '{subject_id}'.")
+        vacant = (each.index for each in state.subjects if state.by_id.get(each.id) is not each)
+        has_vacancy = len(state.by_id) < len(state.subjects)
+        subject = Subject(subject_id, next(vacant) if has_vacancy else len(state.subjects), len(fields))
+        state.subjects[subject.index : subject.index + 1] = [subject]
+        state.by_id[subject_id] = subject
+        for field, cell in {**self.config.defaults, **(values or {})}.items():
+            subject.values[field] = cell if fields[field].owner == owner else NAN
+        return subject
+
+    # The world, as the game tells it.
+
+    def add(
+        self,
+        entity: str,
+        type: str | None = None,
+        archetype: str | None = None,
+        expires: int | None = None,
+        fittings: Mapping[str, str | None] | None = None,
+        **values: Any,
+    ) -> None:
+        """An entity starts with its type's values. Earlier entities win ties.
+
+        A noise or a flare has the tick on which it `expires`. `fittings` override the type's domain and constraints.
+        """
+        config, fittings = self.config, fittings or {}
+        kind = config.types[NONE if type is None else config.code("type", type)]
+        mind = None if archetype is None else config.archetypes[config.code("archetype", archetype)]
+        subject = self._create(entity, "entity", kind.values)
+        subject.archetype, subject.plan = mind, mind.plan if mind else NONE
+        subject.expires = FOREVER if expires is None else expires
+        subject.domain = _choice(fittings.get("domain") or DOMAINS[kind.domain], DOMAINS)
+        subject.constraints = [
+            int(self.state.encode("constraint", fittings[name])) if name in fittings else inherited
+            for name, inherited in zip(CONSTRAINTS, kind.constraints, strict=True)
+        ]
+        usual: dict[str, Any] = {"seen": True, "heading": 0, "radius": kind.radius, "type": type, "amount": 1}
+        usual |= {"closed": DOMAINS[subject.domain] == "closed_container", "home": values.get("position")}
+        usual |= dict.fromkeys(("faction", "reserved_by", "container"))
+        self.set(entity, **{**usual, **dict.fromkeys(("stationed", "missing", "gone"), False), **values})
+        if subject.faction != NONE:
+            self.state.subjects[subject.faction].takes_part = True
+
+    def set(self, subject: str, /, **values: Any) -> None:
+        """Tells true values. An agent knows its own; others know only what they observe."""
+        held = self.state.subject(subject)
+        for name, value in values.items():
+            field = self.config.code("field", name)
+            held.values[field] = self.state.encode(self.config.names.fields[field].type, value)
+
+    def remove(self, entity: str) -> None:
+        """The entity no longer exists. Others go on believing in it."""
+        subject = self.state.subject(entity)
+        subject.exists = False
+        subject.wipe()
+
+    def discard(self, entity: str) -> None:
+        """Frees the id and the place of an entity that nothing refers to any more. Everyone forgets it."""
+        self.remove(entity)
+        index = self.state.by_id.pop(entity).index
+        for knower in self.state.subjects:
+            knower.memory.pop(index, None)
+
+    def take_part(self, faction: str) -> None:
+        """A faction takes part once an entity is added to it, or from this call on."""
+        self.state.subjects[self.config.code("faction", faction)].takes_part = True
+
+    def set_stance(self, holder: str, toward: str, stance: str) -> None:
+        code = self.config.code
+        self.state.stances[code("faction", holder), code("faction", toward)] = float(code("stance", stance))
+
+    def add_tribute(self, giver: str, receiver: str, amount: float) -> None:
+        pair = self.config.code("faction", giver), self.config.code("faction", receiver)
+        self.state.tribute[pair] = self.state.tribute.get(pair, 0.0) + amount
+
+    def ask(self, request: str, asker: str, asked: str) -> None:
+        """A request that is still pending is not made again. `think` answers it."""
+        code, state = self.config.code, self.state
+        key = code("request", request), code("faction", asker), code("faction", asked)
+        if asker != asked and state.answers.get(key) != PENDING:
+            state.answers[key], state.asked_at[key] = float(PENDING), state.tick
+
+    # Memory.
+
+    def observe(
+        self,
+        knower: str,
+        subject: str,
+        confidence: float = 1.0,
+        sense: str = "sight",
+        perceived: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Merges in a look at a subject's visible fields, as last `set` or else as wrongly `perceived`."""
+        state, fields, by = self.state, self.config.names.fields, _choice(sense, SENSES)
+        observer, seen = state.subject(knower), state.subject(subject)
+        codes = {self.config.code("field", name): value for name, value in (perceived or {}).items()}
+        errors = {field: state.encode(fields[field].type, value) for field, value in codes.items()}
+        owner = "entity" if seen.index >= state.first_entity else "faction" if seen.index else "world"
+        offered: Row = [None] * len(fields)
+        for field in range(len(fields)) if seen.expires == FOREVER else (SEEN, POSITION, RADIUS, TYPE):
+            declared = fields[field]
+            is_visible = field == SEEN or (declared.owner == owner and declared.visible and not declared.public)
+            if is_visible and confidence >= declared.confidence_needed:
+                value = errors.get(field, seen.values[field])
+                offered[field] = Fact(value, state.tick, confidence, observer.index, by, field in errors)
+        memory.merge(state, observer, seen, offered)
+
+    def learn(
+        self, knower: str, subject: str, field: str, value: Any, age: float = 0.0, confidence: float = 1.0
+    ) -> None:
+        """Replaces a fact: for what is found out by trying, for starting knowledge, and for `gone`."""
+        state, index, holder = self.state, self.config.code("field", field), self.state.subject(knower)
+        cell, tick = state.encode(self.config.names.fields[index].type, value), state.tick - state.ticks(age)
+        fact = Fact(cell, tick, confidence, holder.index, SENSES.index("experience"))
+        memory.row_of(state, holder, state.subject(subject).index)[index] = fact
+
+    def miss(self, knower: str, subject: str) -> None:
+        """The subject is not where it was believed to be."""
+        holder = self.state.subject(knower)
+        row = holder.memory.get(self.state.subject(subject).index)
+        if row and not is_missing(row):
+            row[MISSING] = Fact(float(seen_at(row)), self.state.tick, 1.0, holder.index, SENSES.index("experience"))
+
+    def forget(self, knower: str, subject: str | None = None) -> None:
+        """One subject, or everything."""
+        rows = self.state.subject(knower).memory
+        if subject is None:
+            rows.clear()
+        else:
+            rows.pop(self.state.subject(subject).index, None)
+
+    def report(self, sender: str, about: Collection[str] | None = None, kinds: Collection[str] | None = None) -> Report:
+        """A copy of what the sender knows, for a radio message, a briefing or a debriefing, by knowledge types."""
+        state, teller, report = self.state, self.state.subject(sender), {}
+        wanted = None if kinds is None else {self.config.code("knowledge", kind) for kind in kinds}
+        memory.know_self(state, teller)
+        rows = teller.memory
+        if teller.archetype and teller.archetype.omniscient:
+            rows = {at: self._certain(teller, state.subjects[at]) for at in Frame(state, teller).known()}
+        for index, row in rows.items():
+            subject = state.subjects[index]
+            if about is None or subject.id in about:
+                report[subject.id] = [
+                    fact._replace(hops=fact.hops + 1) if fact and (wanted is None or kind in wanted) else None
+                    for fact, kind in zip(row, self.config.types[subject.type].kinds, strict=True)
+                ]
+        return report
+
+    def _certain(self, teller: Subject, subject: Subject) -> Row:
+        return [
+            Fact(subject.values[at], self.state.tick, 1.0, teller.index, SENSES.index("experience"))
+            if field.owner == "entity" and at not in (MISSING, GONE)
+            else None
+            for at, field in enumerate(self.config.names.fields)
+        ]
+
+    def receive(self, listener: str, report: Report) -> None:
+        """Merges a report in, now or after a delay. What has expired on the way is dropped."""
+        state, knower = self.state, self.state.subject(listener)
+        for subject_id, sent in report.items():
+            subject, offered = state.by_id.get(subject_id), list(sent)
+            if subject and subject is not knower and subject.expires > state.tick:
+                memory.drop_expired(state, subject, offered)
+                memory.merge(state, knower, subject, offered)
+
+    def believed(self, knower: str, subject: str, field: str) -> Any:
+        state, index = self.state, self.config.code("field", field)
+        cell = Frame(state, state.subject(knower)).read(index, state.subject(subject).index)
+        return state.decode(self.config.names.fields[index].type, cell)
+
+    # Deciding and acting.
+
+    def think(self) -> list[Event]:
+        """Forgets, answers requests, runs detectors and phases, and lets every agent that is due decide."""
+        state = self.state
+        if state.has_decided:
+            raise RuntimeError("The agents have already thought on this tick. Call next_tick() first.")
+        state.debug, state.events, state.breakdown, state.keys_for_others = self.debug, [], [], {}
+        for subject in state.subjects:
+            memory.know_self(state, subject)
+            if subject.memory:
+                memory.forget_expired(state, subject)
+        emergencies = Emergencies(state)
+        emergencies.answer_requests()
+        if self.config.plans:
+            emergencies.run()
+        for subject in state.subjects:
+            if subject.exists and subject.archetype:
+                decide(state, subject, subject.archetype)
+        events, state.events, state.has_decided = state.events, [], True
+        return events
+
+    def next_tick(self) -> None:
+        self.state.tick, self.state.has_decided = self.state.tick + 1, False
+
+    def end(self, agent: str, behavior: str, failure: str | None = None, target: str | None = None) -> None:
+        """Reports that a behavior completed, or why it failed. A tandem that failed needs its target named."""
+        state, ended, doer = self.state, self.config.behavior(behavior), self.state.subject(agent)
+        if failure is None:
+            lifecycle.end(state, doer, ended, "completed")
+        else:
+            self.config.code("failure", failure)
+            aim = doer.doing(ended.index).target if target is None else state.subject(target).index
+            lifecycle.fail(state, doer, ended, aim, failure)
+
+    def give_key(self, agent: str, key: str, cycle: str | None = None) -> None:
+        """A key from outside makes the agent think at once. For one from its own behavior, name that one's cycle."""
+        state, holder, index = self.state, self.state.subject(agent), self.config.code("key", key)
+        first_tick = state.tick + state.has_decided
+        holder.awake |= cycle is None and not holder.holds(index, first_tick)
+        run = UPDATE if cycle is None else _choice(cycle, CYCLES)
+        state.give_key(holder, index, first_tick, holder.keys_through_run[run])
+
+    def take_key(self, agent: str, key: str) -> None:
+        self.state.subject(agent).take_key(self.config.code("key", key))
+
+    def effects(self, agent: str, behavior: str, target: str, when: str, step: int | None = None) -> list[Effect]:
+        """What a behavior, or one step, does at a moment. Amounts each second are for one second.
+
+        For a tandem that has just fired the moment is "fired". The keys that it gave its own agent are left out.
+        """
+        state, doer, declared = self.state, self.state.subject(agent), self.config.behavior(behavior)
+        _choice(when, ("start", "each_second", "completion", "interruption", "fired"))
+        plans, found = declared.effects if step is None else declared.steps[step].effects, list[Effect]()
+        if when == "fired":
+            found += state.keys_for_others.get((doer.index, declared.index), ())
+        for plan in plans:
+            if plan.when != "interruption" and not plan.is_settled_in_wave if when == "fired" else plan.when == when:
+                found += evaluate(state, plan, doer, state.subject(target).index)
+        return found
+
+    def operands(self, agent: str, behavior: str, target: str, step: int) -> dict[str, Any]:
+        """The values of a step's formulas, on the agent's beliefs; `requires` reads the truth."""
+        state, doer, aim = self.state, self.state.subject(agent), self.state.subject(target).index
+        return {
+            name: state.decode(
+                formula.type, formula.run(Frame(state, doer, aim, TRUTH if name == "requires" else None))
+            )
+            for name, formula in self.config.behavior(behavior).steps[step].operands.items()
+        }
+
+    def refusal(
+        self,
+        thing: str | None,
+        destination: str | Sequence[float] | None,
+        mover: str | None = None,
+        amount: float | None = None,
+        way: str = "actor",
+    ) -> moves.Refusal | None:
+        """Judges a move on the truth. The way "walk" asks whether the mover, as the thing, may enter a zone."""
+        state = self.state
+        _choice(way, [*moves.WAYS])
+        if mover is None and way in ("actor", "walk"):
+            raise ValueError(f"A move of the way '{way}' needs a mover.")
+        goal = state.encode("entity" if isinstance(destination, str | None) else "point", destination)
+        by, moved = (int(state.encode("entity", each)) for each in (mover, thing))
+        frame = Frame(state, state.subjects[max(by, 0)], view=TRUTH)
+        return moves.refusal(frame, way, by, moved, goal, state.encode("number", amount))
+
+    def running(self, agent: str) -> dict[str, str | None]:
+        """Each running behavior, with its target."""
+        doings = sorted(self.state.subject(agent).doings.items())
+        return {self.config.behaviors[at].id: self.state.id_of(doing.target) for at, doing in doings if doing.running}
+
+    def keys(self, agent: str) -> list[str]:
+        holder = self.state.subject(agent)
+        return [name for key, name in enumerate(self.config.names.of["key"]) if holder.holds(key, self.state.tick)]
+
+    def phase(self, owner: str) -> str | None:
+        """As "HANDLER.PHASE", or "resigned", or None."""
+        phase = self.state.subject(owner).phases[OWN]
+        return "resigned" if phase == RESIGNED else None if phase == NONE else self.config.phase_ids[phase]
+
+    @property
+    def breakdown(self) -> list[Context]:
+        """With the debug switch on, every context that the latest `think` scored."""
+        return self.state.breakdown

@@ -1,0 +1,119 @@
+"""One behavior against its targets. Unless the debug switch is on, work stops as soon as a context cannot matter."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .config import Behavior, Consideration
+from .frame import Frame
+from .names import CYCLES, NAN, NEVER
+
+_ROUNDING = 1 + 1e-12
+"""Covers the difference between multiplying cheapest first and in the authored order."""
+
+
+class Reading(NamedTuple):
+    raw: float
+    normalized: float
+    response: float
+    compensated: float
+
+
+@dataclass(slots=True)
+class Context:
+    """A behavior and a target, as scored."""
+
+    agent: str
+    cycle: str
+    behavior: str
+    target: str
+    score: float
+    is_running: bool
+    blocked_by: list[str]
+    """Any of disabled, cooldown, retry, lock, threshold, busy, rank and limit. It is eligible with none."""
+    considerations: list[Reading] = field(default_factory=list)
+
+
+def _read(frame: Frame, consideration: Consideration, count: int) -> Reading:
+    config, raw = frame.state.config, consideration.formula.run(frame)
+    if raw != raw and consideration.fallback is not None:
+        raw = consideration.fallback
+    elif raw != raw:
+        frame.use_defaults = True
+        raw, frame.use_defaults = consideration.formula.run(frame), False
+        raw = raw if raw == raw else config.knowledge[config.contacts].default
+    x = (raw - consideration.low) / (consideration.high - consideration.low or NAN)
+    if x == x and consideration.outside != "extend":
+        x = x % 1 if consideration.outside == "wrap" else min(max(x, 0.0), 1.0)
+    response = consideration.curve(x) if x == x else 0.0
+    if config.combine == "product" or count == 1:
+        return Reading(raw, x, response, response)
+    if config.combine == "geometric_mean":
+        return Reading(raw, x, response, response ** (1 / count))
+    return Reading(raw, x, response, response + (1 - response) * (1 - 1 / count) * response)
+
+
+def is_context(frame: Frame, behavior: Behavior, target: int) -> bool:
+    if not behavior.targets_others:
+        return behavior.targets_self and target == frame.agent
+    return target in frame.known() and (behavior.targets_self or target != frame.agent)
+
+
+def targets_of(frame: Frame, behavior: Behavior) -> Iterator[int]:
+    for target in frame.known() if behavior.targets_others else (frame.agent,):
+        if behavior.targets_self or target != frame.agent:
+            yield target
+
+
+class Scorer:
+    """For one agent and one behavior, while nothing changes."""
+
+    def __init__(self, frame: Frame, behavior: Behavior, cycle: int) -> None:
+        self._frame, self._behavior, self._cycle = frame, behavior, CYCLES[cycle]
+        self._doing = frame.me.doing(behavior.index)
+        self._same_for_all: dict[int, Reading] = {}
+
+    def _bars(self, target: int, is_running: bool) -> list[str]:
+        behavior, delays, tick = self._behavior, self._frame.me.delays, self._frame.state.tick
+        bars = [] if behavior.enabled else ["disabled"]
+        if not is_running and self._doing.ready > tick:
+            bars.append("cooldown")
+        if not is_running and delays:
+            bars += [kind for kind in ("cooldown", "retry") if delays.get((kind, behavior.index, target), NEVER) > tick]
+        return bars
+
+    def score(self, target: int, above: float = -math.inf, at_least: float = -math.inf) -> Context | None:
+        """Without the debug switch, None for a context that is ruled out or sure to miss one of the two bounds."""
+        frame, behavior, state = self._frame, self._behavior, self._frame.state
+        is_running, hurries = self._doing.running and self._doing.target == target, not state.debug
+        frame.variables[1], bars, attraction = target, self._bars(target, is_running), 0.0
+        for lock in behavior.locks:
+            if bars and hurries:
+                return None
+            if lock.condition is None or lock.condition.run(frame) == 1:
+                held = (state.config.keys[key].attractiveness for key in lock.keys if frame.me.holds(key, state.tick))
+                attraction += lock.attractiveness + sum(held)
+            elif not (lock.only_to_start and is_running):
+                bars.append("lock")
+        if bars and hurries:
+            return None
+        assert frame.me.archetype is not None
+        base = (behavior.weight + attraction) * (frame.me.archetype.momentum if is_running else 1.0)
+        ceiling, readings = max(base, 0.0) * _ROUNDING, self._same_for_all.copy()
+        for place in behavior.cheapest_first:
+            if hurries and (ceiling <= above or ceiling < at_least):
+                return None
+            if place not in readings:
+                readings[place] = _read(frame, behavior.considerations[place], len(behavior.considerations))
+                if not behavior.considerations[place].reads_target:
+                    self._same_for_all[place] = readings[place]
+            ceiling *= readings[place].compensated
+        authored = [readings[place] for place in range(len(readings))]
+        score = base * math.prod(reading.compensated for reading in authored)
+        context = Context(
+            frame.me.id, self._cycle, behavior.id, state.subjects[target].id, score, is_running, bars, authored
+        )
+        if state.debug:
+            state.breakdown.append(context)
+        return context

@@ -1,0 +1,206 @@
+"""Everything that changes during a game: what the game has told, what is believed, and what each mind is doing."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from .chance import salt_of
+from .names import CONSTRAINTS, FACTION, FOREVER, NAN, NEVER, NONE, STATIONED, TYPE, index_of
+
+if TYPE_CHECKING:
+    from .config import Archetype, Config, Detector
+    from .effects import Effect
+    from .scoring import Context
+
+OWN, FACTIONS = range(2)
+RESIGNED = -2
+"""Stands in place of a phase."""
+
+
+class Game:
+    """What the runtime asks of the game. Subclass it, and add a method for each query that the config lists.
+
+    Each takes the agent, `truly`, and then its points as (x, y). Answer for the true map if `truly`, and else for the
+    map as the agent knows it. None means unknown.
+
+        line_of_sight(start, end) -> bool       path_length(start, end) -> float      can_stand(point) -> bool
+        terrain_at(point) -> id, "" for none    height_at(point) -> float             explored() -> float
+        nearest_unexplored(point) -> point
+    """
+
+    def apply(self, effects: Sequence[Effect]) -> None:
+        """Carry out effects of a phase or a request, and tell the runtime what changed, before returning."""
+        raise NotImplementedError(f"The game must define apply(), to carry out '{effects[0].kind}'.")
+
+
+class Event(NamedTuple):
+    kind: str
+    """started, stopped, fired, stalled, emergency, phase, recovered, resigned or answered."""
+    agent: str
+    name: str | None = None
+    """The behavior, detector, phase, handler or request."""
+    target: str | None = None
+    detail: str | None = None
+    """The cycle of a start or a firing, the outcome of a stop, the handler of an emergency, or an answer."""
+
+
+class Fact(NamedTuple):
+    value: Any
+    tick: int
+    confidence: float
+    observer: int
+    sense: int
+    misperceived: bool = False
+    hops: int = 0
+
+
+Row = list[Fact | None]
+"""What one memory holds about one subject, by field."""
+
+
+@dataclass(slots=True)
+class Doing:
+    """One agent's record of one behavior."""
+
+    running: bool = False
+    target: int = NONE
+    cycle: int = 0
+    parent: int = NONE
+    outcome: str = "pending"
+    started: int = NEVER
+    layer: int = 0
+    layer_started: int = NEVER
+    last_ran: int = NEVER
+    ready: int = NEVER
+    failure: int = 0
+
+
+class Subject:
+    """The world, a faction or an entity."""
+
+    def __init__(self, subject_id: str, index: int, field_count: int) -> None:
+        self.id, self.index, self.salt, self.exists = subject_id, index, salt_of(subject_id), True
+        self.values: list[Any] = [NAN] * field_count
+        self.archetype: Archetype | None = None
+        self.plan, self.expires, self.domain, self.constraints = NONE, FOREVER, 0, [NONE] * len(CONSTRAINTS)
+        self.takes_part = False
+        self.wipe()
+
+    def wipe(self) -> None:
+        self.memory: dict[int, Row] = {}
+        self.doings: defaultdict[int, Doing] = defaultdict(Doing)
+        self.delays: dict[tuple[str, int, int], int] = {}
+        """By kind, behavior and target, the tick at which a cooldown or a retry delay ends."""
+        self.solos, self.stalled, self.awake = [NONE, NONE], False, True
+        self.phases, self.phases_started, self.alarmed = [NONE, NONE], [NEVER, NEVER], [False, False]
+        self.calm_since = NEVER
+        self.marks: dict[tuple[Detector, str], list[tuple[int, float]]] = {}
+        self.keys_until: dict[int, int] = {}
+        self.keys_until_run: tuple[set[int], ...] = (set(), set())
+        self.keys_through_run: tuple[set[int], ...] = (set(), set())
+
+    @property
+    def faction(self) -> int:
+        return index_of(self.values[FACTION])
+
+    @property
+    def type(self) -> int:
+        return index_of(self.values[TYPE])
+
+    @property
+    def thinks_with(self) -> int:
+        return self.faction if self.values[STATIONED] == 1 else self.index
+
+    def doing(self, behavior: int) -> Doing:
+        return self.doings[behavior]
+
+    def holds(self, key: int, tick: int) -> bool:
+        for_a_cycle = (*self.keys_until_run, *self.keys_through_run)
+        return self.keys_until.get(key, NEVER) > tick or any(key in keys for keys in for_a_cycle)
+
+    def take_key(self, key: int) -> None:
+        self.keys_until.pop(key, None)
+        for keys in (*self.keys_until_run, *self.keys_through_run):
+            keys.discard(key)
+
+
+class State:
+    def __init__(
+        self, config: Config, game: Game, hosts: Mapping[str, Callable[..., Any]], tick_length: float, seed: int
+    ) -> None:
+        self.config, self.game, self.hosts, self.tick_length, self.seed = config, game, hosts, tick_length, seed
+        self.tick, self.has_decided, self.debug = 0, False, False
+        self.subjects: list[Subject] = []
+        self.by_id: dict[str, Subject] = {}
+        self.first_entity = len(config.names.of["faction"])
+        self.factions = list(range(1, self.first_entity))
+        self.routes: list[str] = []
+        self.stances = dict(config.stances)
+        self.answers: dict[tuple[int, int, int], float] = {}
+        """By request, asking faction and asked faction."""
+        self.asked_at: dict[tuple[int, int, int], int] = {}
+        self.tribute: dict[tuple[int, int], float] = {}
+        self.lifetimes = [FOREVER if k.max_age is None else max(1, self.ticks(k.max_age)) for k in config.knowledge]
+        self.events: list[Event] = []
+        self.breakdown: list[Context] = []
+        self.gauges: dict[tuple[str, str], list[tuple[float, float]]] = {}
+        self.keys_for_others: dict[tuple[int, int], list[Effect]] = {}
+
+    def ticks(self, seconds: float) -> int:
+        """The whole ticks needed for a time to pass. An unknown time never does."""
+        count = seconds / self.tick_length - 1e-9
+        return math.ceil(max(count, 0.0)) if count < FOREVER // 2 else FOREVER // 2
+
+    def since(self, tick: int) -> float:
+        return round((self.tick - tick) * self.tick_length * 1e9) / 1e9
+
+    def in_play(self, faction: int) -> bool:
+        return faction > 0 and self.subjects[faction].takes_part and self.subjects[faction].phases[OWN] != RESIGNED
+
+    def give_key(self, agent: Subject, key: int, first_tick: int, for_a_cycle: set[int]) -> None:
+        declared = self.config.keys[key]
+        if declared.lifetime == "one_cycle":
+            for_a_cycle.add(key)
+        else:
+            is_timed = declared.lifetime == "timed"
+            agent.keys_until[key] = first_tick + max(1, self.ticks(declared.duration)) if is_timed else FOREVER
+
+    def subject(self, subject_id: str) -> Subject:
+        if subject_id not in self.by_id:
+            raise ValueError(f"There is no entity '{subject_id}'. Add it first.")
+        return self.by_id[subject_id]
+
+    def id_of(self, index: int) -> str | None:
+        return None if index == NONE else self.subjects[index].id
+
+    def encode(self, kind: str, value: Any) -> Any:
+        if value is None:
+            return NAN if kind in ("number", "boolean", "point", "terrain") or kind.startswith("option:") else -1.0
+        if kind in ("number", "boolean", "point"):
+            cell = complex(*value) if kind == "point" else float(value if kind == "number" else bool(value))
+            return cell if abs(cell) < math.inf else NAN
+        if kind == "route":
+            if value not in self.routes:
+                self.routes.append(value)
+            return float(self.routes.index(value))
+        if kind == "entity":
+            return float(self.subject(value).index)
+        return float(self.config.code(kind, value) if value else NONE)
+
+    def decode(self, kind: str, cell: Any) -> Any:
+        """Both unknown and none are None."""
+        if cell != cell:
+            return None
+        if kind in ("number", "boolean", "point"):
+            return (cell.real, cell.imag) if kind == "point" else cell if kind == "number" else bool(cell)
+        if kind in ("entity", "world") or cell == NONE:
+            return self.id_of(int(cell))
+        return (self.routes if kind == "route" else self.config.names.of[kind])[int(cell)]
+
+    def call_host(self, name: str, gives: str, kinds: list[str], cells: Sequence[Any]) -> Any:
+        result = self.hosts[name](*map(self.decode, kinds, cells))
+        return self.encode(gives, result) if result is not None and math.isfinite(result) else NAN

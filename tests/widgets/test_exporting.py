@@ -1,0 +1,43 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+
+def toggle(d, dialog, place):
+    dialog.archetypes.setCurrentRow(place)
+    QTest.keyClick(dialog.archetypes, Qt.Key.Key_Space)
+    d.settle()
+
+
+def test_the_dialog_previews_what_it_writes_and_remembers_the_choices(designer, tmp_path):
+    d = designer
+    d.open("heist")
+    d.press("Ctrl+E")
+    dialog = d.dialog()
+    assert "line_of_sight" in dialog.summary.text()
+    toggle(d, dialog, 1)
+    d.pick(dialog.runtime, "C#")
+    d.type(dialog.file, str(tmp_path / "guards.json"), enter=False)
+    previewed = dialog.preview.toPlainText()
+    assert ('"chase"' in previewed, '"steal"' in previewed) == (True, False)
+    d.click(dialog.confirm)
+    assert (tmp_path / "guards.json").read_text(encoding="utf-8") == previewed
+    assert (tmp_path / "MindbenchRuntime/Runtime.cs").exists()
+
+    d.press("Ctrl+E")
+    dialog = d.dialog()
+    assert (dialog.file.text(), dialog.runtime.current) == (str(tmp_path / "guards.json"), "csharp")
+    assert (dialog.preview.toPlainText(), "replaced" in dialog.note.text()) == (previewed, True)
+    toggle(d, dialog, 0)
+    assert not dialog.confirm.isEnabled()
+    dialog.reject()
+
+
+def test_the_dialog_stays_open_and_says_why_it_could_not_write(designer, tmp_path):
+    d = designer
+    d.open("heist")
+    d.press("Ctrl+E")
+    dialog = d.dialog()
+    d.type(dialog.file, str(tmp_path / "nowhere/c.json"), enter=False)
+    d.click(dialog.confirm)
+    assert (dialog.isVisible(), "cannot be written" in dialog.note.text()) == (True, True)
+    dialog.reject()
