@@ -173,9 +173,8 @@ def main(arguments: Sequence[str]) -> int:
             with Path(arguments[0]).open(encoding="utf-8") as lines:
                 played = Replay(lines, debug, config).play()
             mode = "full breakdown" if debug else "short-circuiting"
-            print(
-                f"{mode}: {played.checks} checks passed, {played.decisions} decisions in {played.seconds_thinking:.6f} s"
-            )
+            timing = f"{played.decisions} decisions in {played.seconds_thinking:.6f} s"
+            print(f"{mode}: {played.checks} checks passed, {timing}")
     except Mismatch as mismatch:
         print(mismatch, file=sys.stderr)
         return 1
