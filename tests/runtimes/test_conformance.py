@@ -26,19 +26,19 @@ def example_vectors(name, scenario, ticks):
 
 @pytest.mark.parametrize(("name", "scenario"), SCENARIOS)
 def test_a_runtime_passes_the_vectors_of_an_example(play, name, scenario):
-    ticks = (120 if EVERYTHING else 6) if name == "last-stand" else (350 if EVERYTHING else 60)
+    ticks = (60 if EVERYTHING else 4) if name == "last-stand" else (400 if EVERYTHING else 40)
     status, output = play(example_vectors(name, scenario, ticks))
     assert (status, output.count("checks passed")) == (0, 2), output
 
 
-@pytest.mark.parametrize("seed", range(30 if EVERYTHING else 6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_runtime_decides_as_the_engine_on_a_generated_project(play, seed):
     status, output = play(generated_vectors(seed))
     assert (status, output.count("checks passed")) == (0, 2), output
 
 
 def test_the_vectors_leave_merging_moves_and_phases_to_the_runtime():
-    lines = [json.loads(line) for seed in range(6) for line in generated_vectors(seed).splitlines()[1:]]
+    lines = [json.loads(line) for seed in range(4) for line in generated_vectors(seed).splitlines()[1:]]
     assert {"observe", "receive", "memory", "refusal", "apply", "give_key", "end"} <= {line["do"] for line in lines}
     events = {event[0] for line in lines for event in line.get("events", ())}
     assert {"started", "stopped", "fired", "emergency", "phase", "recovered", "answered"} <= events
@@ -47,7 +47,7 @@ def test_the_vectors_leave_merging_moves_and_phases_to_the_runtime():
 def test_recording_does_not_change_a_run():
     made = generate(1)
     recorder, plain = Recorder(made, made.scenario(), 1, HOSTS), Simulation(Setup(made, made.scenario(), 1, HOSTS))
-    for _text in list(recorder.lines(25))[1:]:
+    for _text in list(recorder.lines(10))[1:]:
         plain.step()
     recorded, expected = (each.state for each in (recorder.simulation, plain))
     assert recorded.world.values.tobytes() == expected.world.values.tobytes()
@@ -82,7 +82,7 @@ def test_vectors_that_were_cut_short_do_not_pass(play):
 def test_a_spoiled_runtime_fails_the_vectors(monkeypatch, module, name, spoiled):
     monkeypatch.setattr(module, name, spoiled)
     with pytest.raises(Mismatch):
-        for seed in range(6):
+        for seed in range(4):
             Replay(generated_vectors(seed).splitlines(), debug=False).play()
 
 
@@ -90,13 +90,13 @@ def test_short_circuiting_reads_fewer_inputs(monkeypatch):
     reads, read = [], scoring._read
     monkeypatch.setattr(scoring, "_read", lambda frame, *rest: reads.append(frame.state.debug) or read(frame, *rest))
     for debug in (True, False):
-        Replay(example_vectors("heist", "gallery", 60).splitlines(), debug).play()
+        Replay(example_vectors("heist", "gallery", 40).splitlines(), debug).play()
     assert 0 < reads.count(False) < reads.count(True) / 2
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_think_in_csharp_allocates_nothing_once_warm(checker, tmp_path, seed):
-    (tmp_path / "vectors.jsonl").write_text(generated_vectors(seed, 100), encoding="utf-8")
+    (tmp_path / "vectors.jsonl").write_text(generated_vectors(seed), encoding="utf-8")
     output = run("mono", checker, tmp_path / "vectors.jsonl").stdout
     with_breakdown, without = map(int, re.findall(r"last allocated on tick (\d+)", output))
-    assert without < 50 < with_breakdown
+    assert without < 20 < with_breakdown

@@ -49,7 +49,7 @@ def test_a_config_is_valid_repeatable_and_lists_what_the_game_supplies():
 def test_a_config_for_one_archetype_holds_only_what_that_needs():
     config = build_config(HEIST, ["guard"])
     assert [each["id"] for each in config["archetypes"]] == ["guard"]
-    assert {each["id"] for each in config["behaviors"]} == set(HEIST.behavior_sets[0].behaviors)
+    assert {each["id"] for each in config["behaviors"]} == {*HEIST.behavior_sets[0].behaviors, "limp_to_first_aid"}
     assert config["game_supplies"]["queries"] == []
     wrong = mindbench("export", "example:heist", "--archetype", "gaurd", "-o", "unwritten.json")
     assert (wrong.returncode, "Did you mean 'guard'?" in wrong.stderr) == (2, True)

@@ -75,7 +75,8 @@ class Replay(Game):
         return self._answers[question]
 
     def apply(self, effects: Sequence[Effect]) -> None:
-        began, line = time.perf_counter(), next(self._lines, {})
+        began = time.perf_counter()
+        line: dict[str, Any] = next(self._lines, {})
         self._expect("effects of a phase", line.get("effects"), [effect[:4] for effect in effects])
         while (line := next(self._lines, {"do": "resume"}))["do"] != "resume":
             self._follow(line)
