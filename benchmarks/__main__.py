@@ -7,6 +7,7 @@ import sys
 GROUPS = {
     **dict.fromkeys(("ticks", "scale", "seeking", "workers", "endurance"), "engine"),
     **dict.fromkeys(("playing", "editing", "starting"), "window"),
+    "runtimes": "runtime_speed",
 }
 
 

@@ -99,7 +99,7 @@ def endurance() -> Iterator[Figure]:
 
 
 def workers() -> Iterator[Figure]:
-    project, times = workloads.heist(), []
+    project = workloads.heist()
     plan = SweepPlan(project, project.scenarios[0], Sweep(seeds=16))
     results: list[dict[int, Outcome]] = [{}, {}]
 

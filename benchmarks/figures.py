@@ -25,7 +25,7 @@ class Figure:
             target = f"{'met' if self.value <= self.at_most else 'MISSED'}: at most {self.at_most:g}"
         if self.at_least is not None:
             target = f"{'met' if self.value >= self.at_least else 'MISSED'}: at least {self.at_least:g}"
-        return f"{self.work:<52}{self.value:>8.2f} {self.unit:<10}{target:<24}{self.detail}".rstrip()
+        return f"{self.work:<52}{self.value:>10.2f} {self.unit:<10}{target:<24}{self.detail}".rstrip()
 
 
 def milliseconds(work: Callable[[], object]) -> float:
