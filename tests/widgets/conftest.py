@@ -14,7 +14,7 @@ def designer(qtbot, tmp_path):
     """A person at a real window. The test fails if it leaves a window or a thread behind."""
     # As in the application, garbage is collected only on the interface thread.
     gc.disable()
-    threads = threading.active_count()
+    threads = set(threading.enumerate())
     window = MainWindow(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
     window.showNormal()
     window.resize(1366, 740)
@@ -31,4 +31,4 @@ def designer(qtbot, tmp_path):
     gc.enable()
     gc.collect()
     assert [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()] == []
-    assert threading.active_count() == threads
+    assert set(threading.enumerate()) - threads == set()
