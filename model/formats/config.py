@@ -75,10 +75,11 @@ def _tree(node: t.Node | None) -> Json | None:
         return None
     value = bool(node.value) if node.op == "constant" and node.type == "boolean" else node.value
     has_value = node.op == "constant" or value is not None
+    # The parser's words are of a subclass of str.
     return {
-        "op": node.op,
-        "type": node.type,
-        **({"value": value} if has_value else {}),
+        "op": str(node.op),
+        "type": str(node.type),
+        **({"value": str(value) if isinstance(value, str) else value} if has_value else {}),
         **({"args": [*map(_tree, node.args)]} if node.args else {}),
     }
 
