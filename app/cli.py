@@ -1,6 +1,7 @@
 """The command line. Commands import what they need as they run, so that they start fast and never load Qt."""
 
 import contextlib
+import gc
 import json
 import os
 import sys
@@ -274,6 +275,8 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 def main(arguments: list[str] | None = None) -> None:
     use_utf8()
+    # At Python's usual threshold, a good part of a short command goes on looking for garbage.
+    gc.set_threshold(100_000)
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         if arguments == ["--version"]:

@@ -1,5 +1,6 @@
 """Setting Python up for a window that shares its process with a busy simulation."""
 
+import gc
 import sys
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -10,6 +11,9 @@ def tune_interpreter() -> QTimer:
     """Gives the timer that collects garbage from now on. Keep it for as long as the window."""
     # The window waits this long for the simulation's thread each time that Qt calls into Python.
     sys.setswitchinterval(0.0005)
+    # What was loaded so far stays, so that no collection pauses the window to go through it again.
+    gc.freeze()
+    gc.set_threshold(700)
     # Left to itself, Python could destroy Qt objects from the simulation's thread.
     collector, timer = GarbageCollector(interval=1.0), QTimer(interval=1000)
     collector.timer.stop()

@@ -74,9 +74,9 @@ def quoted(text: str) -> str:
 
 
 @cache
-def _parser() -> Lark:
-    # Hindi, Thai and many other scripts write vowels as marks, which \w leaves out.
-    codes = (*range(0x300, 0x1F000), *range(0xE0100, 0xE01F0))
+def _parser(with_marks: bool) -> Lark:
+    # Hindi, Thai and many other scripts write vowels as marks, which \w leaves out. Listing them is slow.
+    codes = (*range(0x300, 0x1F000), *range(0xE0100, 0xE01F0)) if with_marks else ()
     marks = "".join(each for each in map(chr, codes) if unicodedata.category(each)[0] == "M")
     return Lark(_GRAMMAR.replace("<marks>", marks), parser="lalr", propagate_positions=True)
 
@@ -88,7 +88,7 @@ def parse(text: str) -> Syntax:
     if not text.strip():
         raise FormulaError("The formula is empty.", 0, 0)
     try:
-        return _convert(_parser().parse(text), 0)
+        return _convert(_parser(not text.isascii()).parse(text), 0)
     except UnexpectedCharacters as error:
         at = error.pos_in_stream or 0
         hints = {"=": " To compare, write ==.", "%": " For a remainder, write mod(a, b)."}
