@@ -63,7 +63,7 @@ def test_recording_does_not_change_a_run():
     ],
 )
 def test_a_spoiled_config_fails_the_vectors(play, was, becomes, caught_by):
-    vectors = generated_vectors(0)
+    vectors = generated_vectors(1)
     config = json.dumps(json.loads(vectors.partition("\n")[0])["config"], separators=(",", ":"))
     assert was in config
     status, output = play(vectors, config.replace(was, becomes))

@@ -52,7 +52,7 @@ def test_a_config_for_one_archetype_holds_only_what_that_needs():
     assert {each["id"] for each in config["behaviors"]} == {*HEIST.behavior_sets[0].behaviors, "limp_to_first_aid"}
     assert config["game_supplies"]["queries"] == []
     wrong = mindbench("export", "example:heist", "--archetype", "gaurd", "-o", "unwritten.json")
-    assert (wrong.returncode, "Did you mean 'guard'?" in wrong.stderr) == (2, True)
+    assert (wrong.returncode, "Did you mean 'Guard'?" in wrong.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(
