@@ -17,6 +17,8 @@ from model.simulation.interventions import Change
 from model.simulation.setup import Setup
 
 _SLICE_SECONDS = 0.03
+_SEEK_SLICE_SECONDS = 0.2
+"""Longer, or a far seek spends most of its time drawing the ticks on the way."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +89,8 @@ class Worker:
         return Reply(snapshot, self._held_back, refusal, hit[1] if hit else "")
 
     def _approach(self, request: Request) -> tuple[str | None, str] | None:
-        history, deadline = self._history, time.perf_counter() + _SLICE_SECONDS
+        history = self._history
+        deadline = time.perf_counter() + (_SLICE_SECONDS if request.is_playing else _SEEK_SLICE_SECONDS)
         if not request.is_playing or request.tick < history.tick:
             self._note_thought(request.watched)
             history.seek(min(request.tick, history.reached))
