@@ -29,6 +29,7 @@ class Job(QObject):
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1, "job")
         self._ticket: object = None
+        self._is_shut_down = False
         self._relayed.connect(self._relay)
 
     @property
@@ -36,13 +37,16 @@ class Job(QObject):
         return self._ticket is not None
 
     def start(self, work: Callable[[], Iterator[object]]) -> None:
-        self._ticket = ticket = object()
-        self._thread.submit(self._run, ticket, work)
+        # A timer may still fire between the window's closing and the end of the event loop.
+        if not self._is_shut_down:
+            self._ticket = ticket = object()
+            self._thread.submit(self._run, ticket, work)
 
     def cancel(self) -> None:
         self._ticket = None
 
     def shut_down(self) -> None:
+        self._is_shut_down = True
         self.cancel()
         self._thread.shutdown()
 

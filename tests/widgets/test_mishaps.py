@@ -6,11 +6,13 @@ import pytest
 from PySide6.QtCore import QPoint, QSize
 from PySide6.QtTest import QTest
 
+from app.main_window import DESIGN, SIMULATE
 from model.schema import edits
 from model.schema.paths import get
 from model.schema.scenarios import Placement
 from tests.widgets.designer import LEFT
 from widgets.document import OVERVIEW
+from widgets.simulate.worker import Run
 from widgets.theme import icon, swatch
 
 
@@ -82,3 +84,18 @@ def test_news_of_a_run_does_not_reach_the_page_of_an_item_that_has_just_gone(des
     d.document.observed.cancel_survey()
     d.document.observed.show_playing(False)
     assert d.page.path == ("behaviors", 0)
+
+
+@pytest.mark.parametrize("tab", [DESIGN, SIMULATE])
+def test_work_that_an_edit_put_off_does_not_start_once_the_window_has_closed(designer, qtbot, tab):
+    d = designer
+    d.open("first-steps")
+    d.window.tabs.setCurrentIndex(tab)
+    d.settle()
+    d.document.set(("behaviors", 0, "weight"), 3)
+    d.document.undo_stack.setClean()
+    with qtbot.captureExceptions() as raised:
+        assert d.window.close()
+        d.window.simulate.player.load(Run(d.project.scenarios[0].id, None, {}), d.project)
+        qtbot.wait(400)
+    assert raised == []

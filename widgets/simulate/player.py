@@ -30,7 +30,7 @@ class Player(QObject):
         """Why edits are not in the run; and a breakpoint that was hit or a change that was refused."""
         self.speed = 1.0
         self._wanted = Request()
-        self.is_busy = self._is_ending = False
+        self.is_busy = self._is_ending = self._is_shut_down = False
         self._clock, self._owed = 0.0, 0.0
         self._worker, self._thread = Worker(), ThreadPoolExecutor(1, "simulation")
         self._timer = QTimer(self, interval=_FRAME_MS)
@@ -105,7 +105,7 @@ class Player(QObject):
 
     def shut_down(self) -> None:
         self._timer.stop()
-        self._wanted = Request()
+        self._wanted, self._is_shut_down = Request(), True
         self._thread.shutdown()
 
     def _on_frame(self) -> None:
@@ -127,7 +127,7 @@ class Player(QObject):
         self._dispatch()
 
     def _dispatch(self) -> None:
-        if not self.is_busy and self._wanted.run:
+        if self._wanted.run and not (self.is_busy or self._is_shut_down):
             self.is_busy = True
             self._thread.submit(self._serve, self._wanted)
 
