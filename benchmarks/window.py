@@ -115,9 +115,12 @@ def editing() -> Iterator[Figure]:
 def starting() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         fresh = os.environ | dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"), folder)
+        # An installed program keeps its compiled modules, even where this machine is set up not to write them.
+        fresh |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
         for work, arguments, target in (
             ("From start to a usable window", ["-c", _START_AND_LEAVE], 2),
             ("mindbench check example:heist", ["-m", "app", "check", "example:heist"], 1),
         ):
             run = partial(subprocess.run, [sys.executable, *arguments], env=fresh, check=True, capture_output=True)
+            run()
             yield Figure(work, statistics.median(milliseconds(run) for _ in range(5)) / 1000, "s", target)
