@@ -4,7 +4,6 @@ Every value in the engine is a number. NaN means unknown, booleans are 0 and 1, 
 none, and a point is the complex number x + iy, so that it fits in one cell.
 """
 
-import copy
 import math
 from collections.abc import Iterator
 from typing import Any, Self, TypeAlias
@@ -28,10 +27,10 @@ class Columns:
     """A bundle of arrays and small containers that can be copied and hashed as a whole."""
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
-        for name, value in vars(self).items():
-            if isinstance(value, np.ndarray | list | set | dict | Columns):
-                setattr(twin, name, value.copy())
+        twin, mutable = object.__new__(type(self)), (np.ndarray, list, set, dict, Columns)
+        vars(twin).update(
+            {name: held.copy() if isinstance(held, mutable) else held for name, held in vars(self).items()}
+        )
         return twin
 
     def restore(self, twin: Self) -> None:
@@ -81,6 +80,10 @@ def groups(labels: Array) -> Iterator[tuple[int, Array]]:
     """Each distinct label, in ascending order, with the positions that hold it."""
     for label in sorted(set(labels.tolist())):
         yield label, (labels == label).nonzero()[0]
+
+
+def known_or_zero(values: Array) -> Array:
+    return np.where(np.isnan(values), 0.0, values)
 
 
 def directions(offsets: Array) -> Array:

@@ -56,10 +56,8 @@ def decide(thinking: Thinking, agents: Array, watch: Callable[[Verdict], None] |
 
 def _by_archetype(thinking: Thinking, agents: Array) -> Iterator[tuple[CompiledArchetype, Array]]:
     """Agents that have the same behaviors, given the phases that they are in."""
-    kinds, width = (
-        np.vstack([thinking.archetypes[agents], thinking.mind.phase[:, agents]]),
-        len(thinking.playbook.phases) + 2,
-    )
+    kinds = np.concatenate([thinking.archetypes[None, agents], thinking.mind.phase[:, agents]])
+    width = len(thinking.playbook.phases) + 2
     for _label, members in groups((kinds[0] * width + kinds[1]) * width + kinds[2]):
         yield thinking.playbook.during(*kinds[:, members[0]].tolist()), agents[members]
 

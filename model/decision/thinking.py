@@ -110,8 +110,8 @@ class Thinking:
             self.archetypes[agents]
         ]
         for view, members in ((self.beliefs, ~knows_all), (self.truth, knows_all)):
-            if members.any():
-                yield view, np.flatnonzero(members)
+            if len(places := members.nonzero()[0]):
+                yield view, places
 
     def start(self, behavior: CompiledBehavior, agents: Array, targets: Array, cycle: int, parent: int = NONE) -> None:
         mind, at = self.mind, (behavior.index, agents)

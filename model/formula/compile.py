@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from model.arrays import NONE, Array, as_index
+from model.arrays import NONE, Array, as_index, spread
 from model.formula import tree as t
 from model.formula.aggregates import AGGREGATES
 from model.formula.frame import Compiled, Frame, Subjects
@@ -79,7 +79,7 @@ class Compiler:
                 return self._aggregate(node)
         run = OPERATORS.get(node.op) or FUNCTIONS[node.op].run
         operands = [self.compile(arg) for arg in node.args]
-        return lambda frame: run(frame, *(operand(frame) for operand in operands))
+        return lambda frame: run(frame, *[operand(frame) for operand in operands])
 
     def _subjects(self, node: Node) -> Callable[[Frame], Subjects]:
         if node.op == "variable":
@@ -132,9 +132,10 @@ class Compiler:
                     else (some.index != within.agents) | (source == "factions")
                 )
                 passed = (condition(within) == 1) & (some.index != NONE) & belongs
-                value, passed = np.broadcast_arrays(body(within), passed)
-                values.append(value)
-                kept.append(passed)
+                value = body(within)
+                shape = np.broadcast(value, passed).shape
+                values.append(spread(value, shape))
+                kept.append(spread(np.asarray(passed), shape))
             return finite(reduce(np.concatenate(values, axis=-1), np.concatenate(kept, axis=-1), members.index))
 
         return aggregate

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -53,7 +52,9 @@ def _on_the_plane(points: Array) -> Array:
 
 
 def _unless_unknown(answer: Array, *operands: Array) -> Array:
-    return np.asarray(reduce(lambda result, operand: result + np.real(operand * 0), operands, answer))
+    for operand in operands:
+        answer = answer + (operand * 0).real
+    return np.asarray(answer)
 
 
 def _pure(operation: Implementation) -> Implementation:

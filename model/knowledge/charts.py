@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from model.arrays import NONE, Array, groups
+from model.arrays import NONE, Array, groups, spread
 from model.knowledge.memory import Memory
 from model.knowledge.policy import TILE_HEIGHT, TILE_KIND
 from model.world.codebook import UNKNOWN
@@ -60,7 +60,8 @@ class Charts:
         *points: Array,
         planning: bool = False,
     ) -> Array:
-        agents, answers, *places = np.broadcast_arrays(agents, on_plain, *points)
+        shape = np.broadcast(agents, on_plain, *points).shape
+        agents, answers, *places = (spread(np.asarray(each), shape) for each in (agents, on_plain, *points))
         known = np.logical_and.reduce([np.ones(agents.shape, bool), *(~np.isnan(place) for place in places)])
         answers, asking, places = np.where(known, answers, np.nan), agents[known], [place[known] for place in places]
         found = answers[known]

@@ -93,6 +93,8 @@ def mark_missing(knowing: Knowing, rows: Array) -> None:
     memory = knowing.beliefs.contacts
     rows = rows[rows != NONE]
     rows = rows[~is_missing(memory.facts, rows)]
+    if not len(rows):
+        return
     knowers, subjects = memory.knowers[rows], memory.subjects_at(rows)
     facts = certain_facts(knowing, memory.facts.tick[c.SEEN, rows][None], knowers, EXPERIENCE)
     memory.overwrite(knowers, subjects, np.array([c.MISSING]), facts)

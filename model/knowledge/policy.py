@@ -45,6 +45,10 @@ class Policy:
         for field, item in codebook.properties.items():
             self._own_kind[field] = self.kind_index.get(item.knowledge or "", NONE)
             self._is_fixed[field], self.confidence_needed[field] = item.fixed, item.confidence_needed
+        fields, types = self.all_fields[:, None], np.arange(len(type_ids))
+        self._surest = self._is_fixed[fields] | (
+            self._prefers_surest[self.kinds_of(fields, types)] & ~self._is_news[fields]
+        )
         self.public = frozenset(field for field, item in codebook.properties.items() if item.is_public)
         self.tile_surest = np.array([False, *[self._prefers_surest[self.terrain_kind]] * 2])[:, None]
 
@@ -62,9 +66,7 @@ class Policy:
 
     def surest(self, fields: Array | int, types: Array) -> Array:
         """Where facts compare by confidence first, and age from their subject's latest sighting."""
-        return np.asarray(
-            self._is_fixed[fields] | (self._prefers_surest[self.kinds_of(fields, types)] & ~self._is_news[fields])
-        )
+        return np.asarray(self._surest[fields, types])
 
     def expired(self, facts: Facts, types: Array, tick: int) -> Array:
         """Which known facts about entities of these types have reached their maximum age."""

@@ -1,26 +1,26 @@
 """Sight and hearing: turning the truth near an agent into facts, imperfectly."""
 
-from functools import lru_cache
+from operator import attrgetter
 
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array, as_index, groups
+from model.arrays import NEVER, NONE, Array, groups
 from model.formula import tree as t
+from model.knowledge.absence import notice_absence
 from model.knowledge.facts import HEARING, SIGHT, Facts
-from model.knowledge.learning import feel_tiles, know_selves, look_inside, mark_missing, true_tile_values
-from model.knowledge.policy import TILE_FIELDS, TILE_HEIGHT, TILE_KIND
+from model.knowledge.learning import feel_tiles, know_selves, look_inside
+from model.knowledge.sight import Sighted, by_observer, sight_confidence
 from model.knowledge.store import Knowing
-from model.knowledge.views import is_missing
+from model.knowledge.surveying import see_tiles
 from model.schema.archetypes import Hearing, Sight
 from model.schema.constraints import NO_DOMAIN
 from model.schema.properties import EnumerationProperty, NumberProperty
 from model.schema.things import FLARE, NOISE
 from model.world import codebook as c
-from model.world.ground import Ground
+from model.world.entities import World
 from model.world.neighbors import pairs_within
 
 _SIGNAL_FIELDS = np.array([c.SEEN, c.POSITION, c.RADIUS, c.TYPE])
-_DEEPEST_NESTING = 16
 
 
 def sense(knowing: Knowing, visibility: float) -> None:
@@ -29,48 +29,54 @@ def sense(knowing: Knowing, visibility: float) -> None:
     agents, on_map = world.agents, world.on_map
     agents = agents[knowing.has_memory(agents) & on_map[agents]]
     things, signals = np.flatnonzero(on_map & ~world.is_signal), np.flatnonzero(on_map & world.is_signal)
-    for index, members in groups(world.archetype[agents]):
-        archetype, observers = world.codebook.project.archetypes[index], agents[members]
-        if archetype.sight and visibility:
-            outside = observers[world.enclosure[observers] == NONE]
-            _see_things(knowing, observers, things, archetype.sight, visibility)
-            _see_tiles(knowing, outside, archetype.sight, visibility)
-            _notice_absence(knowing, observers, archetype.sight)
-            _notice_signals(knowing, outside, signals, FLARE, archetype.sight)
-        if archetype.hearing:
-            _notice_signals(knowing, observers, signals, NOISE, archetype.hearing)
+    kinds = [
+        (world.codebook.project.archetypes[index], agents[members])
+        for index, members in groups(world.archetype[agents])
+    ]
+    sighted = [(kind.sight, observers) for kind, observers in kinds if kind.sight and visibility]
+    if sighted:
+        _see_things(knowing, sighted, things, visibility)
+        notice_absence(knowing, sighted)
+    for sight, observers in sighted:
+        outside = observers[world.enclosure[observers] == NONE]
+        see_tiles(knowing, outside, sight, visibility)
+        _notice_signals(knowing, outside, signals, FLARE, sight)
+    for kind, observers in kinds:
+        if kind.hearing:
+            _notice_signals(knowing, observers, signals, NOISE, kind.hearing)
     carriers = agents[world.domain[agents] != NO_DOMAIN]
     look_inside(knowing, carriers, carriers, knowing.policy.visible_fields)
     if knowing.landscape:
         feel_tiles(knowing, agents, knowing.landscape.truth.tiles_at(world.position[agents]))
 
 
-def _sight_confidence(sight: Sight, offsets: Array, headings: Array | float) -> Array:
-    """Confidence on a clear day over open ground; below zero for what is out of view."""
-    distances = np.abs(offsets)
-    beyond = np.clip((distances - sight.confirm_distance) / max(sight.range - sight.confirm_distance, 1e-9), 0, 1)
-    in_view = distances <= sight.range
-    if sight.field_of_view < 360:
-        turn = np.abs((np.angle(offsets, deg=True) - headings + 180) % 360 - 180)
-        in_view &= (turn <= sight.field_of_view / 2) | (distances <= sight.confirm_distance)
-    return np.where(in_view, 1 - beyond * (1 - sight.far_confidence), -1.0)
-
-
-def _see_things(knowing: Knowing, observers: Array, things: Array, sight: Sight, visibility: float) -> None:
-    world = knowing.world
+def _in_view(world: World, sight: Sight, observers: Array, things: Array) -> tuple[Array, Array, Array]:
+    """Each observer and thing that it would see over open ground, with the confidence."""
     left, right = pairs_within(world.position[observers], world.position[things], sight.range)
     knowers, subjects = observers[left], things[right]
-    eyes, places = world.position[knowers], world.position[subjects]
-    confidence = _sight_confidence(sight, places - eyes, world.values[c.HEADING].real[knowers])
+    offsets = world.position[subjects] - world.position[knowers]
+    confidence = sight_confidence(sight, offsets, world.values[c.HEADING].real[knowers])
     around = world.enclosure[knowers]
     is_exposed = (around == world.enclosure[subjects]) | (around == subjects)
-    seen = np.flatnonzero((confidence >= 0) & (knowers != subjects) & is_exposed)
-    confidence = confidence[seen] * visibility
-    if knowing.landscape and not sight.sees_over_terrain:
-        clearness = knowing.landscape.truth.clearness(eyes[seen], places[seen])
-        seen, confidence = seen[clearness > 0], (confidence * clearness)[clearness > 0]
-    knowers, subjects = knowers[seen], subjects[seen]
-    _observe(knowing, knowers, subjects, knowing.policy.visible_fields, confidence, SIGHT, sight.position_error)
+    seen = ((confidence >= 0) & (knowers != subjects) & is_exposed).nonzero()[0]
+    return knowers[seen], subjects[seen], confidence[seen]
+
+
+def _see_things(knowing: Knowing, sighted: Sighted, things: Array, visibility: float) -> None:
+    """All archetypes share one pass over the terrain and one merge, which cost much the same for few as for many."""
+    world = knowing.world
+    found = [_in_view(world, sight, observers, things) for sight, observers in sighted]
+    knowers, subjects, confidence = (np.concatenate(column) for column in zip(*found, strict=True))
+    # In the memory's own order, which it merges fastest.
+    seen, confidence = knowers.argsort(kind="stable"), confidence * visibility
+    if knowing.landscape:
+        low = (by_observer(knowing, sighted, attrgetter("sees_over_terrain"))[knowers] == 0).nonzero()[0]
+        clearness = np.ones(len(knowers))
+        clearness[low] = knowing.landscape.truth.clearness(world.position[knowers[low]], world.position[subjects[low]])
+        seen, confidence = seen[clearness[seen] > 0], confidence * clearness
+    knowers, subjects, confidence = knowers[seen], subjects[seen], confidence[seen]
+    errors = by_observer(knowing, sighted, attrgetter("position_error"))[knowers]
+    _observe(knowing, knowers, subjects, knowing.policy.visible_fields, confidence, SIGHT, errors)
 
     if faction_fields := knowing.policy.learnt_fields("faction", only_visible=True):
         factions, best_first = world.faction[subjects], np.argsort(-confidence, kind="stable")
@@ -102,7 +108,13 @@ def _notice_signals(knowing: Knowing, observers: Array, signals: Array, type_id:
 
 
 def _observe(
-    knowing: Knowing, knowers: Array, subjects: Array, fields: Array, confidence: Array, by: int, position_error: float
+    knowing: Knowing,
+    knowers: Array,
+    subjects: Array,
+    fields: Array,
+    confidence: Array,
+    by: int,
+    position_error: Array | float,
 ) -> None:
     if not len(knowers):
         return
@@ -129,7 +141,13 @@ def _observe(
 
 
 def _misperceive(
-    knowing: Knowing, field: int, truth: Array, knowers: Array, subjects: Array, doubt: Array, position_error: float
+    knowing: Knowing,
+    field: int,
+    truth: Array,
+    knowers: Array,
+    subjects: Array,
+    doubt: Array,
+    position_error: Array | float,
 ) -> Array | None:
     """Errors are drawn once for each observer, subject and field, so they shrink with confidence but never flicker."""
     codebook = knowing.world.codebook
@@ -138,7 +156,7 @@ def _misperceive(
     def luck(aspect: str) -> Array:
         return knowing.dice.lasting(f"{aspect} of {codebook.fields[field]}", knowers, subjects)
 
-    if field == c.POSITION and position_error:
+    if field == c.POSITION and np.any(position_error):
         return np.asarray(
             truth + position_error * doubt * np.sqrt(luck("error")) * np.exp(2j * np.pi * luck("bearing"))
         )
@@ -150,97 +168,3 @@ def _misperceive(
         guess = (truth.real + 1 + np.floor(luck("guess") * (count - 1))) % count
         return np.where(luck("error") < declared.wrong_guess * doubt, guess, truth.real)
     return None
-
-
-@lru_cache(maxsize=2048)
-def _tiles_around(ground: Ground, tile: int, reach: float, over_terrain: bool) -> tuple[Array, Array]:
-    """The tiles that can be seen from the middle of one, in any direction, and how clearly."""
-    (rows, columns), steps = ground.kinds.shape, int(reach / ground.tile_size) + 1
-    y, x = divmod(tile, columns)
-    ys, xs = (
-        np.arange(max(0, y - steps), min(rows, y + steps + 1)),
-        np.arange(max(0, x - steps), min(columns, x + steps + 1)),
-    )
-    tiles = (ys[:, None] * columns + xs).ravel()
-    if over_terrain:
-        return tiles, np.ones(len(tiles))
-    clearness = ground.clearness(ground.centres(np.full(len(tiles), tile)), ground.centres(tiles))
-    return tiles[clearness > 0], clearness[clearness > 0]
-
-
-def _see_tiles(knowing: Knowing, observers: Array, sight: Sight, visibility: float) -> None:
-    landscape, memory, world = knowing.landscape, knowing.beliefs.tiles, knowing.world
-    if landscape is None or not len(observers) or (landscape.is_known and not len(memory)):
-        return
-    ground = landscape.truth
-    standing = ground.tiles_at(world.position[observers]).tolist()
-    around = [_tiles_around(ground, tile, sight.range, sight.sees_over_terrain) for tile in standing]
-    knowers = np.repeat(observers, [len(tiles) for tiles, _ in around])
-    tiles, clearness = (np.concatenate(column) for column in zip(*around, strict=True))
-    confidence = _sight_confidence(
-        sight, ground.centres(tiles) - world.position[knowers], world.values[c.HEADING].real[knowers]
-    )
-    seen = confidence >= 0
-    if landscape.is_known:
-        # Only false starting beliefs are stored for a known map, and only they can be corrected.
-        seen &= memory.find(knowers, tiles) != NONE
-    knowers, tiles, confidence = knowers[seen], tiles[seen], (confidence * clearness * visibility)[seen]
-    truth = true_tile_values(ground, tiles)
-    values = _misperceive_tiles(knowing, truth, knowers, tiles, 1 - confidence)
-    facts = Facts.of(
-        truth.shape,
-        value=values,
-        tick=knowing.tick,
-        confidence=confidence,
-        observer=knowers,
-        sense=SIGHT,
-        misperceived=values != truth,
-    )
-    memory.merge(knowers, tiles, np.array(TILE_FIELDS), facts, knowing.policy.tile_surest)
-
-
-def _misperceive_tiles(knowing: Knowing, truth: Array, knowers: Array, tiles: Array, doubt: Array) -> Array:
-    codebook, values, kinds = knowing.world.codebook, truth.copy(), truth[TILE_KIND].astype(np.int64)
-    for kind, item in enumerate(codebook.project.terrain_types):
-        if item.wrong_guess:
-            fooled = knowing.dice.lasting("tile guess", knowers, counter=tiles) < item.wrong_guess * doubt
-            values[TILE_KIND, fooled & (kinds == kind)] = codebook.code(t.TERRAIN, item.mistaken_for)
-        if item.height_error:
-            error = item.height_error * doubt * (2 * knowing.dice.lasting("tile height", knowers, counter=tiles) - 1)
-            values[TILE_HEIGHT] += np.where(kinds == kind, np.round(error), 0)
-    values[TILE_HEIGHT] = np.clip(values[TILE_HEIGHT], 0, 9)
-    return values
-
-
-def _notice_absence(knowing: Knowing, observers: Array, sight: Sight) -> None:
-    world, memory = knowing.world, knowing.beliefs.contacts
-    facts, knowers = memory.facts, memory.knowers
-    is_observer = np.zeros(len(world), bool)
-    is_observer[observers] = True
-    rows = np.flatnonzero(is_observer[knowers] & (facts.tick[c.SEEN, :-1] < knowing.tick))
-    eyes, believed = world.position[knowers[rows]], facts.value[c.POSITION, rows]
-    near = np.abs(believed - eyes) <= min(sight.confirm_distance, sight.range)
-    if not near.any():
-        return
-    near &= ~is_missing(facts, rows) & ~facts.known[c.GONE, rows] & ~world.is_signal[memory.subjects_at(rows)]
-    near &= as_index(facts.value[c.STATIONED, rows]) != 1
-    # What is believed to be shut away is not expected to be seen.
-    near[near] = _believed_enclosure(knowing, rows[near]) == world.enclosure[knowers[rows[near]]]
-    if knowing.landscape and not sight.sees_over_terrain:
-        near[near] = knowing.landscape.truth.clearness(eyes[near], believed[near]) > 0
-    mark_missing(knowing, rows[near])
-
-
-def _believed_enclosure(knowing: Knowing, rows: Array) -> Array:
-    """The nearest container around each contact that its knower believes to be closed and still there."""
-    memory, found = knowing.beliefs.contacts, np.full(len(rows), NONE)
-    facts, knowers = memory.facts, memory.knowers[rows]
-    # Beliefs of different ages can form a ring, hence the bound.
-    for _depth in range(_DEEPEST_NESTING):
-        boxes = as_index(facts.value[c.CONTAINER, rows])
-        if (boxes == NONE).all():
-            break
-        rows = memory.find(knowers, boxes)
-        is_there = ~is_missing(facts, rows) & ~facts.known[c.GONE, rows]
-        found = np.where((found == NONE) & is_there & (facts.value[c.CLOSED, rows] != 0), boxes, found)
-    return found

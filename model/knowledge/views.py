@@ -14,6 +14,8 @@ from model.knowledge.policy import Policy
 from model.knowledge.store import Knowing
 from model.world import codebook as c
 
+_NOBODY = np.array([c.UNKNOWN])
+
 
 def is_missing(facts: Facts, rows: Array) -> Array:
     return np.asarray(facts.value[c.MISSING].real[rows] >= facts.tick[c.SEEN][rows])
@@ -37,12 +39,8 @@ class _CommonKnowledge:
         self._owners, self._diplomacy, self.costs = knowing.memory_owners(), world.diplomacy, world.codebook.costs
         self.time = round(knowing.tick * knowing.policy.tick_length, 9)
         self.factions = self._codebook.factions if len(self._codebook.factions) else np.array([NONE])
-        classes = np.array(
-            [landscape.class_of(item) if landscape else NONE for item in (*self._codebook.archetypes, None)]
-        )
-        self.maps = Charts(
-            landscape, classes[world.archetype], None if omniscient else knowing.beliefs.tiles, self._owners
-        )
+        classes = self._codebook.movement_classes[world.archetype]
+        self.maps = Charts(landscape, classes, None if omniscient else knowing.beliefs.tiles, self._owners)
 
     @cached_property
     def fittings(self) -> Fittings:
@@ -81,11 +79,12 @@ class BeliefView(_CommonKnowledge):
         self._memory = knowing.beliefs.contacts
         shared = self._codebook.first_entity
         self._public = {
-            field: np.append(knowing.world.values[field, :shared], c.UNKNOWN) for field in self._policy.public
+            field: np.concatenate([knowing.world.values[field, :shared], _NOBODY]) for field in self._policy.public
         }
 
     def locate(self, agents: Array, index: Array) -> Subjects:
-        rows = self._memory.find(np.where(index == agents, agents, self._owners[agents]), index)
+        knowers = agents if index is agents else np.where(index == agents, agents, self._owners[agents])
+        rows = self._memory.find(knowers, index)
         return Subjects(spread(index, rows.shape), rows)
 
     def known(self, agents: Array) -> Subjects:
@@ -119,7 +118,7 @@ class BeliefView(_CommonKnowledge):
             return np.where(subjects.index == NONE, np.nan, 0.0)
         surest = self._policy.surest(field, as_index(self.read("type", subjects)))
         since = self._policy.aged_from(self._memory.facts, field, subjects.rows, surest)
-        return np.where(since == NEVER, np.nan, np.round((self._tick - since) * self._policy.tick_length, 9))
+        return np.where(since == NEVER, np.nan, np.asarray((self._tick - since) * self._policy.tick_length).round(9))
 
     def confidence(self, field_id: str, subjects: Subjects) -> Array:
         field, age = self._codebook.field_index[field_id], self.age(field_id, subjects)

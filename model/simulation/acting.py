@@ -38,7 +38,7 @@ def act(tick: Tick) -> None:
 
 def _running(tick: Tick) -> Iterator[tuple[CompiledBehavior, Array]]:
     for index in np.flatnonzero(tick.mind.running.any(axis=1)).tolist():
-        yield tick.setup.playbook.behaviors[index], np.flatnonzero(tick.mind.running[index])
+        yield tick.setup.playbook.behaviors[index], tick.mind.running[index].nonzero()[0]
 
 
 def _apply(tick: Tick, batch: Batch, fallible: set[int] | None = None) -> None:
@@ -89,6 +89,8 @@ def _begin(tick: Tick) -> None:
         effects = [effect for effect in due if not is_settled_in_wave(effect.part)]
         batch.add(effects, firing.agents, firing.targets, firing.behavior.index, firing.seconds)
     for behavior, agents in _running(tick):
+        if not (behavior.effects or any(step.effects for step in behavior.steps)):
+            continue
         index = behavior.index
         fresh = agents[~mind.begun[index, agents]]
         batch.add(due_at(behavior.effects, "start"), fresh, mind.target[index, fresh], index)
@@ -110,10 +112,11 @@ def _go_on(tick: Tick, behavior: CompiledBehavior, agents: Array, wishes: Wishes
         for view, some in thinking.views_of(on_step):
             frame = thinking.frame(view, on_step[some], mind.target[index, on_step[some]].astype(np.int64))
             finished.append(_take_step(Stride(tick, wishes, behavior, step, frame), behavior, step, batch))
-    done, going = np.concatenate(finished), agents[mind.running[index, agents]]
-    completing = done[mind.step[index, done] + 1 >= len(behavior.steps)]
-    batch.add(due_at(behavior.effects, "each_second"), going, mind.target[index, going], index)
-    batch.add(due_at(behavior.effects, "completion"), completing, mind.target[index, completing], index)
+    done = np.concatenate(finished)
+    if behavior.effects:
+        going, completing = agents[mind.running[index, agents]], done[mind.step[index, done] + 1 >= len(behavior.steps)]
+        batch.add(due_at(behavior.effects, "each_second"), going, mind.target[index, going], index)
+        batch.add(due_at(behavior.effects, "completion"), completing, mind.target[index, completing], index)
     return done
 
 
@@ -131,8 +134,9 @@ def _take_step(stride: Stride, behavior: CompiledBehavior, step: CompiledStep, b
     for failure in stride.failures:
         tick.thinking.fail(behavior, agents[failure.where], targets[failure.where], failure.reason, failure.message)
     batch.uses += [use.only(stride.done) for use in stride.uses]
-    batch.add(due_at(step.effects, "each_second"), agents[~stride.failed], targets[~stride.failed], behavior.index)
-    batch.add(due_at(step.effects, "completion"), agents[stride.done], targets[stride.done], behavior.index)
+    if step.effects:
+        batch.add(due_at(step.effects, "each_second"), agents[~stride.failed], targets[~stride.failed], behavior.index)
+        batch.add(due_at(step.effects, "completion"), agents[stride.done], targets[stride.done], behavior.index)
     return np.asarray(agents[stride.done])
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import NONE, Array, Columns, to_ticks
+from model.arrays import Array, Columns, to_ticks
 from model.chance import salt_of
 from model.decision.formulas import Formula, Prepared
 from model.decision.hosts import HostFunctions
@@ -97,14 +97,11 @@ class Setup:
         self.forget_when = {place: item.formulas["forget_when"] for place, item in enumerate(prepared) if item.formulas}
 
         # Each table ends with an entry for entities that have no archetype.
-        archetypes, class_ids = project.archetypes, [item.id for item in project.movement_classes]
+        archetypes = project.archetypes
         self.omniscient = np.array([*(item.omniscient for item in archetypes), False])
         self.speeds = np.array([*(item.speed for item in archetypes), 0.0])
         self.reaches = np.array([*(item.reach for item in archetypes), 0.0])
         self.keeps_apart = np.array([*(item.keeps_apart for item in archetypes), False])
-        self.classes = np.array(
-            [*(class_ids.index(item.movement_class) if item.movement_class else NONE for item in archetypes), NONE]
-        )
 
     def time_of(self, tick: int) -> float:
         return round(tick * self.tick_length, 9)

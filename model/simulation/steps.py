@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from model.arrays import NONE, Array, as_index, groups
+from model.arrays import NONE, Array, as_index, groups, known_or_zero
 from model.decision.formulas import Use
 from model.formula import tree as t
 from model.knowledge import sharing
@@ -52,7 +52,7 @@ def _move_to(stride: Stride, step: s.MoveTo) -> None:
     sought = view.locate(stride.agents, as_index(stride.value("place")))
     believed = view.read("position", sought)
     stride.fail(np.isnan(believed), "unknown_place")
-    within = within + world.radius[stride.agents] + np.nan_to_num(view.read("radius", sought))
+    within = within + world.radius[stride.agents] + known_or_zero(view.read("radius", sought))
     arrived = _go(stride, believed, within, step.pace)
     # What is in view and a stride away is caught now. Otherwise anything that kept moving could never be reached.
     in_view, length = view.in_view(sought), stride.length(step.pace)
@@ -136,13 +136,11 @@ def _next_waypoint(points: Array, here: Array, former: Array) -> Array:
 @_runs(s.Wander)
 def _wander(stride: Stride, step: s.Wander) -> None:
     mind, dice, centres = stride.tick.mind, stride.frame.dice, stride.place()
-    offsets = np.sqrt(dice.roll("wander far", stride.agents)) * np.exp(
-        2j * np.pi * dice.roll("wander way", stride.agents)
-    )
     aims = mind.aim[stride.at]
-    aims = np.where(
-        (stride.ticks_spent == 1) | np.isnan(aims), centres + offsets * np.nan_to_num(stride.value("radius")), aims
-    )
+    if (is_aimless := (stride.ticks_spent == 1) | np.isnan(aims)).any():
+        far, way = (dice.roll(purpose, stride.agents) for purpose in ("wander far", "wander way"))
+        offsets = np.sqrt(far) * np.exp(2j * np.pi * way)
+        aims = np.where(is_aimless, centres + offsets * known_or_zero(stride.value("radius")), aims)
     arrived, lost = stride.approach(stride.going, aims, _arms_length(stride), step.pace)
     mind.aim[stride.at] = np.where(arrived | lost, np.nan, aims)
     tries = np.where(lost & (stride.ticks_spent > 1), mind.tally[stride.at] + 1, 0)
@@ -168,14 +166,14 @@ def _wait(stride: Stride, step: s.Wait) -> None:
             stride.going,
             stride.tick.world.values[c.HEADING, stride.agents].real + step.turn * stride.tick.setup.tick_length,
         )
-    stride.finish_after(np.nan_to_num(stride.value("duration")))
+    stride.finish_after(known_or_zero(stride.value("duration")))
 
 
 @_runs(s.Say)
 def _say(stride: Stride, step: s.Say) -> None:
     for agent in stride.agents[stride.ticks_spent == 1].tolist():
         stride.tick.journal.add("said", agent, text=step.text)
-    stride.finish_after(np.nan_to_num(stride.value("duration")))
+    stride.finish_after(known_or_zero(stride.value("duration")))
 
 
 @_runs(s.MoveThing)

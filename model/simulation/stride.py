@@ -42,7 +42,7 @@ class Stride:
 
     @property
     def going(self) -> Array:
-        return ~self.done & ~self.failed
+        return ~(self.done | self.failed)
 
     @property
     def reach(self) -> Array:
@@ -82,16 +82,11 @@ class Stride:
         self._wishes.turn(self.agents[where], self._cycles[where], headings[where])
 
     def _can_walk(self, where: Array, is_far: Array | bool = True) -> Array:
-        self.fail(
-            where & self.going & self.tick.world.stationed[self.agents],
-            "no_route",
-            "It is stationed and must deploy first.",
-        )
-        is_inside = self.tick.world.outermost[self.agents] != NONE
-        self.fail(
-            where & self.going & is_inside & is_far, "no_route", "It is inside something, and must get out first."
-        )
-        return np.flatnonzero(where & self.going)
+        where, world = where & self.going, self.tick.world
+        self.fail(where & world.stationed[self.agents], "no_route", "It is stationed and must deploy first.")
+        is_inside = world.outermost[self.agents] != NONE
+        self.fail(where & is_inside & is_far, "no_route", "It is inside something, and must get out first.")
+        return (where & ~self.failed).nonzero()[0]
 
     def approach(self, where: Array, goals: Array, within: Array, pace: float) -> tuple[Array, Array]:
         """Heads for points along the believed map. Returns who is already there, and who knows of no route."""

@@ -62,7 +62,7 @@ def carry_out(tick: Tick, wishes: Wishes) -> None:
 
 
 def _true_planners(tick: Tick, agents: Array) -> list[tuple[Planner, Array]]:
-    landscape, classes = tick.setup.landscape, tick.setup.classes[tick.world.archetype[agents]]
+    landscape, classes = tick.setup.landscape, tick.setup.codebook.movement_classes[tick.world.archetype[agents]]
     return (
         [(landscape.planner(landscape.truth, index), members) for index, members in groups(classes)]
         if landscape
@@ -99,8 +99,9 @@ def _slide(tick: Tick, agents: Array, offsets: Array) -> None:
     for planner, members in _true_planners(tick, agents):
         ground, movers = planner.ground, agents[members]
         longest = 0.9 * ground.tile_size
-        count = int(np.clip(np.ceil(np.abs(offsets[members]).max() / longest), 1, _MAX_STRIDES))
-        stride = directions(offsets[members]) * np.minimum(np.abs(offsets[members]) / count, longest)
+        lengths = np.abs(offsets[members])
+        count = int(min(max(np.ceil(lengths.max() / longest), 1), _MAX_STRIDES))
+        stride = directions(offsets[members]) * np.minimum(lengths / count, longest)
         here = position[movers]
         is_walled_in = ~planner.passable(here)
         for along in (stride.real + 0j, 1j * stride.imag) * count:
@@ -117,7 +118,11 @@ def _keep_apart(tick: Tick) -> None:
     solid = np.flatnonzero(setup.keeps_apart[world.archetype] & world.on_map & (world.outermost == NONE))
     if len(solid) < 2:
         return
-    points, radii, classes = world.position[solid], world.radius[solid], setup.classes[world.archetype[solid]]
+    points, radii, classes = (
+        world.position[solid],
+        world.radius[solid],
+        setup.codebook.movement_classes[world.archetype[solid]],
+    )
     left, right = pairs_within(points, points, 2 * float(radii.max()))
     apart = points[left] - points[right]
     overlap = radii[left] + radii[right] - np.abs(apart)

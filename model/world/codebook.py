@@ -47,6 +47,11 @@ class Codebook:
         self.field_owners = tuple(vocabulary.fields[name].owner for name in self.fields)
         self.names = {**vocabulary.names, t.ROUTE: tuple(route.id for route in scenario.routes)}
         self.archetypes = tuple(archetype.id for archetype in project.archetypes)
+        class_places = {item.id: place for place, item in enumerate(project.movement_classes)}
+        self.movement_classes = np.array(
+            [*(class_places.get(item.movement_class or "", NONE) for item in project.archetypes), NONE]
+        )
+        """By archetype, and last for entities that have none."""
         self.factions = np.arange(len(project.factions)) + FIRST_FACTION
         self.first_entity = FIRST_FACTION + len(project.factions)
 

@@ -47,7 +47,7 @@ class Ground:
 
     def centres(self, tiles: Array) -> Array:
         y, x = np.divmod(tiles, self.kinds.shape[1])
-        return np.asarray((x + 0.5 + 1j * (y + 0.5)) * self.tile_size)
+        return np.asarray((x + 1j * y + (0.5 + 0.5j)) * self.tile_size)
 
     def held_inside(self, points: Array) -> Array:
         margin = self.tile_size * 1e-3

@@ -33,7 +33,7 @@ class Planner:
     def standing_places(self, goals: Array) -> Array:
         """Each goal, or the middle of the nearest tile beside it if the goal itself cannot be stood on."""
         goals = self.ground.held_inside(goals)
-        for place in np.flatnonzero(~self.passable(goals)):
+        for place in (~self.passable(goals)).nonzero()[0]:
             beside = goals[place] + np.array([complex(*step) for step in _NEIGHBORS]) * self.ground.tile_size
             centres = self.ground.centres(self.ground.tiles_at(beside[self.passable(beside)]))
             if len(centres):

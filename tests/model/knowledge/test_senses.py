@@ -42,6 +42,25 @@ def test_terrain_hides_what_is_behind_it(middle, heights, expected):
     assert sees(4.5, 1.5, {"terrain": ground}, far_confidence=1, sees_over_terrain=True) == 1
 
 
+def test_archetypes_that_look_at_once_each_go_by_their_own_sight():
+    sights = {
+        "owl": {"sees_over_terrain": True, "position_error": 2},
+        "mole": {"range": 2},
+        "hawk": {"sees_over_terrain": True},
+        "dog": {},
+    }
+    made = project(
+        [],
+        [*(agent(name, 0.5, 0.5, archetype=name) for name in reversed(sights)), thing("it", 4.5, 0.5)],
+        minds={name: {**IDLE, "sight": sight} for name, sight in sights.items()},
+        scenario={"terrain": terrain("..#..")},
+        terrain_types=[WALL],
+    )
+    play = Play(made)
+    statuses = {name: play.belief(name, "it")["status"] for name in sights}
+    assert statuses == {"owl": "wrong", "mole": "unknown", "hawk": "accurate", "dog": "unknown"}
+
+
 def test_the_guard_goes_to_where_the_thief_was_seen_and_marks_it_missing_there():
     hide = behavior("hide", steps=[do("move_to", place="point(5, 9)", within=0), FOREVER])
     made = project(

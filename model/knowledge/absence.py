@@ -1,0 +1,49 @@
+"""Noticing that something is not where it was believed to be."""
+
+from operator import attrgetter
+
+import numpy as np
+
+from model.arrays import NONE, Array, as_index
+from model.knowledge.learning import mark_missing
+from model.knowledge.sight import Sighted, by_observer
+from model.knowledge.store import Knowing
+from model.knowledge.views import is_missing
+from model.world import codebook as c
+
+_DEEPEST_NESTING = 16
+
+
+def notice_absence(knowing: Knowing, sighted: Sighted) -> None:
+    world, memory = knowing.world, knowing.beliefs.contacts
+    facts, knowers = memory.facts, memory.knowers
+    confirms_within = by_observer(knowing, sighted, lambda sight: min(sight.confirm_distance, sight.range))
+    rows = (facts.tick[c.SEEN, :-1] < knowing.tick).nonzero()[0]
+    eyes, believed = world.position[knowers[rows]], facts.value[c.POSITION, rows]
+    near = np.abs(believed - eyes) <= confirms_within[knowers[rows]]
+    near &= ~is_missing(facts, rows)
+    if not near.any():
+        return
+    near &= ~facts.known[c.GONE, rows] & ~world.is_signal[memory.subjects_at(rows)]
+    near &= as_index(facts.value[c.STATIONED, rows]) != 1
+    # What is believed to be shut away is not expected to be seen.
+    near[near] = _believed_enclosure(knowing, rows[near]) == world.enclosure[knowers[rows[near]]]
+    if knowing.landscape:
+        low = near & (by_observer(knowing, sighted, attrgetter("sees_over_terrain"))[knowers[rows]] == 0)
+        near[low] = knowing.landscape.truth.clearness(eyes[low], believed[low]) > 0
+    mark_missing(knowing, rows[near])
+
+
+def _believed_enclosure(knowing: Knowing, rows: Array) -> Array:
+    """The nearest container around each contact that its knower believes to be closed and still there."""
+    memory, found = knowing.beliefs.contacts, np.full(len(rows), NONE)
+    facts, knowers = memory.facts, memory.knowers[rows]
+    # Beliefs of different ages can form a ring, hence the bound.
+    for _depth in range(_DEEPEST_NESTING):
+        boxes = as_index(facts.value[c.CONTAINER, rows])
+        if (boxes == NONE).all():
+            break
+        rows = memory.find(knowers, boxes)
+        is_there = ~is_missing(facts, rows) & ~facts.known[c.GONE, rows]
+        found = np.where((found == NONE) & is_there & (facts.value[c.CLOSED, rows] != 0), boxes, found)
+    return found
