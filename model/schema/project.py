@@ -1,6 +1,6 @@
 """The project: one immutable value that holds everything a designer authors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal, TypeVar
 
 from model.errors import MindbenchError, suggestion
@@ -10,6 +10,7 @@ from model.schema.behaviors import Behavior, BehaviorSet, Input, Key
 from model.schema.constraints import Constraint
 from model.schema.detectors import Detector
 from model.schema.emergencies import EmergencyPlan, Handler, Request
+from model.schema.family import family_of
 from model.schema.hosts import HostFunction
 from model.schema.properties import Property
 from model.schema.scenarios import MAX_ENTITIES, Placement, Scenario
@@ -93,18 +94,13 @@ class Project(Model):
     def all_knowledge_types(self) -> tuple[KnowledgeType, ...]:
         return tuple(item for item in self.items("knowledge_types") if isinstance(item, KnowledgeType))
 
-    def lineage(self, type_id: str | None) -> Iterator[EntityType]:
+    def lineage(self, type_id: str | None) -> tuple[EntityType, ...]:
         """A type and then its ancestors. It ends at a missing parent or at a cycle."""
-        remaining = {item.id: item for item in self.all_types()}
-        while type_id in remaining:
-            found = remaining.pop(type_id)
-            yield found
-            type_id = found.parent
+        return family_of(self.types).lineage(type_id)
 
     def inherited(self, type_id: str | None, attribute: str) -> Any:
         """The nearest setting of an attribute along a type's ancestors, or None."""
-        settings = (getattr(item, attribute) for item in self.lineage(type_id))
-        return next((value for value in settings if value is not None), None)
+        return family_of(self.types).inherited(type_id, attribute)
 
     def setting(self, entity: Placement, attribute: str) -> Any:
         """An entity's own setting, or else its type's."""
@@ -113,7 +109,7 @@ class Project(Model):
 
     def cost_of(self, type_id: str) -> dict[str, float]:
         """What building one takes from each stock."""
-        entries = (entry for item in reversed(list(self.lineage(type_id))) for entry in item.cost.items())
+        entries = (entry for item in reversed(self.lineage(type_id)) for entry in item.cost.items())
         return {stock: amount for stock, amount in entries if isinstance(amount, float)}
 
     def stacks(self, entity: Placement) -> bool:

@@ -58,8 +58,9 @@ class Codebook:
         types = self.names[t.TYPE]
         # The spare last row and column answer for an entity with no type.
         self.ancestry = np.zeros((len(types) + 1,) * 2, bool)
+        places = {type_id: index for index, type_id in enumerate(types)}
         for index, type_id in enumerate(types):
-            self.ancestry[index, [types.index(item.id) for item in project.lineage(type_id)]] = True
+            self.ancestry[index, [places[item.id] for item in project.lineage(type_id)]] = True
 
         prices = [*map(project.cost_of, types), {}]
         stocks = sorted({stock for price in prices for stock in price})

@@ -37,6 +37,6 @@ def starting_values(project: Project, owner: str, type_id: str | None = None) ->
     values: dict[str, Value] = {
         item.id: getattr(item, "default", None) for item in project.properties if item.owner == owner
     }
-    for item in reversed(list(project.lineage(type_id))):
+    for item in reversed(project.lineage(type_id)):
         values.update(item.values)
     return values
