@@ -63,15 +63,19 @@ class World(Columns):
     def __len__(self) -> int:
         return len(self.ids)
 
-    def add(self, ids: list[str], names: list[str], look: Look | None) -> Array:
-        """Blank slots for new subjects."""
-        missing = len(ids) - int(self.free.sum())
+    def make_room(self, count: int) -> None:
+        """Growing copies every column, so whoever adds many subjects one by one makes room for all first."""
+        missing = count - int(np.count_nonzero(self.free))
         if missing > 0:
             for name, blank in _BLANKS.items():
                 setattr(self, name, extended(getattr(self, name), len(self) + missing, blank, axis=-1))
             self.ids += [""] * missing
             self.names += [""] * missing
             self.looks += [None] * missing
+
+    def add(self, ids: list[str], names: list[str], look: Look | None) -> Array:
+        """Blank slots for new subjects."""
+        self.make_room(len(ids))
         slots = np.flatnonzero(self.free)[: len(ids)]
         for name, blank in _BLANKS.items():
             getattr(self, name)[..., slots] = blank

@@ -27,6 +27,7 @@ def populate(world: World, scenario: Scenario, seed: int, landscape: Landscape |
     factions = world.add(
         [f"faction:{item.id}" for item in project.factions], [item.label() for item in project.factions], None
     )
+    world.make_room(sum(placement.count for placement in scenario.entities))
     groups = {placement.id: _place(world, placement, seed, landscape).tolist() for placement in scenario.entities}
 
     assign(world, np.array([0]), {**starting_values(project, "world"), **scenario.values}, groups)
@@ -47,9 +48,9 @@ def populate(world: World, scenario: Scenario, seed: int, landscape: Landscape |
 
 
 def assign(world: World, slots: Array, values: Mapping[str, Value], groups: Groups) -> None:
-    for name, value in values.items():
-        field = world.codebook.field_index[name]
-        world.values[field, slots] = world.codebook.encode(field, value, groups)
+    fields = [world.codebook.field_index[name] for name in values]
+    cells = [world.codebook.encode(field, value, groups) for field, value in zip(fields, values.values(), strict=True)]
+    world.values[np.array(fields, int)[:, None], slots] = np.array(cells, complex)[:, None]
 
 
 def create(world: World, ids: list[str], names: list[str], like: Placement) -> Array:
