@@ -5,8 +5,10 @@ Palettes are explicit, because asking Qt for a colour scheme does nothing on som
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import qtawesome
+from PySide6.QtCore import QDir
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -119,6 +121,8 @@ def apply_theme(application: QApplication, name: str) -> None:
     if application.style().name() not in ("fusion", ""):
         application.setStyle("Fusion")
     application.setPalette(palette)
+    # By a prefix, so that no character of the installation's path can upset the style sheet.
+    QDir.setSearchPaths("pictures", [str(Path(__file__).with_name("pictures"))])
     application.setStyleSheet(
         f"""
         QLabel[role="title"] {{ font-size: 15pt; font-weight: 600; }}
@@ -137,8 +141,13 @@ def apply_theme(application: QApplication, name: str) -> None:
         QLineEdit, QPlainTextEdit {{ border: 1px solid {look.line}; border-radius: 3px; padding: 2px;
             background: {look.base}; }}
         QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {look.accent}; }}
-        QCheckBox::indicator:unchecked {{ border: 1px solid {look.muted}; border-radius: 2px;
-            background: {look.base}; width: 12px; height: 12px; }}
+        QCheckBox::indicator, QListView::indicator, QMenu::indicator:non-exclusive {{ border: 1px solid {look.muted};
+            border-radius: 2px; background: {look.base}; width: 12px; height: 12px; }}
+        QCheckBox::indicator:checked, QListView::indicator:checked, QMenu::indicator:non-exclusive:checked {{
+            border-color: {look.accent}; background: {look.accent}; image: url(pictures:tick-{name}.svg); }}
+        QCheckBox::indicator:focus {{ border-color: {look.text}; }}
+        QCheckBox::indicator:disabled {{ border-color: {look.line}; }}
+        QCheckBox::indicator:checked:disabled {{ background: {look.line}; }}
         QToolButton::menu-indicator {{ image: none; }}
         QToolBar {{ border: none; spacing: 3px; padding: 2px; }}
         QTabBar[role="workspaces"]::tab {{ padding: 6px 18px; border: none; font-weight: 600;

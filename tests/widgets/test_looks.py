@@ -1,0 +1,42 @@
+"""What can be told only from the pixels."""
+
+import pytest
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QStyle, QStyleOptionButton
+
+from widgets.theme import THEMES
+
+
+def luminance(color):
+    red, green, blue = (each**2.2 for each in color.getRgbF()[:3])
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def contrast(one, other):
+    darker, lighter = sorted(luminance(color) + 0.05 for color in (one, other))
+    return lighter / darker
+
+
+def indicator_pixels(window, box):
+    option = QStyleOptionButton()
+    box.initStyleOption(option)
+    square = box.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, box)
+    image = window.grab(square.translated(box.mapTo(window, box.rect().topLeft()))).toImage()
+    return [image.pixelColor(x, y) for x in range(image.width()) for y in range(image.height())]
+
+
+@pytest.mark.parametrize("name", THEMES)
+def test_a_ticked_box_stands_out_from_the_window_and_has_a_tick(designer, name):
+    d = designer
+    d.window.commands[name].trigger()
+    d.open("first-steps", "properties", 0)
+    box, behind = d.field("visible").box, QColor(THEMES[name].window)
+    if not box.isChecked():
+        d.tick(box)
+    pixels = indicator_pixels(d.window, box)
+    fill = max(pixels, key=pixels.count)
+    assert contrast(fill, behind) > 3
+    middle = pixels[len(pixels) // 3 : -len(pixels) // 3]
+    assert max(contrast(fill, pixel) for pixel in middle) > 3
+    d.tick(box)
+    assert indicator_pixels(d.window, box).count(fill) < pixels.count(fill) / 2
