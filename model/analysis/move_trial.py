@@ -1,6 +1,7 @@
 """Trying a move without making it: every check, passed, failed or skipped, with the values that decided it."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,7 +10,7 @@ import numpy as np
 from model.analysis.phrases import PlainWords
 from model.analysis.wording import Names, number_text
 from model.arrays import NONE
-from model.decision.moves import CHECKS, Test
+from model.decision.moves import CHECKS, Move, Test
 from model.formula import tree as t
 from model.formula.check import check
 from model.formula.frame import Frame
@@ -18,6 +19,9 @@ from model.schema.constraints import Way
 from model.schema.language import MOVE_VARIABLES, vocabulary_of
 from model.simulation.engine import Simulation
 from model.simulation.moving import one_move
+from model.simulation.tick import Tick
+from model.simulation.zones import turned_back
+from model.world import codebook as c
 from model.world.events import Journal
 
 Status = Literal["passed", "failed", "skipped"]
@@ -82,13 +86,21 @@ def try_move(simulation: Simulation, trial: Trial) -> TrialResult | None:
         np.nan if trial.amount is None else trial.amount,
     )
     # With a journal of its own, so that looking leaves no trace in the run.
-    thinking = replace(simulation.tick.thinking, journal=Journal(simulation.state.tick, world.ids, {}))
-    view = next(thinking.views_of(move.mover))[0] if trial.on_beliefs and needs_mover else thinking.truth
+    tick = copy(simulation.tick)
+    tick.thinking = thinking = replace(tick.thinking, journal=Journal(simulation.state.tick, world.ids, {}))
+    on_beliefs = trial.on_beliefs and needs_mover
+    view = next(thinking.views_of(move.mover))[0] if on_beliefs else thinking.truth
     frame, names = (
         judge.frame_for(thinking.frame(view, np.maximum(move.mover, 0)), move),
         Names(simulation.setup.project, world),
     )
     tests, results = list(judge.tests(frame, move)), []
+    # can_move() knows of neither zones nor the spawn limit.
+    if not on_beliefs:
+        tests += _room_tests(tick, move, frame)
+        for test, zone_frame in _zone_refusals(tick, move):
+            tests.insert(0, replace(test, check="zone"))
+            results.append(CheckResult("zone", "failed", list(_findings(simulation, names, zone_frame, test))))
     for name, ways in CHECKS.items():
         findings = [
             found for test in tests if test.check == name for found in _findings(simulation, names, frame, test)
@@ -107,6 +119,23 @@ def try_move(simulation: Simulation, trial: Trial) -> TrialResult | None:
     ]
     refusal = next(((test.check, test.message) for test in tests if test.refuses.any()), None)
     return TrialResult(" → ".join(chain), results, refusal, list(thinking.journal.warned.values()))
+
+
+def _zone_refusals(tick: Tick, move: Move) -> list[tuple[Test, Frame]]:
+    """An agent that puts itself down at a point enters a zone as if it had walked."""
+    if move.mover[0] != move.thing[0] or np.isnan(move.point[0]):
+        return []
+    refusals = turned_back(tick, move.mover, tick.world.position[move.mover], move.point)
+    return [(test, frame) for _zone, test, frame in refusals.values()]
+
+
+def _room_tests(tick: Tick, move: Move, frame: Frame) -> Iterator[Test]:
+    world, limit = tick.world, tick.setup.project.entity_limit
+    splits = world.stackable[move.thing] & (frame.numbers["amount"] < world.values[c.AMOUNT, move.thing].real)
+    count = np.asarray(world.is_entity.sum(), float)
+    measures = (("entities", count), ("spawn limit", np.asarray(limit, float)))
+    message = "The spawn limit leaves no room for another stack."
+    yield Test("structure", message, splits, count < limit, move.thing, measures=measures)
 
 
 def _findings(simulation: Simulation, names: Names, frame: Frame, test: Test) -> Iterator[Finding]:

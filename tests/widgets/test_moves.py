@@ -77,3 +77,38 @@ def test_a_missing_host_function_is_named_until_a_plugin_is_chosen_and_opening_f
     assert (d.shown().thoughts.update.winner.score, d.simulate.maps.warning.isVisible()) == (0.5, False)
     d.window.files.open_source(str(file))
     assert d.run().warnings
+
+
+def test_the_tester_shows_a_zone_turning_back_an_agent_that_puts_itself_down_in_it(designer):
+    d = designer
+    d.open("warehouse")
+    d.document.set(("scenarios", 0, "entities", 0, "position"), (3.2, 9.6))
+    d.run()
+    tester = open_tester(d)
+    for box, text in ((tester.mover, "Weak porter"), (tester.thing, "Weak porter")):
+        d.pick(box, text)
+    d.pick(tester.destination, "The ground at…")
+    d.type(tester.x_box, "3.2")
+    d.type(tester.y_box, "10")
+    d.shown()
+    assert tester.verdict.text().endswith("Refused by zone: Staff only.")
+    check, status, text = cells(tester.tree.model())[0]
+    assert (check, status) == ("zone", "failed") and text.startswith("Office: “Staff only.”") and "[no]" in text
+    d.type(tester.y_box, "9")
+    d.shown()
+    assert "Staff only" not in tester.verdict.text() + str(cells(tester.tree.model()))
+
+
+def test_the_tester_shows_that_the_spawn_limit_leaves_no_room_to_split_a_stack(designer):
+    d = designer
+    d.open("warehouse")
+    d.document.set(("entity_limit",), sum(entity.count for entity in d.project.scenarios[0].entities))
+    d.run()
+    tester = open_tester(d)
+    for box, text in ((tester.thing, "Coins ×10"), (tester.destination, "Small sack"), (tester.way, "Forced")):
+        d.pick(box, text)
+    d.shown()
+    assert tester.verdict.text().endswith("Allowed.")
+    d.type(tester.amount, "3")
+    d.shown()
+    assert tester.verdict.text().endswith("Refused by structure: The spawn limit leaves no room for another stack.")
