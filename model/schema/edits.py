@@ -120,6 +120,17 @@ def usages(project: Project, *paths: Path) -> list[Reference]:
     return [use for use in found if not any(use.path[: len(path)] == path for path in paths)]
 
 
+def listings(project: Project, *paths: Path) -> list[Reference]:
+    """The uses of some items that are members of lists or entries of maps, and so go when the items do."""
+    return [
+        use
+        for use in usages(project, *paths)
+        if use.held_as != "formula"
+        and "legend" not in use.path
+        and isinstance(get(project, use.path[:-1]), tuple | Mapping)
+    ]
+
+
 def _is_listed_twice(project: Project, path: Path) -> bool:
     names = [_name_at(project, (*path[:-1], place)) for place in range(len(get(project, path[:-1])))]
     return names.count(_name_at(project, path)) > 1
@@ -138,10 +149,8 @@ def remove(project: Project, path: Path) -> Project:
     part = get(project, path)
     is_named = hasattr(part, "id") or path[-2] == "options"
     if is_named and not is_built_in(project, path) and not _is_listed_twice(project, path):
-        for use in reversed(usages(project, path)):
-            holder = get(project, use.path[:-1])
-            if use.held_as != "formula" and "legend" not in use.path and isinstance(holder, tuple | Mapping):
-                project = _without(project, use.path)
+        for use in reversed(listings(project, path)):
+            project = _without(project, use.path)
     return _without(project, path)
 
 

@@ -1,13 +1,13 @@
 """Carrying items from one project into another, along with whatever they need."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from model.schema import edits
 from model.schema.base import Item, Path
-from model.schema.paths import changed, get, put
+from model.schema.paths import changed, exists, get, put
 from model.schema.project import COLLECTIONS, Project, find
 from model.schema.properties import BaseProperty
-from model.schema.references import references
+from model.schema.references import choices_in, references
 
 _VOCABULARY = ("types", "factions", "keys", "terrain_types", "movement_classes", "knowledge_types")
 """Collections in which one id means one thing in any project, whatever its settings."""
@@ -81,6 +81,34 @@ def transplant(project: Project, source: Project, paths: Sequence[Path], into: P
     for path, pool in pools.items():
         project = edits.append(project, pool, get(source, path))
     return project
+
+
+def relisted(project: Project, before_cut: Project, paths: Sequence[Path]) -> Project:
+    """Puts items that were cut and have been pasted back into the lists and maps that the cut took them out of."""
+    for use in edits.listings(before_cut, *paths):
+        place, pool = (_same_place(project, before_cut, path) for path in (use.path[:-1], use.pool))
+        if place is None or pool is None or use.name not in choices_in(project, pool):
+            continue
+        holder, step = get(project, place), use.path[-1]
+        if isinstance(holder, Mapping) and step not in holder:
+            project = put(project, (*place, step), get(before_cut, use.path))
+        elif isinstance(holder, tuple) and use.name not in holder:
+            project = put(project, place, (*holder[: int(step)], use.name, *holder[int(step) :]))
+    return project
+
+
+def _same_place(project: Project, earlier: Project, path: Path) -> Path | None:
+    """Where a place of an earlier project is now. Parts are known by their ids, or else by kind and position."""
+    found: Path = ()
+    for depth, step in enumerate(path, 1):
+        part = get(earlier, path[:depth])
+        if isinstance(step, int) and hasattr(part, "id"):
+            ids = [each.id for each in get(project, found)]
+            step = ids.index(part.id) if part.id in ids else len(ids)
+        found = (*found, step)
+        if not exists(project, found) or type(get(project, found)) is not type(part):
+            return None
+    return found
 
 
 def _renamed(source: Project, path: Path, new: str) -> Project:

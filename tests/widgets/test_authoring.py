@@ -155,6 +155,47 @@ def test_a_behavior_is_pasted_into_another_project_with_what_it_needs(designer):
     assert dumps(d.project) == before
 
 
+def cut(d, *selection):
+    d.document.select(selection)
+    d.design.outline.tree.setFocus()
+    with d.answering(QMessageBox.StandardButton.Yes):
+        d.press("Ctrl+X")
+
+
+def test_a_behavior_that_is_cut_and_pasted_keeps_its_place_in_its_sets_and_a_second_paste_is_a_copy(designer):
+    d = designer
+    d.open("heist")
+    sets = d.project.behavior_sets
+    cut(d, "behaviors", 0)
+    assert not any("chase" in each.behaviors for each in d.project.behavior_sets)
+    d.press("Ctrl+V")
+    assert (d.page.value.id, d.project.behavior_sets) == ("chase", sets)
+    d.press("Ctrl+V")
+    assert (d.page.value.id, d.project.behavior_sets) == ("chase_2", sets)
+
+
+def test_a_cut_behavior_finds_its_set_after_the_sets_have_been_reordered(designer):
+    d = designer
+    d.open("heist")
+    before = {each.id: each.behaviors for each in d.project.behavior_sets}
+    cut(d, "behaviors", 0)
+    d.document.select(("behavior_sets", 0))
+    d.press("Alt+Down")
+    d.press("Ctrl+V")
+    assert [each.id for each in d.project.behavior_sets] != list(before)
+    assert {each.id: each.behaviors for each in d.project.behavior_sets} == before
+
+
+def test_a_property_that_is_cut_and_pasted_keeps_its_values(designer):
+    d = designer
+    d.open("warehouse")
+    types = d.project.types
+    cut(d, "properties", [each.id for each in d.project.properties].index("mass"))
+    assert d.project.types != types
+    d.press("Ctrl+V")
+    assert d.project.types == types
+
+
 @pytest.mark.parametrize(
     "text", ["hello", "mindbench-clipboard [[", 'mindbench-clipboard [["behaviors", 9]]\n{"format": 1}']
 )

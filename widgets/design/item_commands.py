@@ -1,6 +1,7 @@
 """What can be done to whatever is selected: rename, duplicate, copy, paste, reorder, find usages and delete."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial, reduce
 
 from PySide6.QtCore import QObject, Signal
@@ -13,7 +14,7 @@ from model.schema import edits
 from model.schema.base import Path
 from model.schema.paths import exists, get, place_text, put
 from model.schema.project import Project
-from model.schema.transplant import transplant
+from model.schema.transplant import relisted, transplant
 from widgets.common import message_box
 from widgets.document import Document
 from widgets.theme import icon
@@ -23,12 +24,21 @@ _DRAWN = {"considerations": "behavior", "entities": "scenario", "routes": "scena
 """Parts that are selected by themselves, and what holds them."""
 
 
+@dataclass(frozen=True)
+class _Cut:
+    text: str
+    before: Project
+    paths: list[Path]
+
+
 class ItemCommands(QObject):
     usages_wanted = Signal(object)
 
     def __init__(self, window: QWidget, document: Document) -> None:
         super().__init__(window)
         self._window, self.document = window, document
+        self._last_cut: _Cut | None = None
+        document.replaced.connect(self._forget_cut)
         table: list[tuple[str, str, str, Callable[[Path], object]]] = [
             ("Rename", "rename-box", "F2", lambda path: document.reveal((*path, "name"))),
             ("Duplicate", "content-duplicate", "Ctrl+D", self._duplicate),
@@ -87,11 +97,17 @@ class ItemCommands(QObject):
 
     def _cut(self, path: Path) -> None:
         self._copy(path)
-        self._delete(path)
+        cut = _Cut(QGuiApplication.clipboard().text(), self.document.project, self._all(path))
+        self._delete(path, "Cut")
+        if self.document.project is not cut.before:
+            self._last_cut = cut
+
+    def _forget_cut(self) -> None:
+        self._last_cut = None
 
     def _paste(self, selected: Path) -> None:
         try:
-            source, paths = clipboard.from_text(QGuiApplication.clipboard().text())
+            source, paths = clipboard.from_text(text := QGuiApplication.clipboard().text())
             kind = paths[0][::2]
             if any(path[::2] != kind for path in paths) or (len(kind) > 1 and kind[1] not in _DRAWN):
                 raise MindbenchError("What is on the clipboard is damaged. Copy it again.")
@@ -103,13 +119,15 @@ class ItemCommands(QObject):
         self.document.flush()
         pool = kind if len(kind) == 1 else (*selected[:2], kind[1])
         project = transplant(self.document.project, source, paths, selected[:2])
+        if (cut := self._last_cut) and cut.text == text and _keeps_ids(self.document.project, pool, cut):
+            project = relisted(project, cut.before, cut.paths)
         count = len(get(project, pool))
         first, *rest = added = [(*pool, place) for place in range(count - len(paths), count)]
         self.document.edit(
             "Paste", pool, lambda _before: reduce(_set_apart, added, project), first, companions=tuple(rest)
         )
 
-    def _delete(self, path: Path) -> None:
+    def _delete(self, path: Path, verb: str = "Delete") -> None:
         selection = self.document.selection or ()
         path = selection[:6] if selection[4:5] == ("transitions",) and len(selection) > 5 else path
         project, paths = self.document.project, self._all(path)
@@ -123,9 +141,10 @@ class ItemCommands(QObject):
         # A miss on the map selects the scenario itself, so it must not go on one keystroke.
         if uses or (path[0] == "scenarios" and len(path) == 2):
             more = [f"and {len(uses) - _USES_LISTED} more"] if len(uses) > _USES_LISTED else []
-            advice = "It will be taken out of lists. Any other use will be shown under Problems."
+            until = " until it is pasted" * (verb == "Cut")
+            advice = f"It will be taken out of lists{until}. Any other use will be shown under Problems."
             detail = "\n".join([*uses[:_USES_LISTED], *more, "", advice])
-            question = (f"Delete {name}? It is used by:", detail) if uses else (f"Delete the whole scenario {name}?",)
+            question = (f"{verb} {name}? It is used by:", detail) if uses else (f"{verb} the whole scenario {name}?",)
             box = message_box(self._window, QMessageBox.Icon.Question, *question)
             box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.Cancel)
             if box.exec() != QMessageBox.StandardButton.Yes:
@@ -133,8 +152,13 @@ class ItemCommands(QObject):
         siblings = len(get(project, path[:-1])) - 1
         after = (path[0], min(int(path[1]), siblings - 1)) if len(path) == 2 and siblings else path[:-2]
         self.document.edit(
-            f"Delete {name}", path, lambda project: reduce(edits.remove, reversed(paths), project), after
+            f"{verb} {name}", path, lambda project: reduce(edits.remove, reversed(paths), project), after
         )
+
+
+def _keeps_ids(project: Project, pool: Path, cut: _Cut) -> bool:
+    """If an id is taken, what is pasted is a copy, and the lists are no concern of it."""
+    return edits.taken_ids(project, pool).isdisjoint(get(cut.before, path).id for path in cut.paths)
 
 
 def _set_apart(project: Project, path: Path) -> Project:
