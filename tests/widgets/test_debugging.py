@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from model.schema.breakpoints import Breakpoint
 from tests.widgets.designer import cells
+from widgets.simulate.lanes import LANE, RULER, SCORES
 
 
 def show(designer, title):
@@ -28,7 +29,8 @@ def test_why_did_guard_2_not_chase_scrub_read_drag_see_it_flip_and_play_on(desig
     d.run()
     d.seek(200)
     lanes = simulate.timeline.lanes
-    d.drag(lanes.viewport(), *(QPointF(lanes.x_of(tick), lanes.y_of("guard_2") + 5) for tick in (30, 142)))
+    top = RULER + SCORES + (lanes.agents.index("guard_2") - lanes.verticalScrollBar().value()) * LANE
+    d.drag(lanes.viewport(), *(QPointF(lanes.x_of(tick), top + 5) for tick in (30, 142)))
     snapshot = d.shown()
     assert (snapshot.tick, snapshot.outlook.id) == (142, "guard_2") and winner(snapshot) != "chase"
     show(d, "Why not")

@@ -104,9 +104,6 @@ class Lanes(QAbstractScrollArea):
         first, last = self._stretch
         return first + (x - NAMES) / max(self.viewport().width() - NAMES - 4, 1) * (last - first)
 
-    def y_of(self, agent: str) -> float:
-        return RULER + SCORES + (self.agents.index(agent) - self.verticalScrollBar().value()) * self._lane
-
     def _agent_at(self, y: float) -> str | None:
         place = int((y - RULER - SCORES) // self._lane) + self.verticalScrollBar().value()
         return next(iter(self.agents[place:]), None) if y >= RULER + SCORES else None
