@@ -141,9 +141,9 @@ def apply_theme(application: QApplication, name: str) -> None:
         QLineEdit, QPlainTextEdit {{ border: 1px solid {look.line}; border-radius: 3px; padding: 2px;
             background: {look.base}; }}
         QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {look.accent}; }}
-        QCheckBox::indicator, QListView::indicator, QMenu::indicator:non-exclusive {{ border: 1px solid {look.muted};
+        QCheckBox::indicator, QListView::indicator {{ border: 1px solid {look.muted};
             border-radius: 2px; background: {look.base}; width: 12px; height: 12px; }}
-        QCheckBox::indicator:checked, QListView::indicator:checked, QMenu::indicator:non-exclusive:checked {{
+        QCheckBox::indicator:checked, QListView::indicator:checked {{
             border-color: {look.accent}; background: {look.accent}; image: url(pictures:tick-{name}.svg); }}
         QCheckBox::indicator:focus {{ border-color: {look.text}; }}
         QCheckBox::indicator:disabled {{ border-color: {look.line}; }}
