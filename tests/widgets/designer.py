@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QScrollArea
 
+from widgets.forms.cards import Card
 from widgets.forms.editor import FieldEditor
-from widgets.forms.form import Card
 
 LEFT = Qt.MouseButton.LeftButton
 

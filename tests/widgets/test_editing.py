@@ -13,7 +13,7 @@ from projects import EXAMPLES
 from tests.widgets.designer import LEFT, cells
 from widgets.design.considerations import SHAPES
 from widgets.forms.editor import FieldEditor
-from widgets.forms.form import Fold
+from widgets.forms.fold import Fold
 
 CURVE = ("behaviors", 0, "considerations", 0, "curve")
 

@@ -22,7 +22,8 @@ from widgets.design.new_consideration import SHAPES, NewConsideration
 from widgets.document import Document
 from widgets.forms.collections import default_argument, order_buttons
 from widgets.forms.editor import Editor
-from widgets.forms.form import Fields, Fold, ModelForm
+from widgets.forms.fold import Fold
+from widgets.forms.form import Fields, ModelForm
 from widgets.forms.simple import ReferenceEditor
 from widgets.sparkline import curve_icon, draw_sparkline
 from widgets.theme import icon, theme

@@ -15,7 +15,8 @@ from widgets.common import ElidedLabel, button, column, discard, holding, label,
 from widgets.diagram import HEAD, MARGIN, ROW, Box, Diagram, Link, Row
 from widgets.document import Document
 from widgets.forms.editor import Editor
-from widgets.forms.form import Fields, Fold, is_pointed_at
+from widgets.forms.fold import Fold, is_pointed_at
+from widgets.forms.form import Fields
 from widgets.forms.simple import NumberEditor
 from widgets.theme import theme
 

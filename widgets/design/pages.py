@@ -14,7 +14,8 @@ from widgets.common import ElidedLabel, add_action, column, holding, label, menu
 from widgets.design.considerations import ConsiderationsEditor
 from widgets.document import Document
 from widgets.forms.editor import Editor
-from widgets.forms.form import Fields, Fold, ModelForm, is_pointed_at
+from widgets.forms.fold import Fold, is_pointed_at
+from widgets.forms.form import Fields, ModelForm
 
 _READABLE_WIDTH = 760
 

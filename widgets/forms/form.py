@@ -1,48 +1,40 @@
-"""Forms for whole models, and cards for lists of them. No kind of model needs code here."""
+"""Forms for whole models. No kind of model needs code here."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QLabel, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QVBoxLayout, QWidget
 
-from model.analysis.phrases import PlainWords
 from model.decision.curves import respond
 from model.formula.tree import BOOLEAN
 from model.schema import edits
 from model.schema.base import Model, Path
-from model.schema.constraints import Condition
 from model.schema.curves import PointsCurve
 from model.schema.paths import get, put
 from model.schema.specs import Spec, specs_of
-from model.schema.templates import CONDITION_TEMPLATES, Template, add_template
 from widgets.common import (
     Choice,
-    ElidedLabel,
-    add_action,
-    button,
     column,
     discard,
     empty_out,
     holding,
     label,
-    menu_button,
     row,
-    scroll_to,
     set_role,
     tip,
 )
 from widgets.document import Document
 from widgets.forms import simple
-from widgets.forms.collections import MapEditor, PlainListEditor, order_buttons
+from widgets.forms.cards import CardList
+from widgets.forms.collections import MapEditor, PlainListEditor
 from widgets.forms.conditions import ConditionEditor
 from widgets.forms.editor import Editor, FieldEditor
+from widgets.forms.fold import Fold, is_pointed_at
 from widgets.forms.formulas import FormulaEditor
 from widgets.forms.number_path import NumberPathEditor
-from widgets.theme import icon, severity_icon
 
 _MORE = "More"
 _RARE = frozenset({"id", "notes", "recipients", "pace"})
@@ -86,35 +78,6 @@ def spec_at(document: Document, path: Path) -> Spec | None:
     if path and isinstance(path[-1], int):
         return spec.element if (spec := spec_at(document, path[:-1])) else None
     return specs_of(type(get(document.project, path[:-1])))[str(path[-1])] if path else None
-
-
-class Fold(QWidget):
-    """A heading that shows or hides a body, which is built only when first shown."""
-
-    def __init__(self, title: str, make: Callable[[], Editor], tooltip: str = "") -> None:
-        super().__init__()
-        self._make = make
-        self.body: Editor | None = None
-        self.is_open = False
-        self.toggle = button("chevron-right", title, tooltip or "Show or hide", lambda: self.set_open(not self.is_open))
-        self.toggle.setProperty("role", "fold")
-        self.header = row(self.toggle, spacing=2)
-        self._column = column(self.header, spacing=2)
-        self.setLayout(self._column)
-
-    def set_open(self, is_open: bool) -> None:
-        self.is_open = is_open
-        self.toggle.setIcon(icon("chevron-down" if is_open else "chevron-right"))
-        if is_open and self.body is None:
-            self.body = self._make()
-            self._column.addWidget(self.body)
-        if self.body:
-            self.refresh()
-            self.body.setVisible(is_open)
-
-    def refresh(self) -> None:
-        if self.body and self.is_open:
-            self.body.refresh()
 
 
 @dataclass(frozen=True)
@@ -262,11 +225,6 @@ def _converted(part: Any, part_class: type[Model]) -> Model:
     return edits.converted(part, part_class)
 
 
-def is_pointed_at(document: Document, path: Path) -> bool:
-    """Whether the selection lies at or within a path, so that it must not stay folded away."""
-    return document.selection is not None and document.selection[: len(path)] == path
-
-
 class NestedEditor(FieldEditor):
     """A model inside another. One that is optional has a tick box."""
 
@@ -294,107 +252,8 @@ class NestedEditor(FieldEditor):
             self._form.refresh()
 
 
-class Card(QFrame):
-    def __init__(self, document: Document, path: Path, count: int) -> None:
-        super().__init__()
-        self.document, self.path = document, path
-        self.setProperty("role", "card")
+class CardListEditor(CardList):
+    def form_for(self, path: Path) -> Editor:
         # Only a behavior has moments for its effects to wait for.
         omit = ("kind",) if path[0] == "behaviors" else ("kind", "when")
-        self.fold = Fold("", lambda: ModelForm(document, path, omit, compact=True))
-        self.summary, self._alert = ElidedLabel(), QLabel()
-        self.summary.mousePressEvent = lambda _event: self.fold.toggle.click()  # type: ignore[method-assign]
-        self.fold.header.addWidget(self.summary, 1)
-        for widget in (self._alert, *order_buttons(document, path, count)):
-            self.fold.header.addWidget(widget)
-        self.setLayout(column(self.fold, margin=5))
-
-    def refresh(self) -> None:
-        part = get(self.document.project, self.path)
-        self.summary.setText(_summary(self.document.words, part, self.path))
-        inside = [found for found in self.document.problems if found.path[: len(self.path)] == self.path]
-        self._alert.setVisible(bool(inside))
-        if inside:
-            self._alert.setPixmap(severity_icon(inside[0].severity).pixmap(16))
-            self._alert.setToolTip(tip(inside[0].message))
-        self.fold.refresh()
-
-
-def _summary(words: PlainWords, part: Model, path: Path) -> str:
-    text, fields = words.part(part, path), vars(part)
-    if "when" in fields and path[0] == "behaviors":
-        text = (
-            f"{'Each second' if fields['when'] == 'each_second' else 'On ' + fields['when']}: "
-            f"{text[0].lower()}{text[1:]}"
-        )
-    if path[-2] in ("steps", "layers"):
-        text = f"{int(path[-1]) + 1}. {text}"
-    if fields.get("condition"):
-        link = "if" if "when" in fields else "unless" if "message" in fields else "when"
-        text += f"  —  {link} {words.formula(fields['condition'])}"
-    return text + (
-        f"  (+{len(fields['effects'])} effect{'s' * (len(fields['effects']) > 1)})" if fields.get("effects") else ""
-    )
-
-
-class CardListEditor(FieldEditor):
-    """An ordered list of models, each on a card that unfolds to its form."""
-
-    spans_form = shows_inner_problems = True
-
-    def build(self) -> None:
-        assert self.spec.element is not None
-        self._classes = self.spec.element.classes
-        self._members: tuple[Model, ...] = ()
-        self._pointed: Path | None = None
-        self.cards: list[Card] = []
-        self._column = column(spacing=3)
-        if len(self._classes) > 1 or self._classes == (Condition,):
-            self.adder = menu_button("plus", "Add", self.spec.description, self._fill)
-        else:
-            self.adder = button("plus", "Add", self.spec.description, partial(self._add, self._classes[0]))
-        self._hint = label(self.spec.description, "muted", wrap=True)
-        header = row(label(self.spec.title, "heading"), self.adder, self._hint, None)
-        header.setStretch(2, 100)
-        header.setContentsMargins(0, 6, 0, 0)
-        self.setLayout(column(header, self._column, spacing=3))
-
-    def _fill(self, menu: QMenu) -> None:
-        for part_class in self._classes:
-            add_action(menu, part_class.noun, partial(self._add, part_class))
-        for template in CONDITION_TEMPLATES if self._classes == (Condition,) else ():
-            add_action(menu, template.title, partial(self._add_template, template), template.message)
-
-    def _add_template(self, template: Template) -> None:
-        self.document.edit("Add condition", self.path, lambda project: add_template(project, self.path, template))
-        self.cards[-1].fold.set_open(True)
-
-    def _add(self, part_class: type[Model]) -> None:
-        self.document.edit(
-            f"Add {part_class.noun.lower()}",
-            self.path,
-            lambda project: edits.add_new(project, self.path, part_class),
-        )
-        self.cards[-1].fold.set_open(True)
-        QTimer.singleShot(30, self.cards[-1], partial(scroll_to, self.cards[-1]))
-
-    def refresh(self) -> None:
-        members = self.value
-        is_reordered = any(
-            new is not old and any(new is other for other in self._members)
-            for new, old in zip(members, self._members, strict=False)
-        )
-        if len(members) != len(self.cards) or is_reordered:
-            unfolded = [member for member, card in zip(self._members, self.cards, strict=True) if card.fold.is_open]
-            empty_out(self._column)
-            self.cards = [Card(self.document, (*self.path, place), len(members)) for place in range(len(members))]
-            for member, card in zip(members, self.cards, strict=True):
-                self._column.addWidget(card, alignment=Qt.AlignmentFlag.AlignTop)
-                card.fold.set_open(any(member is other for other in unfolded))
-        self._members = members
-        self._hint.setVisible(not members)
-        for card in self.cards:
-            if self._pointed != self.document.selection and is_pointed_at(self.document, card.path):
-                card.fold.set_open(True)
-            card.refresh()
-        self._pointed = self.document.selection
+        return ModelForm(self.document, path, omit, compact=True)
