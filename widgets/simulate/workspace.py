@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from model.analysis.beliefs import Belief
 from model.analysis.contexts import Context
@@ -13,14 +13,13 @@ from model.analysis.health import Finding
 from model.analysis.pinning import pinned
 from model.analysis.snapshot import Snapshot
 from model.analysis.why_not import Question, recorded_inputs
-from model.errors import MindbenchError
 from model.schema.base import Path
-from model.schema.numbers import resolve, with_numbers
 from model.schema.paths import exists
-from model.schema.project import Project, find
+from model.schema.project import find
 from model.world.events import Event
-from widgets.common import button, column, dock, holding, label, row
+from widgets.common import button, column, holding, label, row
 from widgets.document import Document
+from widgets.simulate.docks import dock_panels, show_blank
 from widgets.simulate.emergency import ChatPanel, EmergencyPanel
 from widgets.simulate.inquiry import TunePanel, WhyNotPanel
 from widgets.simulate.maps import Maps
@@ -30,6 +29,7 @@ from widgets.simulate.overviews import AgentsPanel, BreakpointPanel, HealthPanel
 from widgets.simulate.panel import Panel
 from widgets.simulate.panels import ActivityPanel, EventPanel, KnowledgePanel, MergePanel, ScorePanel
 from widgets.simulate.player import Player
+from widgets.simulate.sweep_numbers import SweepNumbers
 from widgets.simulate.timeline import TimelinePanel
 from widgets.simulate.transport import Transport
 from widgets.simulate.worker import Run
@@ -40,14 +40,6 @@ _TREE_FOR_UP_TO = 40
 _NO_SCENARIO = (
     "There is no scenario to run yet. In Design, choose New, then Scenario, and place some agents on its map."
 )
-
-
-def _with_blank_page(panel: Panel) -> QStackedWidget:
-    """Hiding a panel would collapse its dock, so a blank page takes its place while nothing can run."""
-    stack = QStackedWidget()
-    for page in (panel, QWidget()):
-        stack.addWidget(page)
-    return stack
 
 
 class SimulateWorkspace(QMainWindow):
@@ -63,9 +55,9 @@ class SimulateWorkspace(QMainWindow):
         self._scenario: str | None = None
         self._seed: int | None = None
         self._needs_framing, self._panels_filled_at = True, 0.0
-        self._numbers: Mapping[str, float] = {}
-        self._varied: tuple[Project, Project] | None = None
         self.transport, self.maps, self.obstacle = Transport(self.player), Maps(self.player), label(wrap=True)
+        self._numbers = SweepNumbers(document, self.maps.variation)
+        self._numbers.left.connect(self._start_over)
         self.addToolBar(self.transport)
         self.obstacle.setAlignment(Qt.AlignmentFlag.AlignCenter)
         way_out = row(None, button("pencil-outline", "Go to Design", "", self.design_wanted.emit), None)
@@ -87,7 +79,7 @@ class SimulateWorkspace(QMainWindow):
         document.selected.connect(self._follow_selection)
 
     def _build_panels(self) -> None:
-        document, area = self.document, Qt.DockWidgetArea
+        document = self.document
         self.scores, self.why_not, self.tune, self.activity = (
             ScorePanel(),
             WhyNotPanel(),
@@ -103,43 +95,26 @@ class SimulateWorkspace(QMainWindow):
         self.emergency, self.chat, self.merges, self.tester = EmergencyPanel(), ChatPanel(), MergePanel(), MoveTester()
         self.breakpoints, self.health = BreakpointPanel(document), HealthPanel(document)
         self.timeline, self.contents = TimelinePanel(self.player), ContainmentPanel()
-        details: dict[str, Panel] = {
+        self._panels: dict[str, Panel] = {
+            "Scores": self.scores,
+            "Doing": self.activity,
+            "Why not": self.why_not,
+            "Tune": self.tune,
+            "Timeline": self.timeline,
             "Knowledge": self.knowledge,
             "Matrix": self.matrix,
             "Agents": self.agents,
             "Events": self.events,
+            "Emergency": self.emergency,
+            "Chat": self.chat,
+            "Merges": self.merges,
+            "Move tester": self.tester,
+            "Breakpoints": self.breakpoints,
+            "Health": self.health,
+            "Contents": self.contents,
         }
-        details |= {"Emergency": self.emergency, "Chat": self.chat, "Merges": self.merges, "Move tester": self.tester}
-        groups: list[tuple[Qt.DockWidgetArea, dict[str, Panel]]] = [
-            (area.RightDockWidgetArea, {"Scores": self.scores}),
-            (area.RightDockWidgetArea, {"Doing": self.activity, "Why not": self.why_not, "Tune": self.tune}),
-            (
-                area.BottomDockWidgetArea,
-                {"Timeline": self.timeline, **details, "Breakpoints": self.breakpoints, "Health": self.health},
-            ),
-            (area.LeftDockWidgetArea, {"Contents": self.contents}),
-        ]
-        self._panels = {title: panel for _side, panels in groups for title, panel in panels.items()}
-        self.docks = docks = {title: dock(title, _with_blank_page(panel)) for title, panel in self._panels.items()}
-        docks["Timeline"].setTitleBarWidget(self.timeline.title_bar)
-        self.setCorner(Qt.Corner.BottomRightCorner, area.RightDockWidgetArea)
-        self.setTabPosition(area.AllDockWidgetAreas, QTabWidget.TabPosition.South)
-        for side, panels in groups:
-            first, *others = panels
-            self.addDockWidget(side, docks[first])
-            if first == "Timeline":
-                first, *others = others
-                self.addDockWidget(side, docks[first])
-                self.splitDockWidget(docks[first], docks["Timeline"], Qt.Orientation.Vertical)
-            for title in others:
-                self.tabifyDockWidget(docks[first], docks[title])
-            docks[first].raise_()
-        self.resizeDocks([docks["Contents"], docks["Scores"]], [165, 420], Qt.Orientation.Horizontal)
-        self.resizeDocks(
-            [docks[title] for title in ("Scores", "Doing", "Knowledge", "Timeline")],
-            [420, 260, 200, 150],
-            Qt.Orientation.Vertical,
-        )
+        self.docks = dock_panels(self, self._panels)
+        self.docks["Timeline"].setTitleBarWidget(self.timeline.title_bar)
 
     def _link_panels(self) -> None:
         self.tester.asked.connect(self.player.try_move)
@@ -173,7 +148,7 @@ class SimulateWorkspace(QMainWindow):
         numbers: Mapping[str, float] | None = None,
     ) -> None:
         """Starts afresh, and goes to a tick. The numbers, by path, stand in for the project's own."""
-        self._use_numbers(numbers or {})
+        self._numbers.use(numbers or {})
         self._scenario, self._seed, self._needs_framing = scenario, seed, True
         self.player.set_playing(False)
         self._load_project(restart_at=tick)
@@ -182,32 +157,7 @@ class SimulateWorkspace(QMainWindow):
         if question:
             self.bring_up("Why not")
 
-    def _use_numbers(self, numbers: Mapping[str, float]) -> None:
-        self._numbers, self._varied = numbers, None
-        told = ", ".join(f"{path} = {value:g}" for path, value in numbers.items())
-        self.maps.variation.say(
-            f"This run is from a sweep, with {told}.",
-            {"Put into the project": self._adopt_numbers, "Leave": self._leave_numbers},
-        )
-        self.maps.variation.setVisible(bool(numbers))
-
-    def _with_numbers(self, project: Project) -> Project:
-        if self._numbers and (self._varied is None or self._varied[0] is not project):
-            try:
-                self._varied = (
-                    project,
-                    with_numbers(project, {resolve(project, path): value for path, value in self._numbers.items()}),
-                )
-            except MindbenchError:
-                self._use_numbers({})
-        return self._varied[1] if self._varied else project
-
-    def _adopt_numbers(self) -> None:
-        self.document.edit("Take the sweep's values", (), self._with_numbers)
-        self._use_numbers({})
-
-    def _leave_numbers(self) -> None:
-        self._use_numbers({})
+    def _start_over(self) -> None:
         self._load_project(restart_at=0)
 
     def _pin(self, context: Context) -> None:
@@ -215,7 +165,7 @@ class SimulateWorkspace(QMainWindow):
             "Pin an expectation", (), lambda project: pinned(project, snapshot, context)
         ):
             caveat = " It is checked on a fresh run, without what was changed in this one." * bool(
-                snapshot.script or self._numbers
+                snapshot.script or self._numbers.by_path
             )
             self.said.emit(f"Pinned. Analyze checks it.{caveat}")
 
@@ -290,7 +240,7 @@ class SimulateWorkspace(QMainWindow):
         self.player.watch(None)
         self.player.compare_with(None)
         self.why_not.ask(None)
-        self._use_numbers({})
+        self._numbers.use({})
         self.timeline.forget()
 
     def _follow_selection(self) -> None:
@@ -318,7 +268,11 @@ class SimulateWorkspace(QMainWindow):
             self._load_project()
 
     def _load_project(self, restart_at: int | None = None) -> None:
-        project, old, hosts = self._with_numbers(self.document.project), self.player.run, self.document.host_functions
+        project, old, hosts = (
+            self._numbers.applied_to(self.document.project),
+            self.player.run,
+            self.document.host_functions,
+        )
         scenario = find(project.scenarios, self._scenario) or next(iter(project.scenarios), None)
         self.transport.show_choice(project, scenario, self._seed)
         if scenario is None:
@@ -338,12 +292,7 @@ class SimulateWorkspace(QMainWindow):
         self.document.observed.show_playing(False, message)
         self._stack.setCurrentIndex(1)
         self.transport.show_snapshot(None)
-        self._blank_panels(True)
-
-    def _blank_panels(self, blank: bool) -> None:
-        for each in self.docks.values():
-            if isinstance(stack := each.widget(), QStackedWidget):
-                stack.setCurrentIndex(blank)
+        show_blank(self.docks, True)
 
     def _settle_in(self, snapshot: Snapshot) -> None:
         self._needs_framing = False
@@ -372,7 +321,7 @@ class SimulateWorkspace(QMainWindow):
     def _fill_panels(self, snapshot: Snapshot) -> None:
         suffix = f": {snapshot.outlook.name}" if snapshot.outlook else ""
         self.docks["Scores"].setWindowTitle("Scores" + suffix.replace("&", "&&"))
-        self._blank_panels(False)
+        show_blank(self.docks, False)
         for panel in self._panels.values():
             if snapshot.is_at_rest or panel.is_on_show:
                 panel.show_snapshot(snapshot)
