@@ -148,6 +148,7 @@ def apply_theme(application: QApplication, name: str) -> None:
         QCheckBox::indicator:focus {{ border-color: {look.text}; }}
         QCheckBox::indicator:disabled {{ border-color: {look.line}; }}
         QCheckBox::indicator:checked:disabled {{ background: {look.line}; }}
+        QDockWidget {{ titlebar-close-icon: url(pictures:close.svg); titlebar-normal-icon: url(pictures:float.svg); }}
         QToolButton::menu-indicator {{ image: none; }}
         QToolBar {{ border: none; spacing: 3px; padding: 2px; }}
         QTabBar[role="workspaces"]::tab {{ padding: 6px 18px; border: none; font-weight: 600;

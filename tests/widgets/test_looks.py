@@ -1,8 +1,11 @@
 """What can be told only from the pixels."""
 
+import cmath
+import math
+
 import pytest
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QStyle, QStyleOptionButton
+from PySide6.QtWidgets import QAbstractButton, QStyle, QStyleOptionButton
 
 from widgets.theme import THEMES
 
@@ -40,3 +43,29 @@ def test_a_ticked_box_stands_out_from_the_window_and_has_a_tick(designer, name):
     assert max(contrast(fill, pixel) for pixel in middle) > 3
     d.tick(box)
     assert indicator_pixels(d.window, box).count(fill) < pixels.count(fill) / 2
+
+
+@pytest.mark.parametrize("name", THEMES)
+def test_the_buttons_of_a_dock_can_be_seen(designer, name):
+    designer.window.commands[name].trigger()
+    designer.settle()
+    for kind in ("close", "float"):
+        buttons = designer.design.findChildren(QAbstractButton, f"qt_dockwidget_{kind}button")
+        image = next(each for each in buttons if each.isVisible()).grab().toImage()
+        pixels = [image.pixelColor(x, y) for x in range(image.width()) for y in range(image.height())]
+        assert max(contrast(pixel, QColor(THEMES[name].window)) for pixel in pixels) > 3
+
+
+@pytest.mark.parametrize("name", THEMES)
+def test_floor_in_sight_looks_like_neither_a_wall_nor_fog(designer, name):
+    d = designer
+    d.window.commands[name].trigger()
+    d.open("heist")
+    snapshot, canvas = d.run(), d.simulate.maps.right
+    own, image = snapshot.outlook.own, canvas.grab().toImage()
+    ahead = own.position + cmath.rect(3, math.radians(own.heading))
+    lit, wall, fog = (
+        image.pixelColor((canvas.to_screen(point) * image.devicePixelRatio()).toPoint())
+        for point in (ahead, 0.5 + 0.5j, 2.5 + 17.5j)
+    )
+    assert min(contrast(lit, wall), contrast(lit, fog), contrast(wall, fog)) > 1.3

@@ -23,6 +23,7 @@ _OUTLINES = {
     "star": [cmath.rect(0.55 if step % 2 else 1.3, (step - 2.5) * math.pi / 5) for step in range(10)],
 }
 _SMALLEST_RADIUS = 3.5
+_LAMP = "#ffe9b0"
 _MOST_LABELS = 60
 _WIDEST_LABEL = 190
 
@@ -119,11 +120,16 @@ class Sketch:
     def fog(self, ground: Ground | None, clearing: Array | None) -> None:
         path = QPainterPath()
         path.addRect(self.area.adjusted(-1, -1, 1, 1))
+        lit, is_light = QPainterPath(), QColor(self.theme.floor).lightness() > 128
         if clearing is not None:
-            path.addPolygon(self.polygon(clearing.tolist()))
+            lit.addPolygon(self.polygon(clearing.tolist()))
+        path.addPath(lit)
         self.painter.save()
         self.painter.setClipRect(self._bounds(ground))
-        self.painter.fillPath(path, tint(self.theme.fog, 0.2 if QColor(self.theme.floor).lightness() > 128 else 0.33))
+        self.painter.fillPath(path, tint(self.theme.fog, 0.2 if is_light else 0.33))
+        if not is_light:
+            # A dark floor is the very colour of a wall under fog, so what is in sight is lit as by a lamp.
+            self.painter.fillPath(lit, tint(_LAMP, 0.24))
         self.painter.restore()
 
     def region(self, outline: Iterable[complex], color: str, opacity: float, dashed: bool = False) -> None:
