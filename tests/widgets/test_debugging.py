@@ -157,3 +157,26 @@ def test_a_stall_pauses_and_health_lists_what_never_won(designer):
     d.shown()
     d.seek(2)
     assert play_until_paused(d).tick == 6 and "stalled" in d.simulate.maps.notice.text.text()
+
+
+def test_a_click_on_the_playhead_goes_to_that_place_and_can_go_on_as_a_drag(designer):
+    d, playhead = designer, designer.simulate.transport.playhead
+    d.open("first-steps")
+    d.document.set(("scenarios", 0, "duration"), 10.0)
+    d.run()
+    middle, late = (QPointF(playhead.width() * share, playhead.height() / 2) for share in (0.5, 0.8))
+    d.click(playhead, middle)
+    assert 48 <= d.shown().tick <= 52
+    d.drag(playhead, QPointF(playhead.width() * 0.2, middle.y()), late)
+    assert 77 <= d.shown().tick <= 84
+
+
+def test_the_routes_that_a_guard_can_be_given_go_by_their_names(designer):
+    d = designer
+    d.open("heist")
+    d.run()
+    d.click(d.button(d.simulate.maps, "Set a property or plant a belief"))
+    dialog = d.dialog()
+    d.pick(dialog.field, "Patrol route")
+    offered = [dialog.option.itemText(place) for place in range(dialog.option.count())]
+    assert offered == [*(route.label() for route in d.project.scenarios[0].routes), "none"]

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from model.analysis.preview import Dial, Rescorer, competitors, dials_of, winners
 from model.analysis.wording import number_text
@@ -17,7 +17,7 @@ from model.schema.archetypes import Archetype
 from model.schema.behaviors import Behavior, InputKey
 from model.schema.paths import exists, get
 from model.schema.project import find
-from widgets.common import Choice, ElidedLabel, column, empty_out, holding, label, row, scrolling, tip
+from widgets.common import Choice, ElidedLabel, Slider, column, empty_out, holding, label, row, scrolling, tip
 from widgets.design.decision_map import DecisionMap, samples_of
 from widgets.document import Document
 from widgets.theme import icon, theme, tint
@@ -28,7 +28,7 @@ _LIVE_UP_TO = 40
 """With more behaviors than this, the preview waits for a pause in the editing."""
 
 
-class _Slider(QSlider):
+class _Slider(Slider):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
@@ -38,7 +38,7 @@ class DialRow(QWidget):
         super().__init__()
         self.dial, title, self._value = dial, ElidedLabel(), label(role="muted")
         title.setText(dial.label)
-        self.slider, self.box = _Slider(Qt.Orientation.Horizontal), QCheckBox()
+        self.slider, self.box = _Slider(), QCheckBox()
         self.slider.setMaximum(_STEPS)
         self.slider.valueChanged.connect(lambda step: turn(dial.low + (dial.high - dial.low) * step / _STEPS))
         self.box.clicked.connect(lambda is_so: turn(float(is_so)))

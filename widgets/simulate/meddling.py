@@ -82,8 +82,10 @@ class ChangeDialog(QDialog):
         values: list[Value] = (
             [True, False] if kind == t.BOOLEAN else [*names, *[None] * (kind in (t.ENTITY, t.FACTION, t.ROUTE))]
         )
+        routes: dict[Value, str] = {each.id: each.label() for each in snapshot.setup.scenario.routes if kind == t.ROUTE}
         self.option.show_options(
-            [(value, snapshot.names.value(value, kind)) for value in values], next(iter(values), None)
+            [(value, routes.get(value) or snapshot.names.value(value, kind)) for value in values],
+            next(iter(values), None),
         )
         self.option.setVisible(bool(values))
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(bool(kind))

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QSlider, QSpinBox, QToolBar
+from PySide6.QtWidgets import QSpinBox, QToolBar
 
 from model.analysis.snapshot import Snapshot
 from model.schema.project import Project
 from model.schema.scenarios import Scenario
 from model.schema.trials import MAX_SEED
-from widgets.common import Choice, label, tip
+from widgets.common import Choice, Slider, label, tip
 from widgets.simulate.player import Player
 from widgets.theme import icon
 
@@ -38,7 +38,7 @@ class Transport(QToolBar):
         self.seed.setFixedWidth(self.fontMetrics().horizontalAdvance("000000") + 28)
         self.seed.valueChanged.connect(self.seed_picked)
         self.seed.editingFinished.connect(self.seed.clearFocus)
-        self.playhead = QSlider(Qt.Orientation.Horizontal)
+        self.playhead = Slider()
         self.playhead.valueChanged.connect(lambda tick: player.step(tick - player.tick))
         self.clock = label()
         self.clock.setMinimumWidth(self.fontMetrics().horizontalAdvance(" tick 00000 · 000.0 s "))
@@ -46,7 +46,7 @@ class Transport(QToolBar):
             ("Speed", self.speed, "How fast it plays, against real time."),
             ("Scenario", self.scenario, "The scenario to run."),
             ("Seed", self.seed, "Try another seed. The scenario's own does not change."),
-            ("", self.playhead, "Drag to any tick."),
+            ("", self.playhead, "Click or drag to any tick."),
             ("", self.clock, "The tick that is shown."),
         ):
             widget.setToolTip(tip(tooltip))
