@@ -1,7 +1,7 @@
 """A table over a plain list, which formats only the cells that are on screen."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -30,7 +30,7 @@ class Column(Generic[RowT]):
 class RowsModel(QAbstractTableModel, Generic[RowT]):
     def __init__(self, columns: Sequence[Column[RowT]], parent: QTableView) -> None:
         super().__init__(parent)
-        self.columns = columns
+        self.columns = list(columns)
         self.rows: list[RowT] = []
         self._all: Sequence[RowT] = ()
         self._words: list[str] = []
@@ -54,6 +54,10 @@ class RowsModel(QAbstractTableModel, Generic[RowT]):
         self.rows = shown
         if shown:
             self.dataChanged.emit(self.index(0, 0), self.index(len(shown) - 1, len(self.columns) - 1))
+
+    def retitle(self, place: int, title: str) -> None:
+        self.columns[place] = replace(self.columns[place], title=title)
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, place, place)
 
     def filter(self, text: str) -> None:
         self._words = text.casefold().split()

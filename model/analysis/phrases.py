@@ -4,6 +4,7 @@ import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from model.errors import MindbenchError
 from model.formula import tree as t
 from model.formula.check import check
 from model.formula.rows import IS_FALSE, Group, Row, to_rows
@@ -14,6 +15,8 @@ from model.schema.behaviors import Input
 from model.schema.detectors import MEMBERS
 from model.schema.edits import append, new_part
 from model.schema.language import vocabulary_of
+from model.schema.numbers import resolve
+from model.schema.paths import exists, path_text, place_text
 from model.schema.project import Project
 from model.schema.properties import EnumerationProperty, NumberProperty
 from model.schema.references import choices_in, pool_of_field
@@ -222,6 +225,7 @@ class PlainWords:
             for phrase in phrases
         }
         self._labels |= {"self": "self", "target": "the target"}
+        self._numbers: dict[str, Path] = {}
 
     def following(self, project: Project) -> "PlainWords":
         """For an edited project. The phrases are made again only if they may have changed."""
@@ -246,12 +250,25 @@ class PlainWords:
             return f"{field} {OPERATOR_WORDS[member.operator]} {value}"
         return f"not ({field})" if member.operator == IS_FALSE else field
 
+    def number(self, text: str) -> str:
+        """The place that a path such as behaviors.chase.weight leads to, or the path if it leads to no number."""
+        project, path = self._project, self._numbers.get(text)
+        # Resolving reads the whole project, which is too slow for every step of a drag.
+        if path is None or not exists(project, path) or path_text(project, path) != text:
+            try:
+                self._numbers[text] = path = resolve(project, text)
+            except MindbenchError:
+                return text
+        return place_text(project, path)
+
     def part(self, part: Model, path: Path) -> str:
         worded: dict[str, object] = {}
         for name, spec in specs_of(type(part)).items():
             value = getattr(part, name)
             if spec.hint.formula:
                 worded[name] = self.formula(value)
+            elif spec.hint.editor == "number_path":
+                worded[name] = self.number(value)
             elif spec.hint.refers_to and value and spec.shape != "map":
                 names = choices_in(self._project, pool_of_field(spec.hint.refers_to, path))
                 worded[name] = (

@@ -3,7 +3,9 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from model.schema.trials import Variation
 from tests.widgets.designer import cells
+from widgets.forms.cards import Card
 from widgets.forms.number_path import NumberPathEditor
 
 
@@ -93,3 +95,25 @@ def test_an_axis_keeps_its_numbers_when_its_title_changes(designer):
     plot.dress("Speed", "Runs")
     axis = plot.getAxis("bottom")
     assert axis.tickStrings([2], axis.autoSIPrefixScale, 1) == ["2"]
+
+
+def test_a_sweep_goes_by_names_and_its_axis_by_the_values_that_were_tried(designer):
+    d, page = designer, open_sweep(designer, 1)
+    varied = Variation(path="behaviors.chase.weight", values="0.75, 1.25")
+    d.document.set(("scenarios", 0, "sweep", "variations"), (varied,))
+    d.click(page.run)
+    finish(d)
+    d.pick(page.measure, "Time in Chase (s)")
+    assert page.forms.findChild(Card).summary.text() == "Chase › Weight over 0.75, 1.25"
+    titles = [page.table.model().headerData(place, Qt.Orientation.Horizontal) for place in range(3)]
+    assert titles == ["Seed", "Chase › Weight", "Time in Chase (s)"]
+    assert page.plot.getAxis("bottom")._tickLevels == [[(0.75, "0.75"), (1.25, "1.25")]]
+    d.click(page.plot.viewport(), page.plot.pixel_of(*page.plot.points[0][:2]))
+    d.shown()
+    assert d.simulate.maps.variation.text.text() == "This run is from a sweep, with Chase › Weight = 0.75."
+    d.click(d.button(d.simulate.maps.variation, "Leave"))
+    assert d.shown().setup.project.behaviors[0].weight == 1
+    d.tab(d.window.tabs, "Analyze")
+    d.design.commands.move(("behaviors", 0), 1)
+    d.settle()
+    assert page.forms.findChild(Card).summary.text() == "Chase › Weight over 0.75, 1.25"

@@ -14,6 +14,7 @@ from widgets.plots import Plot
 from widgets.theme import theme, tint
 
 _GRAB_PIXELS = 12
+_MOST_TICKS = 12
 
 
 def _span(estimated: Estimate) -> str:
@@ -100,6 +101,9 @@ class SweepPlot(Plot):
             known = ((run.values[name], value, run) for run in runs if (value := run.metrics.get(metric)) is not None)
             # Spread sideways by seed, so that equal values do not hide each other.
             self._scatter([(x + (run.seed * 0.618 % 1 - 0.5) * gap * 0.25, y, run) for x, y, run in known])
+            if len(xs) <= _MOST_TICKS:
+                # Other numbers on the axis would make the spread look like values that were tried.
+                self.getAxis("bottom").setTicks([[(x, f"{x:g}") for x in shown]])
             self.addItem(
                 pg.ErrorBarItem(
                     x=xs, y=means, top=above, bottom=below, beam=gap * 0.1, pen=pg.mkPen(look.text, width=2)

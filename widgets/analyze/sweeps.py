@@ -59,7 +59,7 @@ class SweepPage(QWidget):
             Column("Seed", 8, lambda run: str(run.seed), order=lambda run: run.seed),
             Column(
                 "Values",
-                20,
+                36,
                 lambda run: ", ".join(f"{value:g}" for value in run.values.values()),
                 order=lambda run: list(run.values.values()),
             ),
@@ -148,6 +148,8 @@ class SweepPage(QWidget):
         self._offer_choices()
         self.forms.show_scenario(self.scenario.current)
         self.table.source.show(self.runs)
+        self.table.source.retitle(1, ", ".join(self.plan.parameters.values() if self.plan else ()) or "Values")
+        self.table.source.retitle(2, self.measure.currentText() or "Metric")
         if self.plan is None or not self.runs:
             self.plot.reset()
             self.summary.setText("" if self._bar.job.is_running else _ADVICE)

@@ -1,7 +1,6 @@
 """Choosing any number in the project."""
 
-from model.errors import MindbenchError
-from model.schema.numbers import number_paths, resolve
+from model.schema.numbers import number_paths
 from model.schema.paths import get, path_text, place_text
 from widgets.common import ElidedLabel, button, row
 from widgets.forms.editor import FieldEditor
@@ -29,7 +28,4 @@ class NumberPathEditor(FieldEditor):
     def refresh(self) -> None:
         if self.value != self._shown:
             self._shown = self.value
-            try:
-                self._name.setText(place_text(self.document.project, resolve(self.document.project, self.value)))
-            except MindbenchError:
-                self._name.setText(self.value)
+            self._name.setText(self.document.words.number(self.value))

@@ -23,7 +23,7 @@ class SweepNumbers(QObject):
 
     def use(self, numbers: Mapping[str, float]) -> None:
         self.by_path, self._varied = numbers, None
-        told = ", ".join(f"{path} = {value:g}" for path, value in numbers.items())
+        told = ", ".join(f"{self._document.words.number(path)} = {value:g}" for path, value in numbers.items())
         self._notice.say(
             f"This run is from a sweep, with {told}.", {"Put into the project": self._adopt, "Leave": self._leave}
         )
