@@ -16,6 +16,7 @@ class Notice(QFrame):
         self._titles: list[str] = []
         self._choices: Mapping[str, Callable[[], object]] = {}
         layout = row(self.text, self._buttons, margin=6, spacing=12)
+        layout.setContentsMargins(12, 6, 6, 6)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.hide()

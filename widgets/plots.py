@@ -16,6 +16,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.hideButtons()
         self.setAntialiasing(True)
         self.showGrid(True, True, 0.15)
+        # The axes' titles are placed a little outside their own room.
+        self.getPlotItem().setContentsMargins(4, 2, 2, 3)
         self._dressed_as: object = None
         # Only now: on an axis that has a title, this very call scales the numbers by a thousand.
         for side in ("bottom", "left"):

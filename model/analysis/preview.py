@@ -35,6 +35,11 @@ def is_yes_or_no(project: Project, read: Input) -> bool:
     return checked is not None and checked.node.type == t.BOOLEAN
 
 
+def reading_label(read: Input, key: InputKey) -> str:
+    """An input's name, followed by the arguments that it is read with."""
+    return " ".join([read.label(), *(str(value) for _name, value in key[1])])
+
+
 def competitors(project: Project, archetype: Archetype, cycle: str = "update") -> list[Behavior]:
     """The solos and goals among which it picks one, in tie-breaking order."""
     by_id = {behavior.id: behavior for behavior in project.behaviors}
@@ -63,7 +68,7 @@ def dials_of(project: Project, behaviors: list[Behavior]) -> list[Dial]:
     return [
         Dial(
             key,
-            " ".join([inputs[key[0]].label(), *(str(value) for _name, value in key[1])]),
+            reading_label(inputs[key[0]], key),
             inputs[key[0]].unit,
             *((0.0, 1.0) if flags[key[0]] else (min(ends), max(ends))),
             flags[key[0]],

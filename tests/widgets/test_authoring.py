@@ -278,3 +278,21 @@ def test_the_palette_snapping_scattering_and_zones(designer):
     assert (single.position, crowd.position, crowd.count) == ((2.5, 2.5), (15.5, 10.5), 25)
     assert (crowd.scatter, zone.radius) == pytest.approx((2, 2), abs=0.11)
     assert d.project.setting(zone, "form") == "zone" and d.document.undo_stack.count() == 3
+
+
+def test_a_curves_axis_names_the_arguments_of_its_input(designer):
+    designer.open("heist")
+    place = [each.id for each in designer.project.behaviors].index("investigate_noise")
+    designer.document.select(("behaviors", place, "considerations", 0))
+    assert designer.page.considerations.plot.getAxis("bottom").labelText == "Target is a noise"
+
+
+def test_cards_widen_for_a_long_name_and_stay_within_the_page(designer):
+    d = designer
+    d.open("heist", "behaviors", 0, "considerations", 0)
+    editor, name = d.page.considerations, "Target is of type Carrot cake"
+    d.type(d.field("considerations", 0, "name").box, name)
+    assert editor.cards[0].width() >= editor.fontMetrics().horizontalAdvance(name) + 18
+    d.type(d.field("considerations", 0, "name").box, name * 5)
+    assert all(card.mapTo(editor, card.rect().topRight()).x() < editor.width() for card in editor.cards)
+    assert editor.width() < d.page.width()

@@ -196,7 +196,12 @@ class ConsiderationsEditor(Editor):
         self._arrange()
 
     def _arrange(self, force: bool = False) -> None:
-        across = max(1, self.width() // (_CARD.width() + 8))
+        # The cards are all as wide as the longest name needs, with its margins and a warning's icon.
+        names = (self.fontMetrics().horizontalAdvance(card.accessibleName()) + 36 for card in self.cards)
+        width = max(_CARD.width(), min(max(names, default=0), self.fontMetrics().horizontalAdvance("n" * 32)))
+        for card in self.cards:
+            card.setFixedWidth(width)
+        across = max(1, self.width() // (width + 8))
         if force or across != self._across:
             self._across = across
             for place, card in enumerate(self.cards):
@@ -236,6 +241,7 @@ class ConsiderationsEditor(Editor):
             self._arrange(force=True)
         for place, card in enumerate(self.cards):
             card.refresh(color, place == self._chosen)
+        self._arrange()
         self._hint.setVisible(not count)
         self._detail.setVisible(bool(count))
         was_built_for, self._built_for = self._built_for, (count, self._chosen)

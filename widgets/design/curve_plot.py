@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent
 
-from model.analysis.preview import is_yes_or_no
+from model.analysis.preview import is_yes_or_no, reading_label
 from model.analysis.wording import number_text
 from model.arrays import Array
 from model.decision.curves import normalize, respond
@@ -22,7 +22,7 @@ from widgets.theme import theme, tint
 
 _X = np.linspace(0, 1, 401)
 _EDGES = np.linspace(0, 1, 31)
-_GRAB_PIXELS = 14
+_HANDLE_PIXELS, _GRAB_PIXELS = 13, 14
 
 
 class CurvePlot(Plot):
@@ -33,8 +33,12 @@ class CurvePlot(Plot):
         self.handles: list[Handle] = []
         self._drag: tuple[Curve, Handle] | None = None
         self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
+        self.getPlotItem().vb.sigResized.connect(self._fit_range)
         self.getAxis("left").setTicks([[(y, f"{y:g}") for y in (0, 0.25, 0.5, 0.75, 1)]])
-        self._line, self._dots = pg.PlotCurveItem(antialias=True), pg.ScatterPlotItem(size=13, antialias=True)
+        self._line, self._dots = (
+            pg.PlotCurveItem(antialias=True),
+            pg.ScatterPlotItem(size=_HANDLE_PIXELS, antialias=True),
+        )
         self.bars = pg.BarGraphItem(x=(_EDGES[1:] + _EDGES[:-1]) / 2, width=0.9 / (len(_EDGES) - 1), height=0)
         self._caption = pg.TextItem(anchor=(0.5, 0))
         self._caption.setPos(0.5, 1.04)
@@ -69,7 +73,7 @@ class CurvePlot(Plot):
             brush=pg.mkBrush(look.base),
         )
         read = find(self.document.project.inputs, shown.input)
-        title = (read.label() + (f" ({read.unit})" if read.unit else "")) if read else "Input"
+        title = (reading_label(read, shown.reads) + (f" ({read.unit})" if read.unit else "")) if read else "Input"
         self.dress(title, "Response")
         survey = self.document.observed.survey
         if (
@@ -100,6 +104,11 @@ class CurvePlot(Plot):
         self._now.setVisible(x is not None)
         self._now.setPen(pg.mkPen(theme().text, style=Qt.PenStyle.DashLine))
         self._now.setValue(x or 0.0)
+
+    def _fit_range(self) -> None:
+        """Leaves a handle's room above and below, however low the plot is."""
+        padding = max(0.04, _HANDLE_PIXELS * 0.7 / max(self.getPlotItem().vb.height() - 2 * _HANDLE_PIXELS, 40))
+        self.setYRange(0, 1, padding=padding)
 
     def sizeHint(self) -> QSize:
         return QSize(380, 270)

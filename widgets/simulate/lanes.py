@@ -227,7 +227,8 @@ class Lanes(QAbstractScrollArea):
             painter.setPen(tint(theme().muted, 0.25))
             painter.drawLine(QLineF(x, 0, x, self.viewport().height()))
             painter.setPen(QColor(theme().muted))
-            painter.drawText(QPointF(x + 3, RULER - 4), f"{seconds:g} s")
+            if x + 3 + painter.fontMetrics().horizontalAdvance(text := f"{seconds:g} s") <= self.viewport().width():
+                painter.drawText(QPointF(x + 3, RULER - 4), text)
 
     def _draw_lane(
         self, painter: QPainter, index: _Index, agent: str, top: int, height: int, colors: dict[str, str]

@@ -98,6 +98,7 @@ class MatrixPanel(Panel):
         self.view.setSelectionMode(QTableView.SelectionMode.NoSelection)
         across = self.view.horizontalHeader()
         across.setMinimumSectionSize(self.fontMetrics().horizontalAdvance("n" * 11))
+        across.setMaximumSectionSize(self.fontMetrics().horizontalAdvance("n" * 24))
         across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         across.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
