@@ -8,7 +8,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from app.main_window import DESIGN, SIMULATE, MainWindow
+from app.main_window import ANALYZE, DESIGN, SIMULATE, MainWindow
 from model.analysis.why_not import Question
 from projects.guide import LESSONS
 from widgets.design.new_consideration import NewConsideration
@@ -67,6 +67,21 @@ def heist(window: MainWindow) -> None:
     capture(window, "design")
 
 
+def analyze(window: MainWindow) -> None:
+    """The sweep that the manual walks through."""
+    window.document.set(("scenarios", 0, "sweep", "seeds"), 12)
+    window.tabs.setCurrentIndex(ANALYZE)
+    page = window.analyze.sweeps
+    window.analyze.tabs.setCurrentWidget(page)
+    page.run.click()
+    wait(window)
+    place = page.measure.findText("Gem is taken")
+    page.measure.setCurrentIndex(place)
+    page.measure.activated.emit(place)
+    capture(window, "analyze")
+    window.document.undo_stack.setClean()
+
+
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
@@ -76,6 +91,7 @@ def main() -> None:
         window.resize(1440, 860)
         tutorial(window)
         heist(window)
+        analyze(window)
         window.close()
     application.quit()
 
