@@ -155,6 +155,47 @@ def test_a_behavior_is_pasted_into_another_project_with_what_it_needs(designer):
     assert dumps(d.project) == before
 
 
+def cut(d, *selection):
+    d.document.select(selection)
+    d.design.outline.tree.setFocus()
+    with d.answering(QMessageBox.StandardButton.Yes):
+        d.press("Ctrl+X")
+
+
+def test_a_behavior_that_is_cut_and_pasted_keeps_its_place_in_its_sets_and_a_second_paste_is_a_copy(designer):
+    d = designer
+    d.open("heist")
+    sets = d.project.behavior_sets
+    cut(d, "behaviors", 0)
+    assert not any("chase" in each.behaviors for each in d.project.behavior_sets)
+    d.press("Ctrl+V")
+    assert (d.page.value.id, d.project.behavior_sets) == ("chase", sets)
+    d.press("Ctrl+V")
+    assert (d.page.value.id, d.project.behavior_sets) == ("chase_2", sets)
+
+
+def test_a_cut_behavior_finds_its_set_after_the_sets_have_been_reordered(designer):
+    d = designer
+    d.open("heist")
+    before = {each.id: each.behaviors for each in d.project.behavior_sets}
+    cut(d, "behaviors", 0)
+    d.document.select(("behavior_sets", 0))
+    d.press("Alt+Down")
+    d.press("Ctrl+V")
+    assert [each.id for each in d.project.behavior_sets] != list(before)
+    assert {each.id: each.behaviors for each in d.project.behavior_sets} == before
+
+
+def test_a_property_that_is_cut_and_pasted_keeps_its_values(designer):
+    d = designer
+    d.open("warehouse")
+    types = d.project.types
+    cut(d, "properties", [each.id for each in d.project.properties].index("mass"))
+    assert d.project.types != types
+    d.press("Ctrl+V")
+    assert d.project.types == types
+
+
 @pytest.mark.parametrize(
     "text", ["hello", "mindbench-clipboard [[", 'mindbench-clipboard [["behaviors", 9]]\n{"format": 1}']
 )
@@ -237,3 +278,21 @@ def test_the_palette_snapping_scattering_and_zones(designer):
     assert (single.position, crowd.position, crowd.count) == ((2.5, 2.5), (15.5, 10.5), 25)
     assert (crowd.scatter, zone.radius) == pytest.approx((2, 2), abs=0.11)
     assert d.project.setting(zone, "form") == "zone" and d.document.undo_stack.count() == 3
+
+
+def test_a_curves_axis_names_the_arguments_of_its_input(designer):
+    designer.open("heist")
+    place = [each.id for each in designer.project.behaviors].index("investigate_noise")
+    designer.document.select(("behaviors", place, "considerations", 0))
+    assert designer.page.considerations.plot.getAxis("bottom").labelText == "Target is a noise"
+
+
+def test_cards_widen_for_a_long_name_and_stay_within_the_page(designer):
+    d = designer
+    d.open("heist", "behaviors", 0, "considerations", 0)
+    editor, name = d.page.considerations, "Target is of type Carrot cake"
+    d.type(d.field("considerations", 0, "name").box, name)
+    assert editor.cards[0].width() >= editor.fontMetrics().horizontalAdvance(name) + 18
+    d.type(d.field("considerations", 0, "name").box, name * 5)
+    assert all(card.mapTo(editor, card.rect().topRight()).x() < editor.width() for card in editor.cards)
+    assert editor.width() < d.page.width()

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QDialogButtonBox
 
 from model.schema.breakpoints import Breakpoint
 from tests.widgets.designer import cells
+from widgets.simulate.lanes import LANE, RULER, SCORES
 
 
 def show(designer, title):
@@ -28,7 +29,8 @@ def test_why_did_guard_2_not_chase_scrub_read_drag_see_it_flip_and_play_on(desig
     d.run()
     d.seek(200)
     lanes = simulate.timeline.lanes
-    d.drag(lanes.viewport(), *(QPointF(lanes.x_of(tick), lanes.y_of("guard_2") + 5) for tick in (30, 142)))
+    top = RULER + SCORES + (lanes.agents.index("guard_2") - lanes.verticalScrollBar().value()) * LANE
+    d.drag(lanes.viewport(), *(QPointF(lanes.x_of(tick), top + 5) for tick in (30, 142)))
     snapshot = d.shown()
     assert (snapshot.tick, snapshot.outlook.id) == (142, "guard_2") and winner(snapshot) != "chase"
     show(d, "Why not")
@@ -155,3 +157,26 @@ def test_a_stall_pauses_and_health_lists_what_never_won(designer):
     d.shown()
     d.seek(2)
     assert play_until_paused(d).tick == 6 and "stalled" in d.simulate.maps.notice.text.text()
+
+
+def test_a_click_on_the_playhead_goes_to_that_place_and_can_go_on_as_a_drag(designer):
+    d, playhead = designer, designer.simulate.transport.playhead
+    d.open("first-steps")
+    d.document.set(("scenarios", 0, "duration"), 10.0)
+    d.run()
+    middle, late = (QPointF(playhead.width() * share, playhead.height() / 2) for share in (0.5, 0.8))
+    d.click(playhead, middle)
+    assert 48 <= d.shown().tick <= 52
+    d.drag(playhead, QPointF(playhead.width() * 0.2, middle.y()), late)
+    assert 77 <= d.shown().tick <= 84
+
+
+def test_the_routes_that_a_guard_can_be_given_go_by_their_names(designer):
+    d = designer
+    d.open("heist")
+    d.run()
+    d.click(d.button(d.simulate.maps, "Set a property or plant a belief"))
+    dialog = d.dialog()
+    d.pick(dialog.field, "Patrol route")
+    offered = [dialog.option.itemText(place) for place in range(dialog.option.count())]
+    assert offered == [*(route.label() for route in d.project.scenarios[0].routes), "none"]

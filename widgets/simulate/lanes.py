@@ -104,9 +104,6 @@ class Lanes(QAbstractScrollArea):
         first, last = self._stretch
         return first + (x - NAMES) / max(self.viewport().width() - NAMES - 4, 1) * (last - first)
 
-    def y_of(self, agent: str) -> float:
-        return RULER + SCORES + (self.agents.index(agent) - self.verticalScrollBar().value()) * self._lane
-
     def _agent_at(self, y: float) -> str | None:
         place = int((y - RULER - SCORES) // self._lane) + self.verticalScrollBar().value()
         return next(iter(self.agents[place:]), None) if y >= RULER + SCORES else None
@@ -230,7 +227,8 @@ class Lanes(QAbstractScrollArea):
             painter.setPen(tint(theme().muted, 0.25))
             painter.drawLine(QLineF(x, 0, x, self.viewport().height()))
             painter.setPen(QColor(theme().muted))
-            painter.drawText(QPointF(x + 3, RULER - 4), f"{seconds:g} s")
+            if x + 3 + painter.fontMetrics().horizontalAdvance(text := f"{seconds:g} s") <= self.viewport().width():
+                painter.drawText(QPointF(x + 3, RULER - 4), text)
 
     def _draw_lane(
         self, painter: QPainter, index: _Index, agent: str, top: int, height: int, colors: dict[str, str]
