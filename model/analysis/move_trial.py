@@ -10,7 +10,7 @@ import numpy as np
 from model.analysis.phrases import PlainWords
 from model.analysis.wording import Names, number_text
 from model.arrays import NONE
-from model.decision.moves import CHECKS, Move, Test
+from model.decision.moves import CHECKS, Test
 from model.formula import tree as t
 from model.formula.check import check
 from model.formula.frame import Frame
@@ -18,10 +18,8 @@ from model.formula.rows import Group, Row, to_rows
 from model.schema.constraints import Way
 from model.schema.language import MOVE_VARIABLES, vocabulary_of
 from model.simulation.engine import Simulation
-from model.simulation.moving import one_move
-from model.simulation.tick import Tick
-from model.simulation.zones import turned_back
-from model.world import codebook as c
+from model.simulation.moving import one_move, stack_tests
+from model.simulation.zones import barred_from_landing
 from model.world.events import Journal
 
 Status = Literal["passed", "failed", "skipped"]
@@ -97,8 +95,8 @@ def try_move(simulation: Simulation, trial: Trial) -> TrialResult | None:
     tests, results = list(judge.tests(frame, move)), []
     # can_move() knows of neither zones nor the spawn limit.
     if not on_beliefs:
-        tests += _room_tests(tick, move, frame)
-        for test, zone_frame in _zone_refusals(tick, move):
+        tests += stack_tests(tick, move, frame)
+        for _zone, test, zone_frame in barred_from_landing(tick, move).values():
             tests.insert(0, replace(test, check="zone"))
             results.append(CheckResult("zone", "failed", list(_findings(simulation, names, zone_frame, test))))
     for name, ways in CHECKS.items():
@@ -119,23 +117,6 @@ def try_move(simulation: Simulation, trial: Trial) -> TrialResult | None:
     ]
     refusal = next(((test.check, test.message) for test in tests if test.refuses.any()), None)
     return TrialResult(" → ".join(chain), results, refusal, list(thinking.journal.warned.values()))
-
-
-def _zone_refusals(tick: Tick, move: Move) -> list[tuple[Test, Frame]]:
-    """An agent that puts itself down at a point enters a zone as if it had walked."""
-    if move.mover[0] != move.thing[0] or np.isnan(move.point[0]):
-        return []
-    refusals = turned_back(tick, move.mover, tick.world.position[move.mover], move.point)
-    return [(test, frame) for _zone, test, frame in refusals.values()]
-
-
-def _room_tests(tick: Tick, move: Move, frame: Frame) -> Iterator[Test]:
-    world, limit = tick.world, tick.setup.project.entity_limit
-    splits = world.stackable[move.thing] & (frame.numbers["amount"] < world.values[c.AMOUNT, move.thing].real)
-    count = np.asarray(world.is_entity.sum(), float)
-    measures = (("entities", count), ("spawn limit", np.asarray(limit, float)))
-    message = "The spawn limit leaves no room for another stack."
-    yield Test("structure", message, splits, count < limit, move.thing, measures=measures)
 
 
 def _findings(simulation: Simulation, names: Names, frame: Frame, test: Test) -> Iterator[Finding]:

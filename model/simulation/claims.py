@@ -15,7 +15,7 @@ from model.knowledge.learning import find_out, mark_missing
 from model.schema import effects as e
 from model.simulation.moving import Refused, attempt, one_move
 from model.simulation.tick import Tick
-from model.simulation.zones import turned_back
+from model.simulation.zones import barred_from_landing
 from model.world import codebook as c
 
 _SLACK = 1e-9
@@ -193,10 +193,7 @@ def _destroy(tick: Tick, use: Use, place: int, deal: _Deal) -> Refusal | None:
 
 
 def _barred_by_zone(tick: Tick, move: Move) -> Refused | None:
-    """An agent that puts itself down at a point enters a zone as if it had walked."""
-    if move.mover[0] != move.thing[0] or np.isnan(move.point[0]):
-        return None
-    barred = turned_back(tick, move.mover, tick.world.position[move.mover], move.point).items()
+    barred = barred_from_landing(tick, move).items()
     return next((Refused(move, agent, test, frame) for agent, (_zone, test, frame) in barred), None)
 
 

@@ -57,7 +57,7 @@ def attempt(tick: Tick, move: Move, actor: int) -> Refused | None:
     """Makes one move, or changes nothing and says why not."""
     frame, journal = true_frame(tick, move), tick.journal
     thing, destination = int(move.thing[0]), int(move.destination[0])
-    tests = [*tick.setup.playbook.judge.tests(frame, move), *_stack_tests(tick, move, frame)]
+    tests = [*tick.setup.playbook.judge.tests(frame, move), *stack_tests(tick, move, frame)]
     if failed := [test for test in tests if test.refuses.any()]:
         return Refused(move, actor, failed[0], frame, any(test.is_about_distance for test in failed))
     amount, source = float(frame.numbers["amount"][0]), int(frame.variables["container"].index[0])
@@ -69,16 +69,19 @@ def attempt(tick: Tick, move: Move, actor: int) -> Refused | None:
     return None
 
 
-def _stack_tests(tick: Tick, move: Move, frame: Frame) -> Iterator[Test]:
+def stack_tests(tick: Tick, move: Move, frame: Frame) -> Iterator[Test]:
     """What only the tick under way knows against moving a stack."""
-    world, thing, always = tick.world, int(move.thing[0]), np.ones((), bool)
+    world, thing = tick.world, int(move.thing[0])
     if world.stackable[thing]:
-        yield Test(
-            "structure", "The thing is not in the world.", always, np.array(thing not in tick.doomed), move.thing
-        )
+        is_doomed = np.array(thing in tick.doomed)
+        yield Test("structure", "The thing is not in the world.", is_doomed, ~is_doomed, move.thing)
         splits = frame.numbers["amount"] < world.values[c.AMOUNT, thing].real
-        has_room = np.asarray(world.is_entity.sum() < tick.setup.project.entity_limit)
-        yield Test("structure", "The spawn limit leaves no room for another stack.", splits, has_room, move.thing)
+        count, limit = np.asarray(world.is_entity.sum(), float), np.asarray(tick.setup.project.entity_limit, float)
+        message, measures = (
+            "The spawn limit leaves no room for another stack.",
+            (("entities", count), ("spawn limit", limit)),
+        )
+        yield Test("structure", message, splits, np.asarray(count < limit), move.thing, measures=measures)
 
 
 def _teach_absence(tick: Tick, refused: Refused) -> None:

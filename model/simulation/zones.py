@@ -3,7 +3,7 @@
 import numpy as np
 
 from model.arrays import NONE, Array
-from model.decision.moves import Test
+from model.decision.moves import Move, Test
 from model.formula.frame import Frame
 from model.simulation.moving import one_move, true_frame
 from model.simulation.tick import Tick
@@ -29,3 +29,10 @@ def turned_back(tick: Tick, agents: Array, starts: Array, ends: Array) -> Refusa
             if failed := next((test for test in tests if test.refuses.any()), None):
                 refused.setdefault(agent, (zone, failed, frame))
     return refused
+
+
+def barred_from_landing(tick: Tick, move: Move) -> Refusals:
+    """An agent that puts itself down at a point enters a zone as if it had walked."""
+    if move.mover[0] != move.thing[0] or np.isnan(move.point[0]):
+        return {}
+    return turned_back(tick, move.mover, tick.world.position[move.mover], move.point)
