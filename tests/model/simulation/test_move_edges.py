@@ -4,7 +4,7 @@ import pytest
 
 from model.schema.templates import total_inside
 from tests.building import FOREVER, Play, agent, at, behavior, do, number, terrain, thing
-from tests.model.simulation.test_moves import ME, rule, store
+from tests.model.simulation.stores import ME, rule, store
 
 BLIND = {"sight": None, "reach": 2}
 SIDES = [{"id": "side"}]

@@ -1,7 +1,7 @@
+"""Which check refuses a move, as the tester and the move itself both say."""
+
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from model.analysis.move_trial import Trial, try_move
 from model.analysis.problems import find_problems
@@ -10,24 +10,8 @@ from model.schema.paths import put
 from model.schema.templates import CONDITION_TEMPLATES, add_template
 from model.simulation.moving import attempt, one_move
 from model.simulation.runner import state_digest
-from model.world import codebook as c
-from tests.building import FOREVER, Play, agent, at, behavior, do, number, project, terrain, thing
-
-TYPES = [
-    {"id": "coin", "form": "stack"},
-    {"id": "box", "domain": "open_container"},
-    {"id": "chest", "domain": "closed_container"},
-]
-ME = agent("me", domain="inventory", radius=0)
-
-
-def rule(name, condition, message="No."):
-    return {"id": name, "conditions": [{"condition": condition, "message": message}]}
-
-
-def store(*entities, behaviors=(), rules=(), me=ME, **fields):
-    fields = {"types": TYPES, "properties": [number("mass", default=1), number("size")], "mind": {"reach": 2}, **fields}
-    return project(behaviors, [me, *entities], constraints=rules, **fields)
+from tests.building import Play, terrain, thing
+from tests.model.simulation.stores import ME, rule, store
 
 
 def refusal(made, what, where, way="actor", amount=None):
@@ -175,192 +159,6 @@ def test_shifting_a_thing_inside_a_full_container_is_allowed():
         rules=[rule("one", "count(e for e in contents(destination)) < 1")],
     )
     assert [check_that_refuses(made, name, "crate") for name in ("in", "out")] == [None, "destination"]
-
-
-def stacks(play):
-    world = play.world
-    return sorted(
-        (play.value(world.ids[slot], "container") or "", world.values[c.AMOUNT, slot].real)
-        for slot in np.flatnonzero(world.stackable & world.exists)
-    )
-
-
-def test_coins_split_into_a_purse_merge_there_and_constraints_see_the_amount():
-    events = [
-        at(time, "coins", do("move", who="self", destination="target", amount=amount), target="purse")
-        for time, amount in ((0.1, "3"), (0.2, "3"), (0.3, "2"))
-    ]
-    limit = rule("limit", "sum(e.mass * e.amount for e in contents(destination)) + thing.mass * amount <= 5")
-    play = Play(
-        store(
-            thing("coins", type="coin", amount=10),
-            thing("purse", type="box", destination_constraint="limit"),
-            rules=[limit],
-            scenario={"events": events},
-        )
-    )
-    assert [stacks(play.to(tick)) for tick in (1, 2, 3)] == [
-        [("", 7), ("purse", 3)],
-        [("", 7), ("purse", 3)],
-        [("", 5), ("purse", 5)],
-    ]
-    assert [event["check"] for event in play.events("refused")] == ["destination"]
-
-
-@given(
-    st.lists(
-        st.tuples(
-            st.sampled_from(["actor", "simulation", "into", "forced"]),
-            st.integers(0, 30),
-            st.integers(0, 30) | st.sampled_from([0j, 1j, 9j]),
-            st.sampled_from([np.nan, 0, 1, 2, 7, 99]),
-        ),
-        max_size=30,
-    )
-)
-def test_any_sequence_of_moves_conserves_amounts_and_leaves_a_tree(moves):
-    made = store(
-        thing("a", type="box"),
-        thing("b", type="box", inside="a"),
-        thing("c", 1, type="chest", destination_constraint="few"),
-        thing("light", type="coin", amount=9),
-        thing("more", type="coin", amount=4, inside="b"),
-        thing("heavy", type="coin", amount=5, values={"mass": 2}),
-        rules=[rule("few", "amount < 3")],
-    )
-    simulation = Play(made).history.now
-    world = simulation.state.world
-    for way, what, where, amount in moves:
-        slots = np.arange(1, len(world)).tolist()
-        with np.errstate(all="ignore"):
-            attempt(
-                simulation.tick,
-                one_move(
-                    way,
-                    1,
-                    slots[what % len(slots)],
-                    where if isinstance(where, complex) else slots[where % len(slots)],
-                    amount,
-                ),
-                1,
-            )
-        coins, amounts, mass = (
-            world.stackable & world.exists,
-            world.values[c.AMOUNT].real,
-            world.values[world.codebook.field_index["mass"]].real,
-        )
-        assert (amounts[coins & (mass == 1)].sum(), amounts[coins & (mass == 2)].sum(), amounts[coins].min() >= 1) == (
-            13,
-            5,
-            True,
-        )
-        for slot in np.flatnonzero(world.is_entity):
-            path = [slot]
-            while (outer := int(world.values[c.CONTAINER, path[-1]].real)) != -1:
-                assert outer not in path and world.exists[outer] and world.domain[outer]
-                path.append(outer)
-            assert world.position[slot] == world.position[path[-1]]
-
-
-def test_a_porter_picks_up_carries_and_puts_in_the_best_shelf():
-    shelf = 'best(e.size for e in known where is_a(e, "box"))'
-    steps = [do("move_to"), do("move_thing"), do("move_to", place=shelf), do("move_thing", destination=shelf)]
-    made = store(
-        thing("book", 3),
-        thing("low", -4, type="box"),
-        thing("high", 0, 6, type="box", values={"size": 5}),
-        behaviors=[behavior("tidy", on="others", lock="time == 0", steps=steps)],
-    )
-    play = Play(made)
-    play.until("moved")
-    assert (play.to(play.history.tick + 5).place("book"), play.value("book", "container")) == (play.place("me"), "me")
-    assert (play.until("moved")["destination"], play.place("book")) == ("high", 6j)
-
-
-def test_what_is_in_a_closed_container_is_not_seen_nor_missed_until_it_opens():
-    scenario = {"events": [at(1, "chest", do("open_or_close"))], "knowledge": [do("entity", subject="known")]}
-    play = Play(
-        store(
-            thing("chest", 1, type="chest"),
-            thing("gem", inside="chest"),
-            thing("known", inside="chest"),
-            scenario=scenario,
-        )
-    ).to(9)
-    assert (play.belief("me", "gem")["status"], play.belief("me", "known")["missing"]) == ("unknown", False)
-    assert play.to(10).belief("me", "gem", "container")["believed"] == "chest"
-
-
-def test_a_formula_answers_from_beliefs_and_a_refusal_corrects_them():
-    stow = behavior(
-        "stow",
-        on="others",
-        lock="can_move(best(1 for e in contents(self)), target)",
-        steps=[do("move_thing", thing="best(1 for e in contents(self))", destination="target")],
-        retry_delay=0,
-    )
-    entities = [
-        thing("load", inside="me"),
-        thing("crate", 1, type="box", destination_constraint="one"),
-        thing("junk", inside="crate"),
-    ]
-    scenario = {"knowledge": [do("entity", subject="crate")]}
-    play = Play(
-        store(
-            *entities,
-            behaviors=[stow],
-            rules=[rule("one", "count(e for e in contents(destination)) < 1", "Full.")],
-            mind={"sight": None, "reach": 2},
-            scenario=scenario,
-        )
-    )
-    assert (play.winner(), play.of()["had_it_known"]["winner"]) == (("stow", "crate"), None)
-    assert "It does not know of junk." in play.of()["had_it_known"]["text"]
-    assert [(event["reason"], event["message"]) for event in play.to(9).events("failed")] == [("refused", "Full.")]
-    assert (play.winner(), play.belief("me", "junk", "container")["believed"]) == (None, "crate")
-
-
-def test_of_two_who_grab_one_thing_one_gets_it():
-    grab = behavior("grab", "target.radius > 0", on="others", lock="time == 0", steps=[do("move_thing")])
-    play = Play(store({**ME, "id": "you"}, thing("prize", 1), behaviors=[grab])).to(2)
-    assert (len(play.events("moved")), [event["check"] for event in play.events("refused")]) == (1, ["reach_thing"])
-
-
-def test_a_garrison_cannot_walk_and_is_let_out_when_its_building_falls():
-    enter = behavior(
-        "enter", on="others", lock="time == 0", steps=[do("move_thing", thing="self", destination="target")]
-    )
-    march = behavior("march", 0.1, steps=[do("move_to", place="point(20, 0)")], retry_delay=0.5)
-    play = Play(
-        store(
-            thing("tower", 1, type="box"),
-            behaviors=[enter, march],
-            scenario={"events": [at(1, "tower", do("destroy"))]},
-        )
-    )
-    assert (
-        play.to(9).place(),
-        play.value("me", "container"),
-        "inside something" in play.events("failed")[0]["message"],
-    ) == (1, "tower", True)
-    assert (play.to(20).value("me", "container"), play.place().real > 2) == (None, True)
-
-
-@pytest.mark.parametrize("speed", [2, 200])
-@pytest.mark.parametrize(("mass", "gets_through"), [(1, True), (9, False)])
-def test_a_zone_refuses_entry(mass, gets_through, speed):
-    walk = behavior("walk", steps=[do("move_to", place="point(9, 0)"), FOREVER])
-    bridge = thing("bridge", 5, type="zone", radius=1, destination_constraint="light")
-    options = {
-        "types": [{"id": "zone", "form": "zone"}],
-        "rules": [rule("light", "thing.mass < 5", "Too heavy.")],
-        "mind": {"speed": speed},
-    }
-    play = Play(store(bridge, behaviors=[walk], me={**ME, "values": {"mass": mass}}, **options)).to(50)
-    assert (play.place().real > 4, bool(play.events("refused", check="destination", message="Too heavy."))) == (
-        gets_through,
-        not gets_through,
-    )
 
 
 def test_the_tester_shows_every_check_with_its_values_and_leaves_no_trace():
