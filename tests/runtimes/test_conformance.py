@@ -100,3 +100,9 @@ def test_think_in_csharp_allocates_nothing_once_warm(checker, tmp_path, seed):
     output = run("mono", checker, tmp_path / "vectors.jsonl").stdout
     with_breakdown, without = map(int, re.findall(r"last allocated on tick (\d+)", output))
     assert without < 20 < with_breakdown
+
+
+@pytest.mark.parametrize(("name", "ticks"), [("heist", 40), ("zombies", 130)])
+def test_think_in_csharp_allocates_nothing_for_a_late_first_use_or_a_spawned_agent(checker, tmp_path, name, ticks):
+    (tmp_path / "vectors.jsonl").write_text(example_vectors(name, None, ticks), encoding="utf-8")
+    assert run("mono", checker, tmp_path / "vectors.jsonl").stdout.strip().endswith("last allocated on tick 0")

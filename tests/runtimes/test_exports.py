@@ -7,7 +7,7 @@ import pytest
 from mindbench_runtime import Config, ConfigError, Runtime
 
 from model.formats.config import build_config
-from model.formats.export import RUNTIME_SOURCES
+from model.formats.export import RUNTIME_SOURCES, runtime_files
 from model.formats.schemas import config_schema
 from projects import open_project
 from tests.app.test_cli import mindbench
@@ -121,3 +121,28 @@ def test_csharp_names_what_the_game_lacks_and_passes_a_report_on(compile_csharp,
     lines = run("mono", compile_csharp(tmp_path / "p.exe", tmp_path / "Program.cs", *sources), cwd=tmp_path).stdout
     assert "host function 'mood', the query 'line_of_sight'" in lines
     assert lines.splitlines()[1:] == ["4 NaN", "NaN NaN"]
+
+
+FORGETFUL = """
+using System; using System.IO; using Mindbench;
+class Program { static void Main() {
+    var runtime = new Runtime(Config.Load(File.ReadAllText("heist.json")));
+    Subject guard = runtime.Add("guard", "guard", "guard");
+    long allocated = 0;
+    for (int tick = 0; tick < 30; tick++) {
+        runtime.Forget(guard);
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        runtime.Think();
+        allocated = GC.GetAllocatedBytesForCurrentThread() - before;
+        runtime.NextTick();
+    }
+    Console.WriteLine(allocated);
+} }
+"""
+
+
+def test_csharp_allocates_nothing_for_an_agent_that_forgot_everything(compile_csharp, tmp_path):
+    (tmp_path / "Program.cs").write_text(FORGETFUL, encoding="utf-8")
+    (tmp_path / "heist.json").write_text(json.dumps(build_config(HEIST, ["guard"])), encoding="utf-8")
+    program = compile_csharp(tmp_path / "p.exe", tmp_path / "Program.cs", *runtime_files("csharp"))
+    assert run("mono", program, cwd=tmp_path).stdout.strip() == "0"

@@ -11,7 +11,7 @@ namespace Mindbench
     {
         public const int MostVariables = 12;
         public readonly int[] Variables = new int[MostVariables];
-        public State State;
+        public readonly State State;
         public Subject Me;
         public View View;
         public int Depth;
@@ -19,11 +19,13 @@ namespace Mindbench
         public bool UsesDefaults;
         readonly List<int> known = new List<int>(64);
         Subject keeper;
-        Field[] fields;
+        readonly Field[] fields;
+
+        public Frame(State state) { State = state; fields = state.Config.Names.Fields; }
 
         public static Frame Of(State state, Subject me, int target, View view = View.Usual)
         {
-            Frame frame = state.SpareFrames.Count > 0 ? state.SpareFrames.Pop() : new Frame { State = state, fields = state.Config.Names.Fields };
+            Frame frame = state.SpareFrames.Count > 0 ? state.SpareFrames.Pop() : new Frame(state);
             frame.View = view != View.Usual ? view : me.Index > 0 && me.Index < state.FirstEntity ? View.Command : me.HasMemory ? View.Beliefs : View.Truth;
             frame.Me = me;
             frame.keeper = state.At(me.ThinksWith);

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 
 namespace Mindbench
@@ -13,7 +14,15 @@ namespace Mindbench
         /// <summary>Such a fact lasts as long as anything else is known of its subject, and no longer.</summary>
         static bool IsRider(int field) => field == Field.Type || field == Field.Missing || field == Field.Gone;
 
-        public static Fact[] RowOf(Subject knower, int subject) => knower.Row(subject) ?? (knower.Memory[subject] = new Fact[knower.Values.Length]);
+        public static Fact[] RowOf(Subject knower, int subject) => knower.Row(subject) ?? (knower.Memory[subject] = EmptyRow(knower, subject));
+
+        static Fact[] EmptyRow(Subject knower, int subject)
+        {
+            if (subject != knower.Index) return new Fact[knower.Values.Length];
+            knower.OwnRow = knower.OwnRow ?? new Fact[knower.Values.Length];
+            Array.Clear(knower.OwnRow, 0, knower.OwnRow.Length);
+            return knower.OwnRow;
+        }
 
         /// <summary>The order is total, which makes merging commutative, associative and idempotent.</summary>
         static bool Outranks(Fact offered, Fact held, bool isSurest)
@@ -69,15 +78,15 @@ namespace Mindbench
             using (Frame frame = Frame.Of(state, knower, knower.Index, View.Beliefs))
                 for (int at = 0; at < knower.Memory.Count; at++)
                 {
-                    Subject subject = state.Subjects[frame.Variables[1] = knower.Memory.Keys[at]];
+                    Subject subject = state.Subjects[frame.Variables[1] = knower.Remembered[at]];
                     Formula rule = state.Config.Knowledge[state.Config.TypeOf(subject.Type).Knowledge].ForgetWhen;
-                    bool isContact = subject.Index >= state.FirstEntity && SeenAt(knower.Memory.Values[at]) < state.Tick;
+                    bool isContact = subject.Index >= state.FirstEntity && SeenAt(knower.Rows[at]) < state.Tick;
                     if (subject.Expires <= state.Tick || (rule != null && isContact && rule.Holds(frame))) unwanted.Add(subject.Index);
                 }
             foreach (int subject in unwanted) knower.Memory.Remove(subject);
             state.Indexes.Return(unwanted);
             for (int at = knower.Memory.Count - 1; at >= 0; at--)
-                if (!DropExpired(state, state.Subjects[knower.Memory.Keys[at]], knower.Memory.Values[at])) knower.Memory.RemoveAt(at);
+                if (!DropExpired(state, state.Subjects[knower.Remembered[at]], knower.Rows[at])) knower.Memory.RemoveAt(at);
         }
     }
 }

@@ -7,6 +7,7 @@ namespace Mindbench
     sealed class Pool<T>
     {
         readonly Stack<List<T>> spare = new Stack<List<T>>();
+        public Pool() { while (spare.Count < State.Spares) spare.Push(new List<T>(64)); }
         public List<T> Take() => spare.Count > 0 ? spare.Pop() : new List<T>(64);
         public void Return(List<T> list) { list.Clear(); spare.Push(list); }
     }
@@ -71,6 +72,11 @@ namespace Mindbench
         internal int Plan = Names.None, Expires = Names.Forever, CalmSince;
         /// <summary>What it believes, by subject and then by field.</summary>
         internal readonly SortedList<int, Fact[]> Memory = new SortedList<int, Fact[]>();
+        /// <summary>Fetched once, because a sorted list allocates these views on first use.</summary>
+        internal readonly IList<int> Remembered;
+        internal readonly IList<Fact[]> Rows;
+        /// <summary>Its row about itself, kept to be used again after it forgets everything.</summary>
+        internal Fact[] OwnRow;
         internal readonly List<Delay> Delays = new List<Delay>(8);
         internal readonly int[] Solos = new int[2];
         internal Doing[] Doings;
@@ -82,6 +88,8 @@ namespace Mindbench
         {
             Id = id;
             Index = index;
+            Remembered = Memory.Keys;
+            Rows = Memory.Values;
             Salt = state.Chance.SaltOf(id);
             Values = Array.ConvertAll(state.Config.Names.Fields, field => Value.Unknown);
             Wipe(state.Config);
@@ -120,6 +128,8 @@ namespace Mindbench
     /// <summary>Everything that changes during a game.</summary>
     sealed class State
     {
+        /// <summary>How many of each temporary thing are made up front, since a formula may first need one late in a game.</summary>
+        public const int Spares = 4;
         public readonly Config Config;
         public readonly Game Game;
         public readonly HostFunction[] Hosts;
@@ -150,6 +160,7 @@ namespace Mindbench
             Hosts = hosts;
             TickLength = tickLength;
             Chance = new Chance(seed);
+            while (SpareFrames.Count < Spares) SpareFrames.Push(new Frame(this));
             FirstEntity = config.FactionPlans.Length + 1;
             Lifetimes = Array.ConvertAll(config.Knowledge, kind => double.IsNaN(kind.MaxAge) ? Names.Forever : Math.Max(1, Ticks(kind.MaxAge)));
             Stances = new int[FirstEntity, FirstEntity];
