@@ -1,6 +1,7 @@
 """What could be typed next in a formula, and the kind of each word that is already there."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -28,9 +29,14 @@ class Completion:
     detail: str = ""
 
 
+def _unmarked(text: str) -> str:
+    """Hindi, Thai and many other scripts write vowels as marks, which \\w leaves out. A letter stands in for each."""
+    return "".join("ª" if unicodedata.category(each)[0] == "M" else each for each in text)
+
+
 def words_of(text: str) -> Iterator[tuple[str, int, int]]:
     """Kind, start and end. It copes with a formula that does not parse."""
-    for match in _WORDS.finditer(text):
+    for match in _WORDS.finditer(_unmarked(text)):
         yield "keyword" if match.group() in KEYWORDS else str(match.lastgroup), match.start(), match.end()
 
 
@@ -55,10 +61,13 @@ def completions(before: str, vocabulary: Vocabulary, scope: Scope) -> tuple[int,
 
 def _type_before(text: str, vocabulary: Vocabulary, scope: Scope) -> str:
     """Of the chain of names or the simple call that the text ends with."""
-    chain = re.search(r"[^\W\d][\w.]*(\([^()]*\))?$", text.rstrip())
-    if chain and re.search(rf"for\s+{re.escape(chain.group())}\s+in\s+factions", text):
+    found = re.search(r"[^\W\d][\w.]*(\([^()]*\))?$", _unmarked(text.rstrip()))
+    if not found:
+        return "broken"
+    chain = text[found.start() : found.end()]
+    if re.search(rf"for\s+{re.escape(chain)}\s+in\s+factions", text):
         return t.FACTION
-    return check(chain.group(), vocabulary, replace(scope, result=t.ANYTHING)).node.type if chain else "broken"
+    return check(chain, vocabulary, replace(scope, result=t.ANYTHING)).node.type
 
 
 def _fields(before: str, vocabulary: Vocabulary, scope: Scope) -> list[Completion]:
@@ -72,7 +81,7 @@ def _fields(before: str, vocabulary: Vocabulary, scope: Scope) -> list[Completio
 
 
 def _names(before: str, vocabulary: Vocabulary, scope: Scope) -> list[Completion]:
-    compared, call = re.search(r"(.*)[=!]=\s*$", before, re.DOTALL), re.search(r"(\w+)\([^()]*$", before)
+    compared, call = re.search(r"(.*)[=!]=\s*$", before, re.DOTALL), re.search(r"(\w+)\([^()]*$", _unmarked(before))
     takes = FUNCTIONS[call[1]].takes if call and call[1] in FUNCTIONS else ()
     hinted = (
         (_type_before(compared[1], vocabulary, scope),) if compared else takes if before.strip() else (scope.result,)
@@ -82,7 +91,8 @@ def _names(before: str, vocabulary: Vocabulary, scope: Scope) -> list[Completion
 
 
 def _terms(before: str, vocabulary: Vocabulary, scope: Scope) -> list[Completion]:
-    names = [*scope.variables, *dict(scope.parameters), *re.findall(r"for\s+(\w+)", before), "faction", "world", "time"]
+    bound = [before[slice(*each.span(1))] for each in re.finditer(r"for\s+(\w+)", _unmarked(before))]
+    names = [*scope.variables, *dict(scope.parameters), *bound, "faction", "world", "time"]
     calls = [Completion(f"{name}(", f"{usage}: {summary}") for name, (usage, summary) in sorted(_CALLS.items())]
     hosts = [Completion(f"{name}(", "a host function") for name in vocabulary.hosts]
     return [*map(Completion, names), *hosts, *calls, *map(Completion, [*sorted(KEYWORDS), "known", "factions"])]
