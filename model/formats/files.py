@@ -5,6 +5,7 @@ import contextlib
 import os
 import re
 import shutil
+import time
 import uuid
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from model.errors import MindbenchError
 
 MAX_FILE_BYTES = 100 * 2**20
 _CONFLICT = re.compile(r"^(<{7}|={7}|>{7})( |\r?$)", re.MULTILINE)
+_DRAFTS = f".mindbench-{'[0-9a-f]' * 12}.tmp"
+_ABANDONED_AFTER_SECONDS = 3600
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -91,6 +94,15 @@ def check_writable(path: Path) -> None:
         raise FileError(path, f"It cannot be written: {error.strerror or error}.") from None
 
 
+def _clear_abandoned_drafts(folder: Path) -> None:
+    """A kill in mid-save leaves its draft. A recent one may belong to a save that another process is making."""
+    with contextlib.suppress(OSError):
+        for draft in folder.glob(_DRAFTS):
+            with contextlib.suppress(OSError):
+                if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                    draft.unlink()
+
+
 def write_text(path: Path, text: str) -> None:
     """Replaces a file in one step, so that it is at all times either the old one or the new one."""
     destination = Path(os.path.realpath(path))
@@ -103,6 +115,7 @@ def write_text(path: Path, text: str) -> None:
             return
         if destination.exists() and not os.access(destination, os.W_OK):
             raise FileError(path, "It cannot be written: the file is read-only.")
+        _clear_abandoned_drafts(destination.parent)
         with draft.open("x", encoding="utf-8", newline="\n") as file:
             file.write(text)
             file.flush()

@@ -170,6 +170,16 @@ def test_a_save_that_fails_leaves_the_old_file_whole_and_no_litter(tmp_path, mon
     assert [(path.name, load(path)) for path in tmp_path.iterdir()] == [("p.json", PROJECT)]
 
 
+def test_a_save_clears_the_drafts_that_a_kill_left_long_ago_and_nothing_else(tmp_path):
+    abandoned, in_use, foreign = ".mindbench-0123456789ab.tmp", ".mindbench-ba9876543210.tmp", ".mindbench-mine.tmp"
+    for name in (abandoned, in_use, foreign):
+        (tmp_path / name).write_text("{", encoding="utf-8")
+    for name in (abandoned, foreign):
+        os.utime(tmp_path / name, (1e9, 1e9))
+    save(PROJECT, tmp_path / "p.json")
+    assert {path.name for path in tmp_path.iterdir()} == {in_use, foreign, "p.json"}
+
+
 def test_a_config_holds_trees_with_arguments_filled_in_and_no_scenarios():
     config = build_config(PROJECT)
     formula = config["behaviors"][0]["considerations"][0]["formula"]
