@@ -1,6 +1,7 @@
 """Opening and saving NAME.mindbench.json."""
 
 from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -16,6 +17,8 @@ from model.schema.specs import specs_of
 
 SUFFIX = ".mindbench.json"
 _PROSE = frozenset({"name", "notes", "payload", "text", "message", "failure_message"})
+_TRIAL_LENGTHS = (2_000, 30_000)
+"""Each is above every limit on the length of a list, so that cutting one short hides no such fault."""
 _EXPECTED = {
     "float_type": "a number",
     "finite_number": "a finite number",
@@ -60,11 +63,26 @@ def loads(text: str, path: Path | str = "The project") -> Project:
         raise json_text.fault_at(path, text, json_text.offset_of(text, ["format"]), message)
     _compose_references(data)
     try:
-        return Project.model_validate({**data, "format": FORMAT})
+        return _validated(data)
     except ValidationError as error:
         where, message = _first_fault(error, data)
         place = ".".join(f"{step!s:.60}" for step in where)
         raise json_text.fault_at(path, text, json_text.offset_of(text, where), f"{place}: {message}") from None
+
+
+def _validated(data: dict[str, Any]) -> Project:
+    """Pydantic gathers every fault, which takes seconds for a flood of them. So long lists are tried in part."""
+    for most in _TRIAL_LENGTHS:
+        if (start := _abridged(data, most)) == data:
+            break
+        Project.model_validate({**start, "format": FORMAT})
+    return Project.model_validate({**data, "format": FORMAT})
+
+
+def _abridged(value: Any, most: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _abridged(member, most) for key, member in islice(value.items(), most)}
+    return [_abridged(member, most) for member in value[:most]] if isinstance(value, list) else value
 
 
 def _compose_references(data: dict[str, Any]) -> None:

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from model.analysis.problems import find_problems
+from model.formats import project_file
 from model.formats.curvature.importer import import_curvature
 from model.formats.files import FileError
 from model.formats.project_file import load, save
@@ -78,6 +79,31 @@ def test_a_curvature_file_past_a_limit_is_refused(text, words, tmp_path):
     (tmp_path / "p").write_text(text, encoding="utf-8")
     with pytest.raises(FileError, match=words):
         import_curvature(tmp_path / "p")
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"behaviors": [{"x": 1}] * 100_000}, r"behaviors\.0\.x: There is no such field"),
+        ({"keys": numbered(3000) + [0] * 100_000}, r"keys\.3000: This must be an object"),
+        ({"types": numbered(1, values={f"n{number}": {} for number in range(100_000)})}, r"values\.n0: This must"),
+    ],
+    ids=["list", "late in a list", "map"],
+)
+def test_a_flood_of_faults_is_refused_without_gathering_them_all(fields, words, monkeypatch):
+    gathered, first_fault = [], project_file._first_fault
+    monkeypatch.setattr(
+        project_file,
+        "_first_fault",
+        lambda error, data: gathered.append(error.error_count()) or first_fault(error, data),
+    )
+    with pytest.raises(FileError, match=words):
+        project_file.loads(json.dumps({"format": 1, **fields}))
+    assert gathered[0] < 40_000
+
+
+def test_a_long_list_is_read_to_its_end():
+    assert len(project_file.loads(json.dumps({"format": 1, "keys": numbered(3000)})).keys) == 3000
 
 
 def test_a_project_too_large_to_open_again_does_not_replace_its_file(tmp_path):
