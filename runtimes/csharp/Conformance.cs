@@ -25,7 +25,7 @@ sealed class Replay : Game
     readonly double ticks;
     readonly Stopwatch thinking = new Stopwatch();
     ILookup<string, List<object>> answers;
-    List<Event> events = new List<Event>();
+    List<MindEvent> events = new List<MindEvent>();
     bool isThinking;
     long checks, decisions, allocated, lastAllocatingTick;
 

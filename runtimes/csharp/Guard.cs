@@ -22,7 +22,7 @@ static class Guard
             runtime.Set(thief, "position", there);
             if (here.DistanceTo(there) < 10) runtime.Observe(guard, thief, confidence: 0.9);
 
-            foreach (Event news in runtime.Think())
+            foreach (MindEvent news in runtime.Think())
             {
                 if (news.Kind == EventKind.Started || news.Kind == EventKind.Fired)
                     Console.WriteLine($"{tick} {news.Kind.ToString().ToLowerInvariant()} {news.Name} {news.Target.Id}");

@@ -94,6 +94,14 @@ def test_python_passes_a_report_on_and_drops_one_that_is_too_old():
     assert beliefs == [(3, 4), None, None, None]
 
 
+def test_python_keeps_nothing_of_an_entity_that_it_refused():
+    runtime = Runtime(Config(build_config(HEIST, ["guard"])))
+    with pytest.raises(ValueError, match="gaurds"):
+        runtime.add("guard", "guard", "guard", faction="gaurds")
+    assert runtime.think() == []
+    runtime.add("guard", "guard", "guard", faction="guards")
+
+
 PROGRAM = """
 using System; using System.IO; using Mindbench;
 class Program { static void Main() {
@@ -109,6 +117,8 @@ class Program { static void Main() {
         Console.WriteLine($"{runtime.Believed(each, thief, "position").Y} {runtime.Believed(each, scout, "radius").X}");
         runtime.NextTick();
     }
+    Subject placed = runtime.Add("placed", "guard", "guard", position: new Value(5, 6));
+    Console.WriteLine($"{runtime.Believed(placed, placed, "position").X} {runtime.Believed(placed, placed, "home").Y}");
 } }
 """
 
@@ -120,7 +130,7 @@ def test_csharp_names_what_the_game_lacks_and_passes_a_report_on(compile_csharp,
     sources = (RUNTIME_SOURCES / "csharp/MindbenchRuntime").glob("*.cs")
     lines = run("mono", compile_csharp(tmp_path / "p.exe", tmp_path / "Program.cs", *sources), cwd=tmp_path).stdout
     assert "host function 'mood', the query 'line_of_sight'" in lines
-    assert lines.splitlines()[1:] == ["4 NaN", "NaN NaN"]
+    assert lines.splitlines()[1:] == ["4 NaN", "NaN NaN", "5 6"]
 
 
 FORGETFUL = """
@@ -146,3 +156,18 @@ def test_csharp_allocates_nothing_for_an_agent_that_forgot_everything(compile_cs
     (tmp_path / "heist.json").write_text(json.dumps(build_config(HEIST, ["guard"])), encoding="utf-8")
     program = compile_csharp(tmp_path / "p.exe", tmp_path / "Program.cs", *runtime_files("csharp"))
     assert run("mono", program, cwd=tmp_path).stdout.strip() == "0"
+
+
+BESIDE_AN_ENGINE = """
+using Engine; using Mindbench;
+namespace Engine { class Event {} class Key {} class Curve {} class Lock {} class JsonReader {} }
+class Program { static void Main() {
+    System.Console.WriteLine(new object[] { new Event(), new Key(), new Curve(), new Lock(), new JsonReader() });
+    System.Console.WriteLine(new MindEvent());
+} }
+"""
+
+
+def test_csharp_leaves_free_the_names_that_unity_godot_and_dotnet_use(compile_csharp, tmp_path):
+    (tmp_path / "Program.cs").write_text(BESIDE_AN_ENGINE, encoding="utf-8")
+    compile_csharp(tmp_path / "p.exe", tmp_path / "Program.cs", *runtime_files("csharp"))

@@ -15,7 +15,7 @@ namespace Mindbench
         internal readonly int RecheckLimit, Contacts;
         internal readonly string[] Queries, PhaseIds;
         internal readonly Knowledge[] Knowledge;
-        internal readonly Key[] Keys;
+        internal readonly KeyRules[] Keys;
         internal readonly Behavior[] Behaviors;
         internal readonly Condition[][] Constraints;
         internal readonly Request[] Requests;
@@ -56,7 +56,7 @@ namespace Mindbench
             Contacts = new Part("contacts", "knowledge_types").Among(names.Of["knowledge"]);
             types = new Part[] { null }.Concat(root["types"].Items).Select(item => new EntityType(item, this)).ToArray();
             Defaults = Values(root["default_values"]);
-            Keys = root["keys"].Each(item => new Key
+            Keys = root["keys"].Each(item => new KeyRules
             {
                 Lifetime = item["lifetime"].OneOf("one_cycle", "timed", "until_taken"),
                 Duration = item["duration"].Number, Attractiveness = item["attractiveness"].Number,

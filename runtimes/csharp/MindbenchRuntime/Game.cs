@@ -30,7 +30,8 @@ namespace Mindbench
 
     public enum EventKind { Started, Stopped, Fired, Stalled, Emergency, Phase, Recovered, Resigned, Answered }
 
-    public struct Event
+    /// <summary>Not named Event, which would be ambiguous in any script that uses UnityEngine.</summary>
+    public struct MindEvent
     {
         public EventKind Kind;
         public Subject Agent, Target;

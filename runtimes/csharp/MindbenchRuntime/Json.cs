@@ -22,7 +22,7 @@ namespace Mindbench
         public Part(object data, string place = "") { Data = data; this.place = place; }
 
         /// <summary>Throws FormatException.</summary>
-        public static Part Parse(string text) => new Part(new JsonReader(text).Whole());
+        public static Part Parse(string text) => new Part(new PartReader(text).Whole());
 
         public ConfigException Fault(string trouble) =>
             new ConfigException($"The config is damaged: {(place == "" ? "its top level" : place)} {trouble}.");
@@ -70,13 +70,13 @@ namespace Mindbench
         public string OneOf(params string[] words) => words[Among(words)];
     }
 
-    sealed class JsonReader
+    sealed class PartReader
     {
         const int Deepest = 400;
         readonly string text;
         int at;
 
-        public JsonReader(string text) { this.text = text.TrimStart('\uFEFF'); }
+        public PartReader(string text) { this.text = text.TrimStart('\uFEFF'); }
 
         public object Whole()
         {

@@ -41,14 +41,14 @@ namespace Mindbench
     sealed class Consideration
     {
         public readonly Formula Formula;
-        public readonly Curve Curve;
+        public readonly ResponseCurve Curve;
         public readonly double Fallback, Low, High;
         public readonly bool ReadsTarget, Wraps, Clamps;
 
         public Consideration(Part part, Names names)
         {
             Formula = new Formula(part["formula"], names);
-            Curve = new Curve(part["curve"]);
+            Curve = new ResponseCurve(part["curve"]);
             Fallback = part["fallback"].NumberOrNaN;
             Low = part["low"].Number;
             High = part["high"].Number;
@@ -58,9 +58,9 @@ namespace Mindbench
         }
     }
 
-    sealed class Lock { public Formula Condition; public bool IsOnlyToStart; public double Attractiveness; public int[] Keys; }
+    sealed class BehaviorLock { public Formula Condition; public bool IsOnlyToStart; public double Attractiveness; public int[] Keys; }
     sealed class Layer { public string Finish; public double Patience; public int[] Children; }
-    sealed class Key { public string Lifetime; public double Duration, Attractiveness; }
+    sealed class KeyRules { public string Lifetime; public double Duration, Attractiveness; }
     sealed class Knowledge { public double MaxAge, HalfLife, Default; public bool KeepsSurest; public Formula ForgetWhen; }
     sealed class Condition { public Formula Formula; public string Message; public bool NeedsMover; }
     sealed class Routine { public Formula Every; public bool OnEntry; public EffectPlan[] Effects; }
@@ -97,7 +97,7 @@ namespace Mindbench
         internal readonly double Weight, Rank, RetryDelay, Cooldown;
         internal readonly Consideration[] Considerations;
         internal readonly int[] CheapestFirst;
-        internal readonly Lock[] Locks;
+        internal readonly BehaviorLock[] Locks;
         internal readonly Layer[] Layers;
         internal readonly EffectPlan[] Effects;
 
@@ -121,7 +121,7 @@ namespace Mindbench
             CheapestFirst = part["cheapest_first"].AllAmong(part["considerations"].Ids);
             if (!CheapestFirst.OrderBy(place => place).SequenceEqual(Enumerable.Range(0, Considerations.Length)))
                 throw part["cheapest_first"].Fault("does not name each consideration once");
-            Locks = part["locks"].Each(item => new Lock
+            Locks = part["locks"].Each(item => new BehaviorLock
             {
                 Condition = Formula.Optional(item["condition"], names), Keys = item["keys"].AllAmong(names.Of["key"]),
                 IsOnlyToStart = item["needed_to"].OneOf("start", "start_and_go_on") == "start", Attractiveness = item["attractiveness"].Number,

@@ -88,10 +88,10 @@ namespace Mindbench
 
         /// <summary>
         /// An entity starts with its type's values. Earlier entities win ties. A noise or a flare has the tick on which it
-        /// expires. Fittings override the type's domain and constraints.
+        /// expires. Fittings override the type's domain and constraints. The position is also its home.
         /// </summary>
         public Subject Add(string id, string type = null, string archetype = null, string faction = null, int? expires = null,
-            IDictionary<string, string> fittings = null)
+            IDictionary<string, string> fittings = null, Value? position = null)
         {
             Value typeValue = ValueOf("type", type), side = ValueOf("faction", faction);
             EntityType kind = Config.TypeOf(typeValue.Index);
@@ -99,19 +99,25 @@ namespace Mindbench
             fittings = fittings ?? new Dictionary<string, string>();
             int domain = fittings.ContainsKey("domain") ? Array.IndexOf(Names.Domains, fittings["domain"]) : (int)kind.Domain;
             if (domain < 0) throw new ArgumentException($"'{fittings["domain"]}' is not one of: {string.Join(", ", Names.Domains)}.");
+            int[] constraints = Names.Constraints.Select((name, at) =>
+                fittings.ContainsKey(name) ? ValueOf("constraint", fittings[name]).Index : kind.Constraints[at]).ToArray();
             Subject subject = Create(id, "entity", kind.Values);
             subject.Archetype = mind;
             subject.Follow(mind?.Plan ?? Names.None, Config);
             subject.Expires = expires ?? Names.Forever;
             subject.Domain = (Domain)domain;
-            subject.Constraints = Names.Constraints.Select((name, at) =>
-                fittings.ContainsKey(name) ? ValueOf("constraint", fittings[name]).Index : kind.Constraints[at]).ToArray();
+            subject.Constraints = constraints;
             Value[] builtIn =
             {
                 true, Value.Unknown, 0, kind.Radius, typeValue, side, Names.None, Names.None, 1,
                 subject.Domain == Domain.ClosedContainer, Value.Unknown, false, false, false,
             };
             builtIn.CopyTo(subject.Values, 0);
+            if (position != null)
+            {
+                Set(subject, "position", position.Value);
+                Set(subject, "home", position.Value);
+            }
             if (faction != null) TakePart(faction);
             Memory.KnowSelf(State, subject);
             return subject;
@@ -240,7 +246,7 @@ namespace Mindbench
         /// Forgets, answers requests, runs detectors and phases, and lets every agent that is due decide. The list is the
         /// runtime's own, and is filled again by the next call.
         /// </summary>
-        public List<Event> Think()
+        public List<MindEvent> Think()
         {
             if (State.HasDecided) throw new InvalidOperationException("The agents have already thought on this tick. Call NextTick first.");
             State.Events.Clear();

@@ -76,7 +76,7 @@ namespace Mindbench
             foreach (Delay delay in me.Delays)
                 scored.Bar(delay.Kind, !isRunning && delay.Behavior == behavior.Index && delay.Target == target && delay.Until > state.Tick);
             double attraction = 0;
-            foreach (Lock each in behavior.Locks)
+            foreach (BehaviorLock each in behavior.Locks)
             {
                 if (hurries && !scored.IsEligible) return scored;
                 if (each.Condition == null || each.Condition.Holds(frame)) attraction += each.Attractiveness + AttractionOfKeys(each);
@@ -103,7 +103,7 @@ namespace Mindbench
             return scored;
         }
 
-        double AttractionOfKeys(Lock opened)
+        double AttractionOfKeys(BehaviorLock opened)
         {
             double total = 0;
             foreach (int key in opened.Keys)

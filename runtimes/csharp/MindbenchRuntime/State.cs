@@ -143,7 +143,7 @@ namespace Mindbench
         public readonly double[,] Tribute;
         public readonly List<Subject> Subjects = new List<Subject>();
         public readonly List<int> Factions = new List<int>();
-        public readonly List<Event> Events = new List<Event>(256);
+        public readonly List<MindEvent> Events = new List<MindEvent>(256);
         public readonly List<Context> Breakdown = new List<Context>();
         public readonly List<Effect> KeysForOthers = new List<Effect>(16);
         public readonly Pool<Value> Values = new Pool<Value>();
@@ -187,11 +187,11 @@ namespace Mindbench
         public Subject At(int index) => index == Names.None ? null : Subjects[index];
 
         public void Note(EventKind kind, Subject agent, string name = null, int target = Names.None, string detail = null) =>
-            Events.Add(new Event { Kind = kind, Agent = agent, Name = name, Target = At(target), Detail = detail });
+            Events.Add(new MindEvent { Kind = kind, Agent = agent, Name = name, Target = At(target), Detail = detail });
 
         public void GiveKey(Subject agent, int key, int firstTick, Cycle cycle, bool lastsThroughRun)
         {
-            Key declared = Config.Keys[key];
+            KeyRules declared = Config.Keys[key];
             if (declared.Lifetime != "one_cycle")
                 agent.Keys[key].Until = declared.Lifetime == "timed" ? firstTick + Math.Max(1, Ticks(declared.Duration)) : Names.Forever;
             else if (lastsThroughRun) agent.Keys[key].ThroughRun |= 1 << (int)cycle;

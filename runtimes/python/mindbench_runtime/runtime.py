@@ -100,18 +100,23 @@ class Runtime:
         config, fittings = self.config, fittings or {}
         kind = config.types[NONE if type is None else config.code("type", type)]
         mind = None if archetype is None else config.archetypes[config.code("archetype", archetype)]
-        subject = self._create(entity, "entity", kind.values)
-        subject.archetype, subject.plan = mind, mind.plan if mind else NONE
-        subject.expires = FOREVER if expires is None else expires
-        subject.domain = _choice(fittings.get("domain") or DOMAINS[kind.domain], DOMAINS)
-        subject.constraints = [
+        domain = _choice(fittings.get("domain") or DOMAINS[kind.domain], DOMAINS)
+        constraints = [
             int(self.state.encode("constraint", fittings[name])) if name in fittings else inherited
             for name, inherited in zip(CONSTRAINTS, kind.constraints, strict=True)
         ]
+        subject = self._create(entity, "entity", kind.values)
+        subject.archetype, subject.plan = mind, mind.plan if mind else NONE
+        subject.expires = FOREVER if expires is None else expires
+        subject.domain, subject.constraints = domain, constraints
         usual: dict[str, Any] = {"seen": True, "heading": 0, "radius": kind.radius, "type": type, "amount": 1}
         usual |= {"closed": DOMAINS[subject.domain] == "closed_container", "home": values.get("position")}
         usual |= dict.fromkeys(("faction", "reserved_by", "container"))
-        self.set(entity, **{**usual, **dict.fromkeys(("stationed", "missing", "gone"), False), **values})
+        try:
+            self.set(entity, **{**usual, **dict.fromkeys(("stationed", "missing", "gone"), False), **values})
+        except (TypeError, ValueError):
+            self.discard(entity)
+            raise
         if subject.faction != NONE:
             self.state.subjects[subject.faction].takes_part = True
 

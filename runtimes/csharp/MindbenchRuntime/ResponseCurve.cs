@@ -4,7 +4,7 @@ using System.Linq;
 namespace Mindbench
 {
     /// <summary>From a normalized input to a response between 0 and 1.</summary>
-    sealed class Curve
+    sealed class ResponseCurve
     {
         enum Shape { Linear, Polynomial, Logistic, Logit, Normal, Sine, Step, Points }
         static readonly string[] Shapes = { "linear", "polynomial", "logistic", "logit", "normal", "sine", "step", "points" };
@@ -13,7 +13,7 @@ namespace Mindbench
         readonly double slope, exponent, right, up, atInfinity, threshold, below, above;
         readonly double[] xs, ys, slopes;
 
-        public Curve(Part part)
+        public ResponseCurve(Part part)
         {
             shape = (Shape)part["kind"].Among(Shapes);
             if (shape == Shape.Step)
