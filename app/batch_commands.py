@@ -14,12 +14,11 @@ from app.options import (
     ProjectArgument,
     ScenarioOption,
     TicksOption,
+    check_output,
     plugin_output,
-    refuse_to_overwrite,
 )
 from app.terminal import complain, progress, say, say_json
 from model.errors import MindbenchError
-from model.formats.files import check_writable
 
 if TYPE_CHECKING:
     from model.analysis.batch.tasks import Outcome, Task
@@ -34,8 +33,7 @@ def _prepare(project: str, plugin: Path | None, output: Path | None) -> "Plugin 
     from model.formats.plugin import Plugin
 
     if output:
-        refuse_to_overwrite(project, output)
-        check_writable(output)
+        check_output(output, project, plugin)
     hosts = Plugin.read(plugin) if plugin else None
     if hosts:
         with plugin_output():

@@ -3,7 +3,6 @@
 import contextlib
 import gc
 import json
-import os
 import sys
 from collections.abc import Callable, Iterator
 from enum import StrEnum
@@ -20,6 +19,7 @@ from app.options import (
     ScenarioOption,
     SeedOption,
     TicksOption,
+    check_output,
     plugin_output,
     refuse_to_overwrite,
 )
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 cli = typer.Typer(
     help="A workbench for game AI. With no command, or with only a project, it opens the window.",
+    epilog="mindbench --version prints the version.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -165,7 +166,7 @@ def run(
     setup = _setup(project, scenario, seed, plugin)
     total = setup.duration_ticks if ticks is None else ticks
     if trace:
-        refuse_to_overwrite(project, trace)
+        check_output(trace, project, plugin)
     with plugin_output(), _tracing(trace) as record, progress("Running", total) as advance:
 
         def on_tick(events: list["Event"]) -> None:
@@ -288,6 +289,3 @@ def main(arguments: list[str] | None = None) -> None:
     except MindbenchError as error:
         complain(str(error))
         sys.exit(error.exit_status)
-    except BrokenPipeError:
-        # The reader has seen enough. Python would complain again when it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -13,11 +13,13 @@ from app.options import (
     ScenarioOption,
     SeedOption,
     TicksOption,
+    check_output,
     plugin_output,
     refuse_to_overwrite,
 )
 from app.terminal import progress, say, say_json
-from model.formats.files import FileError, check_writable
+from model.errors import MindbenchError
+from model.formats.files import FileError
 
 
 class Language(StrEnum):
@@ -59,15 +61,14 @@ def vectors(
     plugin: PluginOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Record a run as test vectors, which check that a runtime decides as the workbench does."""
-    from model.formats.export import refuse_to_replace_a_project
+    """Record a run as test vectors for a runtime."""
     from model.formats.plugin import Plugin
     from model.formats.vectors.recorder import Recorder
     from projects import open_project
 
-    refuse_to_overwrite(project, output)
-    refuse_to_replace_a_project(output)
-    check_writable(output)
+    if seed is not None and seed > 2**53:
+        raise MindbenchError("Use a smaller seed: past 2^53, other languages would misread it from the vectors.")
+    check_output(output, project, plugin)
     opened = open_project(project)[0]
     with plugin_output():
         recorder = Recorder(opened, opened.scenario(scenario), seed, Plugin.read(plugin)() if plugin else None)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from model.errors import MindbenchError
+from model.formats.files import check_writable
 
 ProjectArgument = Annotated[str, typer.Argument(metavar="PROJECT", help="A project file, or example:NAME.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
@@ -30,3 +31,14 @@ def refuse_to_overwrite(source: str | Path, output: Path) -> None:
     with contextlib.suppress(OSError):
         if output.samefile(source):
             raise MindbenchError(f"{output}: This is the file being read. Write to another.")
+
+
+def check_output(output: Path, project: str, plugin: Path | None) -> None:
+    """Before long work, and so that a slip in naming a file of results costs nobody what they authored."""
+    from model.formats.project_file import refuse_to_replace_a_project
+
+    refuse_to_overwrite(project, output)
+    if plugin:
+        refuse_to_overwrite(plugin, output)
+    refuse_to_replace_a_project(output)
+    check_writable(output)

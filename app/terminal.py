@@ -1,8 +1,10 @@
 """Printing for people and for scripts. Users' text is never read as markup or as terminal commands."""
 
 import contextlib
+import errno
 import io
 import json
+import os
 import re
 import sys
 import time
@@ -10,6 +12,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from rich.cells import cell_len
+
+from model.errors import MindbenchError
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -25,8 +29,20 @@ def _harmless(text: str) -> str:
     return _CONTROL.sub(lambda match: match.group().encode("unicode_escape").decode("ascii"), text)
 
 
+def _print(text: str) -> None:
+    """If the reader has seen enough, the command goes on, so that its files and its exit status are as usual."""
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        # Python would complain again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise MindbenchError(f"The output cannot be written: {error.strerror}.") from None
+
+
 def say(text: str = "") -> None:
-    print(_harmless(text))
+    _print(_harmless(text))
 
 
 def complain(text: str) -> None:
@@ -34,7 +50,7 @@ def complain(text: str) -> None:
 
 
 def say_json(value: Any) -> None:
-    print(json.dumps(value, allow_nan=False, indent=2))
+    _print(json.dumps(value, allow_nan=False, indent=2))
 
 
 def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
@@ -42,12 +58,8 @@ def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
     cells = [[_harmless(str(cell)).replace("\n", "\\n") for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        print(
-            (
-                indent
-                + "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-            ).rstrip()
-        )
+        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        _print((indent + "  ".join(padded)).rstrip())
 
 
 def _progress_lines(title: str, total: int) -> Callable[[], None]:

@@ -4,8 +4,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from model.formats import json_text
-from model.formats.config import CONFIG_KIND, build_config
-from model.formats.files import FileError, check_writable, decode, is_there, read_bytes, write_text
+from model.formats.config import build_config
+from model.formats.files import FileError, check_writable, write_text
+from model.formats.project_file import refuse_to_replace_a_project
 from model.schema.project import Project
 
 RUNTIMES = {"python": "mindbench_runtime", "csharp": "MindbenchRuntime"}
@@ -38,12 +39,3 @@ def export(
             write_text(destination, source)
     write_text(path, text)
     return folder
-
-
-def refuse_to_replace_a_project(path: Path) -> None:
-    try:
-        data = json_text.parse(decode(read_bytes(path), path), path) if is_there(path) and path.is_file() else None
-    except FileError:
-        return
-    if isinstance(data, dict) and "format" in data and data.get("kind") != CONFIG_KIND:
-        raise FileError(path, "This file is a project, and the export would replace it. Choose another name.")

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from model.errors import suggestion
 from model.formats import json_text
 from model.formats.config import CONFIG_KIND
-from model.formats.files import FileError, check_length, decode, read_bytes, write_text
+from model.formats.files import FileError, check_length, decode, is_there, read_bytes, write_text
 from model.schema.base import Model
 from model.schema.project import COLLECTIONS, FORMAT, Project
 from model.schema.specs import specs_of
@@ -107,6 +107,19 @@ def save(project: Project, path: Path) -> None:
     json_text.check_size(text, path)
     check_length(text.encode("utf-8"), path)
     write_text(path, text)
+
+
+def refuse_to_replace_a_project(path: Path) -> None:
+    """For writing anything else. A project that is damaged, as in mid-merge, is known by its name."""
+    if not (is_there(path) and path.is_file()):
+        return
+    try:
+        data = json_text.parse(decode(read_bytes(path), path), path)
+        is_project = isinstance(data, dict) and "format" in data and data.get("kind") != CONFIG_KIND
+    except FileError:
+        is_project = path.name.lower().endswith(SUFFIX)
+    if is_project:
+        raise FileError(path, "This file is a project, and would be replaced. Choose another name.")
 
 
 def explain_invalid(fault: Mapping[str, Any]) -> str:

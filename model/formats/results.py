@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 from model.analysis.batch.expectations import Result
 from model.analysis.batch.sweeps import SweepPlan, SweepRun, estimate, grouped
 from model.formats.files import FileError, write_text
+from model.formats.project_file import SUFFIX, refuse_to_replace_a_project
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -47,8 +48,9 @@ def _sweep_csv(plan: SweepPlan, runs: Sequence[SweepRun]) -> str:
 
 
 def check_sweep_file(path: Path) -> None:
-    if path.suffix.lower() not in (".csv", ".json") or path.name.lower().endswith(".mindbench.json"):
+    if path.suffix.lower() not in (".csv", ".json") or path.name.lower().endswith(SUFFIX):
         raise FileError(path, "Name a .csv or .json file that is not a project.")
+    refuse_to_replace_a_project(path)
 
 
 def save_sweep(plan: SweepPlan, runs: Sequence[SweepRun], path: Path) -> None:

@@ -114,6 +114,7 @@ def test_a_project_with_errors_is_listed_but_not_run_or_exported(tmp_path):
         (("import", ROOT / "LICENSE", "-o", "out.json"), "not a Curvature project"),
         (("import", ROOT / "LICENSE", "-o", ROOT / "LICENSE"), "the file being read"),
         (("export", "example:heist", "-o", "x" * 300), "cannot be written"),
+        (("vectors", "example:heist", "--ticks", 1, "--seed", 2**53 + 1, "-o", "v"), "smaller seed"),
         (("chek",), "Did you mean 'check'?"),
     ],
 )
@@ -147,3 +148,36 @@ def test_explain_says_why_not_and_run_reports_health():
     assert asked["why_not"][-1] == "It wins if “Target is in view” is so."
     health = as_json("run", "example:heist", "--ticks", "9")["health"]
     assert ("never_won", "surrender") in [(each["kind"], each["behavior"]) for each in health]
+
+
+@pytest.mark.parametrize(
+    "command", [("run", "--trace"), ("test", "--junit"), ("sweep", "--seeds", 1, "-o"), ("vectors", "-o")], ids=str
+)
+def test_results_never_replace_a_project_or_the_plugin(command, tmp_path):
+    save(project(), tmp_path / "other.json")
+    (tmp_path / "plugin.json").write_text("x = 1", encoding="utf-8")
+    (tmp_path / "torn.mindbench.json").write_text("<<<<<<< ours", encoding="utf-8")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    for file in before:
+        done = mindbench(command[0], "example:first-steps", "--plugin", tmp_path / "plugin.json", *command[1:], file)
+        assert (done.returncode, file.name in done.stderr, file.read_bytes()) == (2, True, before[file])
+
+
+def printing_to(output, *arguments):
+    command = [sys.executable, "-m", "app", *map(str, arguments)]
+    return subprocess.run(command, stdout=output, stderr=subprocess.PIPE, encoding="utf-8", cwd=ROOT, timeout=120)
+
+
+def test_output_that_cannot_be_written_gets_a_message(tmp_path):
+    (tmp_path / "out").touch()
+    with (tmp_path / "out").open("rb") as unwritable:
+        done = printing_to(unwritable, "list", "example:heist", "--json")
+    assert (done.returncode, done.stderr.count("\n"), "output cannot be written" in done.stderr) == (2, 1, True)
+
+
+def test_a_reader_that_leaves_early_changes_neither_the_status_nor_the_files(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as pipe:
+        done = printing_to(pipe, "test", "example:first-steps", "--workers", 1, "--junit", tmp_path / "out.xml")
+    assert (done.returncode, "Error" in done.stderr, (tmp_path / "out.xml").exists()) == (0, False, True)
