@@ -17,7 +17,7 @@ from app.options import (
     check_output,
     plugin_output,
 )
-from app.terminal import complain, progress, say, say_json
+from app.terminal import complain, progress, say, say_json, warn
 from model.errors import MindbenchError
 
 if TYPE_CHECKING:
@@ -56,6 +56,7 @@ def _carry_out(tasks: Sequence["Task"], workers: int | None, scheduler: str | No
                 advance()
     except KeyboardInterrupt:
         complain(f"Stopped. {len(outcomes)} of {len(tasks)} runs had finished, and are kept.")
+    warn(message for place in sorted(outcomes) for message in outcomes[place].warnings)
     return outcomes
 
 

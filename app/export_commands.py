@@ -17,7 +17,7 @@ from app.options import (
     plugin_output,
     refuse_to_overwrite,
 )
-from app.terminal import progress, say, say_json
+from app.terminal import progress, say, say_json, warn
 from model.errors import MindbenchError
 from model.formats.files import FileError
 
@@ -66,8 +66,8 @@ def vectors(
     from model.formats.vectors.recorder import Recorder
     from projects import open_project
 
-    if seed is not None and seed > 2**53:
-        raise MindbenchError("Use a smaller seed: past 2^53, other languages would misread it from the vectors.")
+    if seed is not None and seed >= 2**64:
+        raise MindbenchError("Use a smaller seed: a runtime takes one of at most 64 bits.")
     check_output(output, project, plugin)
     opened = open_project(project)[0]
     with plugin_output():
@@ -80,6 +80,7 @@ def vectors(
                     advance()
         except OSError as error:
             raise FileError(output, f"It cannot be written: {error.strerror}.") from None
+    warn(recorder.warnings)
     if as_json:
         say_json({"output": str(output), "scenario": recorder.setup.scenario.id, "ticks": total})
     else:

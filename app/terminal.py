@@ -49,6 +49,11 @@ def complain(text: str) -> None:
     print(_harmless(text), file=sys.stderr)
 
 
+def warn(messages: Iterable[str]) -> None:
+    for message in dict.fromkeys(messages):
+        complain(f"Warning: {message}")
+
+
 def say_json(value: Any) -> None:
     _print(json.dumps(value, allow_nan=False, indent=2))
 

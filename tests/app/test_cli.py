@@ -114,7 +114,7 @@ def test_a_project_with_errors_is_listed_but_not_run_or_exported(tmp_path):
         (("import", ROOT / "LICENSE", "-o", "out.json"), "not a Curvature project"),
         (("import", ROOT / "LICENSE", "-o", ROOT / "LICENSE"), "the file being read"),
         (("export", "example:heist", "-o", "x" * 300), "cannot be written"),
-        (("vectors", "example:heist", "--ticks", 1, "--seed", 2**53 + 1, "-o", "v"), "smaller seed"),
+        (("vectors", "example:heist", "--ticks", 1, "--seed", 2**64, "-o", "v"), "smaller seed"),
         (("chek",), "Did you mean 'check'?"),
     ],
 )

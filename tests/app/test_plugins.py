@@ -1,6 +1,9 @@
 import pytest
+from mindbench_runtime import conformance
 
 from model.formats.project_file import save
+from model.schema.paths import put
+from model.schema.trials import Chooses
 from tests.app.test_cli import as_json, mindbench
 from tests.building import agent, at, behavior, do, project, thing
 
@@ -58,3 +61,18 @@ def test_a_plugin_that_does_not_load_is_refused_with_its_line(source, words, tmp
 def test_a_plugin_beside_the_project_is_not_run_unless_it_is_named(tmp_path):
     file = files(tmp_path, f"open({str(tmp_path / 'ran')!r}, 'w').close()")[0]
     assert as_json("run", file, "--ticks", 1)["warnings"] and not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("command", [("test",), ("sweep", "--seeds", 2, "--ticks", 2)], ids=["test", "sweep"])
+def test_many_runs_warn_once_of_a_function_that_raises(command, tmp_path):
+    file, *plugin = files(tmp_path, "def luck(e, p): return 1 / 0")
+    expectation = Chooses(id="acts", agent="me", behavior="act", time=0, seeds=2)
+    save(put(PROJECT, ("scenarios", 0, "expectations"), (expectation,)), file)
+    done = mindbench(command[0], file, *plugin, *command[1:], "--workers", 1)
+    assert (done.returncode, done.stderr.count("'luck' raised ZeroDivisionError")) == (0, 1)
+
+
+@pytest.mark.parametrize("source", ["x = 1", "import fractions\ndef luck(e, p): return fractions.Fraction(1, 2)"])
+def test_vectors_pass_and_warn_when_a_function_is_missing(source, tmp_path):
+    done = mindbench("vectors", *files(tmp_path, source), "--ticks", 3, "-o", tmp_path / "v")
+    assert (done.returncode, "'may_go'" in done.stderr, conformance.main([str(tmp_path / "v")])) == (0, True, 0)

@@ -54,6 +54,7 @@ class Judging:
         }
         self._spans = {place: span_of(setup, each.part) for place, each in self._open.items()}
         self.settled: dict[int, Failure | None] = {}
+        self.warnings: list[str] = []
 
     def run(self) -> dict[int, Failure | None]:
         simulation = Simulation(self._setup)
@@ -67,6 +68,7 @@ class Judging:
                 elif isinstance(prepared.part, Holds):
                     self._condition(simulation, place, prepared.part)
             events = simulation.act()
+            self.warnings += [each.details["message"] for each in events if each.kind == "warning"]
             for place, prepared in due:
                 if isinstance(prepared.part, Happens):
                     self._events(simulation, place, prepared.part, tick, events)

@@ -70,8 +70,8 @@ class Measuring:
             else None
         )
 
-    def run(self, ticks: int) -> tuple[str, Metrics]:
-        """The digest is the one that a plain run has."""
+    def run(self, ticks: int) -> tuple[runner.RunResult, Metrics]:
+        """The result is the one that a plain run has."""
         setup = self._setup
         result = runner.run(setup, ticks, self._see_events, self)
         metrics: Metrics = {
@@ -85,4 +85,4 @@ class Measuring:
             "time_to_emergency": None if self._first_emergency is None else setup.time_of(self._first_emergency),
             **{f"time.{name}": seconds for name, seconds in result.seconds_per_behavior.items()},
         }
-        return result.digest, {name: metrics[name] for name in metric_titles(setup.project, setup.scenario)}
+        return result, {name: metrics[name] for name in metric_titles(setup.project, setup.scenario)}

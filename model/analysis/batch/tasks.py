@@ -34,6 +34,7 @@ class Outcome:
     failures: Mapping[int, Failure | None] = field(default_factory=dict)
     error: str | None = None
     """Why the run did not finish."""
+    warnings: tuple[str, ...] = ()
 
 
 def carry_out(task: Task) -> Outcome:
@@ -41,8 +42,10 @@ def carry_out(task: Task) -> Outcome:
         project = with_numbers(task.project, task.numbers)
         setup = Setup(project, project.scenario(task.scenario), task.seed, task.hosts() if task.hosts else None)
         if task.expectations:
-            return Outcome(failures=Judging(setup, task.expectations).run())
-        return Outcome(*Measuring(setup).run(setup.duration_ticks if task.ticks is None else task.ticks))
+            judging = Judging(setup, task.expectations)
+            return Outcome(failures=judging.run(), warnings=tuple(judging.warnings))
+        result, metrics = Measuring(setup).run(setup.duration_ticks if task.ticks is None else task.ticks)
+        return Outcome(result.digest, metrics, warnings=tuple(result.warnings))
     except MindbenchError as error:
         return Outcome(error=str(error))
     except Exception as error:

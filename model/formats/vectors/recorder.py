@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,10 @@ _NEWS = ("forgot", "received", "briefed", "missed")
 Call = Callable[..., Any]
 
 
+def _not_defined(*_arguments: Any) -> None:
+    raise LookupError("it is not defined; name a plugin file that has it")
+
+
 class Recorder:
     """It taps two of the engine's stages while it records a tick, so no other run may go on in another thread."""
 
@@ -46,11 +51,14 @@ class Recorder:
         self, project: Project, scenario: Scenario, seed: int | None = None, hosts: HostFunctions | None = None
     ) -> None:
         self._answers: dict[tuple[Any, ...], Any] = {}
-        hosts = {name: partial(self._call_host, name, function) for name, function in (hosts or {}).items()}
+        # A runtime calls every host function, so one that is missing needs answers too.
+        hosts = {each.id: _not_defined for each in project.host_functions} | dict(hosts or {})
+        hosts = {name: partial(self._call_host, name, function) for name, function in hosts.items()}
         self.setup = Setup(project, scenario, seed, hosts)
         self.simulation = engine.Simulation(self.setup)
         state = self.simulation.state
         self._changes, self._world = Changes(state, self.setup.policy), state.world
+        self.warnings: list[str] = []
         self._lines: list[Line] = []
         self._starts: list[tuple[CompiledBehavior, int, int, int]] = []
         self._is_inside = False
@@ -91,7 +99,7 @@ class Recorder:
         self._changes.accept_dealings()
         self._check_decisions(tick, verdicts, is_full)
         self._is_inside = False
-        self.simulation.act()
+        self.warnings += [each.details["message"] for each in self.simulation.act() if each.kind == "warning"]
         # The engine's clock has moved on, and the runtime's moves last.
         self.simulation.state.tick -= 1
         self._catch_up()
@@ -121,7 +129,7 @@ class Recorder:
     def _call_host(self, name: str, function: Call, *arguments: Any) -> Any:
         self._answers[(name, *arguments)] = None
         result = function(*arguments)
-        if isinstance(result, int | float | np.number | np.bool_):
+        if isinstance(result, Real | np.bool_):
             self._answers[(name, *arguments)] = outcomes.finite(float(result))
         return result
 
