@@ -1,6 +1,7 @@
 """Opening and saving NAME.mindbench.json."""
 
 from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -9,13 +10,15 @@ from pydantic import ValidationError
 from model.errors import suggestion
 from model.formats import json_text
 from model.formats.config import CONFIG_KIND
-from model.formats.files import FileError, check_length, decode, read_bytes, write_text
+from model.formats.files import FileError, check_length, decode, is_there, read_bytes, write_text
 from model.schema.base import Model
 from model.schema.project import COLLECTIONS, FORMAT, Project
 from model.schema.specs import specs_of
 
 SUFFIX = ".mindbench.json"
 _PROSE = frozenset({"name", "notes", "payload", "text", "message", "failure_message"})
+_TRIAL_LENGTHS = (2_000, 30_000)
+"""Each is above every limit on the length of a list, so that cutting one short hides no such fault."""
 _EXPECTED = {
     "float_type": "a number",
     "finite_number": "a finite number",
@@ -60,11 +63,26 @@ def loads(text: str, path: Path | str = "The project") -> Project:
         raise json_text.fault_at(path, text, json_text.offset_of(text, ["format"]), message)
     _compose_references(data)
     try:
-        return Project.model_validate({**data, "format": FORMAT})
+        return _validated(data)
     except ValidationError as error:
         where, message = _first_fault(error, data)
         place = ".".join(f"{step!s:.60}" for step in where)
         raise json_text.fault_at(path, text, json_text.offset_of(text, where), f"{place}: {message}") from None
+
+
+def _validated(data: dict[str, Any]) -> Project:
+    """Pydantic gathers every fault, which takes seconds for a flood of them. So long lists are tried in part."""
+    for most in _TRIAL_LENGTHS:
+        if (start := _abridged(data, most)) == data:
+            break
+        Project.model_validate({**start, "format": FORMAT})
+    return Project.model_validate({**data, "format": FORMAT})
+
+
+def _abridged(value: Any, most: int) -> Any:
+    if isinstance(value, dict):
+        return {key: _abridged(member, most) for key, member in islice(value.items(), most)}
+    return [_abridged(member, most) for member in value[:most]] if isinstance(value, list) else value
 
 
 def _compose_references(data: dict[str, Any]) -> None:
@@ -89,6 +107,19 @@ def save(project: Project, path: Path) -> None:
     json_text.check_size(text, path)
     check_length(text.encode("utf-8"), path)
     write_text(path, text)
+
+
+def refuse_to_replace_a_project(path: Path) -> None:
+    """For writing anything else. A project that is damaged, as in mid-merge, is known by its name."""
+    if not (is_there(path) and path.is_file()):
+        return
+    try:
+        data = json_text.parse(decode(read_bytes(path), path), path)
+        is_project = isinstance(data, dict) and "format" in data and data.get("kind") != CONFIG_KIND
+    except FileError:
+        is_project = path.name.lower().endswith(SUFFIX)
+    if is_project:
+        raise FileError(path, "This file is a project, and would be replaced. Choose another name.")
 
 
 def explain_invalid(fault: Mapping[str, Any]) -> str:
