@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from model.arrays import Array
+from model.arrays import NONE, Array
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -32,7 +32,7 @@ class Dice:
     seed: int
     tick: int
     salts: Array
-    """The salt of each entity's id."""
+    """The salt of each entity's id. That of none is zero."""
 
     def roll(self, purpose: str, *entities: Array) -> Array:
         """Numbers in [0, 1) that are new each tick."""
@@ -42,7 +42,7 @@ class Dice:
         """Numbers in [0, 1) that stay the same for the whole run."""
         bits = np.array([salt_of(f"{self.seed}:{purpose}")], np.uint64)
         for indexes in entities:
-            bits = _scramble(bits + _GOLDEN + self.salts[indexes])
+            bits = _scramble(bits + _GOLDEN + self.salts[indexes] * (indexes != NONE))
         if counter is not None:
             bits = _scramble(bits + _GOLDEN * (counter.astype(np.uint64) + np.uint64(1)))
         return np.asarray((bits >> np.uint64(11)) / 2.0**53)

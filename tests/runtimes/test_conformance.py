@@ -11,6 +11,7 @@ from model.formats.vectors.recorder import Recorder
 from model.simulation.engine import Simulation
 from model.simulation.setup import Setup
 from projects import EXAMPLES, open_project
+from tests.model.simulation.stores import lottery
 from tests.runtimes.conftest import run
 from tests.runtimes.generated import HOSTS, generate, generated_vectors
 
@@ -34,6 +35,12 @@ def test_a_runtime_passes_the_vectors_of_an_example(play, name, scenario):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_runtime_decides_as_the_engine_on_a_generated_project(play, seed):
     status, output = play(generated_vectors(seed))
+    assert (status, output.count("checks passed")) == (0, 2), output
+
+
+def test_a_runtime_has_the_engines_luck_in_a_constraint_with_no_container(play):
+    made = lottery()
+    status, output = play("".join(Recorder(made, made.scenario()).lines(30)))
     assert (status, output.count("checks passed")) == (0, 2), output
 
 

@@ -60,7 +60,7 @@ namespace Mindbench
         {
             ulong bits = State.Chance.Bits(purpose, State.Tick);
             for (int at = 0; at < variables; at++)
-                bits = Chance.Mix(bits, State.Subjects[Variables[at] < 0 ? State.Subjects.Count - 1 : Variables[at]].Salt);
+                bits = Chance.Mix(bits, Variables[at] < 0 ? 0 : State.Subjects[Variables[at]].Salt);
             return Chance.Share(bits);
         }
 

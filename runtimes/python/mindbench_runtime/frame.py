@@ -36,7 +36,7 @@ class Frame:
         self._fields, self._known = state.config.names.fields, list[int]()
 
     def salts(self) -> list[int]:
-        return [self.state.subjects[index].salt for index in self.variables]
+        return [0 if index == NONE else self.state.subjects[index].salt for index in self.variables]
 
     def _is_exact(self, subject: int) -> bool:
         return self.view == TRUTH or (self.view == COMMAND and self.state.subjects[subject].faction == self.agent)

@@ -1,6 +1,6 @@
 """A storeroom for tests of moves."""
 
-from tests.building import agent, number, project
+from tests.building import agent, behavior, do, number, project, thing
 
 TYPES = [
     {"id": "coin", "form": "stack"},
@@ -17,3 +17,11 @@ def rule(name, condition, message="No."):
 def store(*entities, behaviors=(), rules=(), me=ME, **fields):
     fields = {"types": TYPES, "properties": [number("mass", default=1), number("size")], "mind": {"reach": 2}, **fields}
     return project(behaviors, [me, *entities], constraints=rules, **fields)
+
+
+def lottery(*bystanders):
+    """An agent keeps trying to shift a thing that lets itself be moved by chance. There is no container."""
+    shift = behavior("shift", on="others", steps=[do("move_thing", destination="point(1, 0)")], retry_delay=0)
+    return store(
+        thing("die", 1, move_constraint="luck"), *bystanders, behaviors=[shift], rules=[rule("luck", "random() < 0.5")]
+    )

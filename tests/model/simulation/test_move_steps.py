@@ -3,7 +3,7 @@
 import pytest
 
 from tests.building import FOREVER, Play, at, behavior, do, thing
-from tests.model.simulation.stores import ME, rule, store
+from tests.model.simulation.stores import ME, lottery, rule, store
 
 
 def test_a_porter_picks_up_carries_and_puts_in_the_best_shelf():
@@ -105,3 +105,12 @@ def test_a_zone_refuses_entry(mass, gets_through, speed):
         gets_through,
         not gets_through,
     )
+
+
+def test_a_bystander_does_not_change_the_luck_of_a_constraint():
+    def refusals(made):
+        return [event.tick for event in Play(made).to(40).history.events() if event.kind == "refused"]
+
+    alone = refusals(lottery())
+    assert 5 < len(alone) < 35
+    assert refusals(lottery(thing("far", 500))) == alone
