@@ -98,7 +98,7 @@ LESSONS = (
         lambda project: edits.append(project, (*_BEHAVIOR, "steps"), MoveTo()),
     ),
     Lesson(
-        "Last, let it eat: beside Effects choose Add, then Destroy.",
+        "Last, let it eat. Scroll down past the step, and beside Effects choose Add, then Destroy.",
         lambda _project, behavior: bool(behavior.effects),
         lambda project: edits.append(project, (*_BEHAVIOR, "effects"), Destroy()),
     ),

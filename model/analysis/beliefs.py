@@ -1,5 +1,6 @@
 """One knower's beliefs, each set beside the truth."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +24,7 @@ _FIRST_HAND = {
     "planted": "planted in",
 }
 _RELAYS = {"radio": "radioed by", "briefing": "briefed by", "debriefing": "brought back by"}
+_SLIGHT_METRES = 0.5
 _PLAIN_FIELDS = (c.TYPE, c.FACTION, c.RESERVED_BY, c.CONTAINER)
 
 
@@ -54,6 +56,16 @@ class Belief:
         if self.status == "unknown":
             return self.true is None or self.is_idle
         return self.status == "accurate" and (self.field in ("type", "faction") or self.is_idle)
+
+    @property
+    def metres_off(self) -> float | None:
+        """None unless this is a mistaken position."""
+        is_misplaced = self.field == "position" and self.status in ("stale", "wrong") and self.believed and self.true
+        return math.dist(self.believed, self.true) if is_misplaced else None
+
+    @property
+    def is_slight(self) -> bool:
+        return self.metres_off is not None and self.metres_off < _SLIGHT_METRES
 
     def origin(self, names: Names, tick_length: float) -> str:
         if self.sense is None or self.observed_tick is None:

@@ -77,8 +77,11 @@ def _why_not(history: History, thoughts: dict[int, Thoughts], behavior: str, tar
 def hindsight_text(hindsight: Hindsight, names: Names) -> str:
     winner = hindsight.winner
     choice = f"chosen {winner.behavior.part.label()} → {winner.target_name}" if winner else "found nothing to do"
-    causes = [_mistake_text(belief, names) for belief in hindsight.beliefs[:3]]
-    more = [f"There are {len(hindsight.beliefs) - 3} more such beliefs."] if len(hindsight.beliefs) > 3 else []
+    beliefs = [belief for belief in hindsight.beliefs if not belief.is_slight] or hindsight.beliefs
+    # A fourth belief takes no more room than saying that there is one.
+    told = beliefs if len(beliefs) <= 4 else beliefs[:3]
+    causes = [_mistake_text(belief, names) for belief in told]
+    more = [f"There are {len(beliefs) - len(told)} more such beliefs."] if told != beliefs else []
     return " ".join([f"Knowing the truth, it would have {choice}.", *causes, *more])
 
 
@@ -95,6 +98,8 @@ def _mistake_text(belief: Belief, names: Names) -> str:
         return f"It believes in {subject}, which does not exist."
     if belief.status == "accurate":
         return f"What it knows of {subject}'s {field} is {belief.age:.1f} s old."
+    if belief.is_slight and belief.age:
+        return f"What it knows of {subject}'s {field} is {belief.age:.1f} s old, and slightly off."
     return f"It believes {subject}'s {field} is {believed}, but it is {true}."
 
 

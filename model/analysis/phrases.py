@@ -4,11 +4,12 @@ import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from model.analysis.prose import OPERATOR_WORDS, Prose
 from model.errors import MindbenchError
 from model.formula import tree as t
 from model.formula.check import check
 from model.formula.rows import IS_FALSE, Group, Row, to_rows
-from model.formula.syntax import FormulaError, quoted
+from model.formula.syntax import FormulaError, parse, quoted
 from model.formula.tree import Scope
 from model.schema.base import Model, Path
 from model.schema.behaviors import Input
@@ -209,9 +210,6 @@ def phrases_for(project: Project, scope: Scope) -> list[Phrase]:
     return [phrase for phrase in found if not check(phrase.formula, vocabulary, scope).errors]
 
 
-OPERATOR_WORDS = {"<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least", "==": "is", "!=": "is not"}
-
-
 class PlainWords:
     """Parts of a project described with phrases and names in place of formulas and ids, where there are any."""
 
@@ -225,6 +223,8 @@ class PlainWords:
             for phrase in phrases
         }
         self._labels |= {"self": "self", "target": "the target"}
+        self._properties = {item.id: item.label().lower() for item in project.properties}
+        self._types = {kind.id: kind.label() for kind in project.all_types()}
         self._numbers: dict[str, Path] = {}
 
     def following(self, project: Project) -> "PlainWords":
@@ -241,11 +241,14 @@ class PlainWords:
         except FormulaError:
             return text
 
+    def _prose(self, text: str) -> str:
+        return Prose(text, self._labels, self._properties, self._types).of(parse(text))
+
     def _rows(self, member: Row | Group, is_outermost: bool = False) -> str:
         if isinstance(member, Group):
             joined = (" and " if member.mode == "all" else " or ").join(map(self._rows, member.members))
             return f"not ({joined})" if member.mode == "not" else joined if is_outermost else f"({joined})"
-        field, value = (self._labels.get(text, text) for text in (member.field, member.value))
+        field, value = (text and self._prose(text) for text in (member.field, member.value))
         if member.operator in OPERATOR_WORDS:
             return f"{field} {OPERATOR_WORDS[member.operator]} {value}"
         return f"not ({field})" if member.operator == IS_FALSE else field

@@ -24,7 +24,7 @@ class Hindsight:
 
     winner: Context | None
     beliefs: list[Belief]
-    """The mistaken or missing beliefs that the two choices depend on."""
+    """The mistaken or missing beliefs that the two choices depend on, the weightiest first."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ def _misleading(simulation: Simulation, agent: int, believed: Thought, informed:
                 of_target.add((key[1], field))
             elif whose != "self":
                 of_anyone.add(field)
-    return [
+    found = [
         belief
         for belief in beliefs_of(simulation, agent)
         if ((belief.subject, belief.field) in of_target and (belief.status != "accurate" or belief.age))
@@ -136,6 +136,16 @@ def _misleading(simulation: Simulation, agent: int, believed: Thought, informed:
             and (belief.field in of_anyone or (of_anyone and belief.field == "position" and belief.status != "stale"))
         )
     ]
+    wanted = informed.winner.target if informed.winner else None
+    return sorted(
+        found,
+        key=lambda belief: (
+            belief.is_slight,
+            belief.status == "accurate",
+            belief.subject != wanted,
+            -(belief.metres_off or np.inf),
+        ),
+    )
 
 
 def _fields_read(nodes: Iterable[Node]) -> Iterable[tuple[object, str]]:

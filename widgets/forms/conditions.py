@@ -6,7 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
 
-from model.analysis.phrases import OPERATOR_WORDS, Phrase, phrases_for
+from model.analysis.phrases import Phrase, phrases_for
+from model.analysis.prose import OPERATOR_WORDS
 from model.formula import tree as t
 from model.formula.check import check
 from model.formula.rows import IS_FALSE, IS_TRUE, Group, Row, to_rows, to_text

@@ -27,3 +27,10 @@ def test_not_knowing_of_the_target_is_the_difference():
 
 def test_a_mistake_that_changes_nothing_is_not_reported():
     assert informed([do("entity", subject="foe", values={"health": 20})]) is None
+
+
+def test_a_slight_mistake_is_cited_only_when_there_is_no_other():
+    behaviors = [behavior("attack", "distance(target) < 40", on="others"), behavior("idle", 0.1)]
+    scenario = {"knowledge": [do("entity", subject="foe", position=(40.1, 0))]}
+    play = Play(project(behaviors, [agent("me"), thing("foe", 39.9, name="Foe")], scenario=scenario)).to(9)
+    assert play.of()["had_it_known"]["text"].endswith("What it knows of Foe's position is 1.0 s old, and slightly off.")

@@ -1,0 +1,95 @@
+"""A formula read out in words, for summaries. It is for reading only, and cannot be parsed back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from model.formula.syntax import Syntax
+
+OPERATOR_WORDS = {"<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least", "==": "is", "!=": "is not"}
+_SIGNS = {**OPERATOR_WORDS, "*": "×", "/": "÷", "-": "−"}
+_FORMS = {
+    "both": "{} and {}",
+    "either": "{} or {}",
+    "negation": "not {}",
+    "brackets": "({})",
+    "conditional": "if {} then {}, else {}",
+}
+_CALLS = {
+    ("point", 2): "({}, {})",
+    ("min", 2): "(the lesser of {} and {})",
+    ("max", 2): "(the greater of {} and {})",
+    ("distance", 1): "the distance to {}",
+    ("distance", 2): "the distance from {} to {}",
+    ("is_a", 2): "{} is of type {}",
+    ("is_ally", 1): "{} is an ally",
+    ("is_enemy", 1): "{} is an enemy",
+    ("in_play", 1): "{} is in play",
+    ("in_view", 1): "{} is in view",
+    ("contents", 1): "things in {}",
+    ("cost", 2): "what {} costs of {}",
+}
+_AGGREGATES = {
+    "count": "the number of {among}",
+    "centroid": "the middle of {among}",
+    "best": "the one with the most {value} among {among}",
+    "sum": "the total of {value} over {among}",
+    "mean": "the mean of {value} over {among}",
+    "min": "the least of {value} over {among}",
+    "max": "the most of {value} over {among}",
+    "any": "{value}, for any of {among}",
+    "all": "{value}, for all of {among}",
+}
+_NAMES = {"known": "known things", "faction": "my faction", "recipient": "the recipient"}
+_OWNERS = {"self": "my", "it": "its"}
+
+
+@dataclass(frozen=True)
+class Prose:
+    text: str
+    phrases: Mapping[str, str]
+    """Words for whole formulas, which stand in wherever one is a piece of this one."""
+    properties: Mapping[str, str]
+    types: Mapping[str, str]
+    member: str = ""
+    """The variable of the aggregate that is being read."""
+
+    def of(self, piece: Syntax) -> str:
+        source, parts = self.text[piece.start : piece.end], piece.parts
+        if piece.kind == "name" and piece.word == self.member:
+            return "it"
+        if source in self.phrases:
+            return self.phrases[source]
+        match piece.kind:
+            case "name":
+                return _NAMES.get(piece.word, piece.word.replace("_", " "))
+            case "text":
+                return self.types.get(piece.word, f"“{piece.word}”")
+            case "field":
+                owner, name = self.of(parts[0]), parts[1].word
+                whose = _OWNERS.get(owner, f"{owner}'s")
+                return f"{whose} {self.properties.get(name, name.replace('_', ' '))}"
+            case "binary":
+                return f"{self.of(parts[0])} {_SIGNS.get(parts[1].word, parts[1].word)} {self.of(parts[2])}"
+            case "minus" if parts[1].kind != "number":
+                return f"minus {self.of(parts[1])}"
+            case "call":
+                name, arguments = parts[0].word, [self.of(each) for each in parts[1:]]
+                form = _CALLS.get((name, len(arguments)))
+                return form.format(*arguments) if form else f"{name}({', '.join(arguments)})"
+            case "aggregate" if parts[0].word in _AGGREGATES and not self.member:
+                return self._aggregate(*parts)
+            case kind if kind in _FORMS:
+                return _FORMS[kind].format(*map(self.of, parts))
+        return source
+
+    def _aggregate(self, name: Syntax, value: Syntax, member: Syntax, pool: Syntax, *conditions: Syntax) -> str:
+        inside, form = replace(self, member=member.word), _AGGREGATES[name.word]
+        among = " where ".join([self.of(pool), *map(inside.of, conditions)])
+        if name.word == "best" and value.kind == "number":
+            form = "one of the {among}"
+        elif name.word == "best" and value.kind == "minus":
+            form, value = "the one with the least {value} among {among}", value.parts[1]
+        said = inside.of(value)
+        if name.word == "best":
+            said = said.removeprefix("the ").removeprefix("its ")
+        return form.format(value=said, among=among)

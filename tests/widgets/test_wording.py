@@ -1,0 +1,33 @@
+"""What the window says is in a designer's words."""
+
+import re
+
+from PySide6.QtWidgets import QLabel
+
+from widgets.forms.cards import Card
+
+
+def test_no_step_or_effect_in_last_stand_is_summed_up_as_a_formula(designer):
+    d, summaries = designer, []
+    d.open("last-stand")
+    for place in range(len(d.project.behaviors)):
+        d.document.select(("behaviors", place))
+        d.settle()
+        summaries += [card.summary.text() for card in d.page.findChildren(Card)]
+    assert "1. Keep 0 to my faction's rally radius ÷ 2 m from my faction's rally point" in summaries
+    assert [text for text in summaries if re.search(r"\w\(|\w\.[a-z]|_", text)] == []
+
+
+def test_only_one_card_of_the_welcome_page_says_where_to_start(designer):
+    texts = [each.text() for each in designer.design.welcome.findChildren(QLabel)]
+    assert [text for text in texts if " here" in text] == ["New here? Make your first behavior"]
+
+
+def test_knowing_the_truth_passes_over_a_slight_mistake_for_a_weighty_one(designer):
+    d = designer
+    d.open("heist")
+    d.run()
+    d.seek(131)
+    d.watch("Guard 1")
+    said = "Knowing the truth, it would have chosen Chase → Thief. It does not know of Thief."
+    assert d.simulate.scores.hindsight.text() == said
