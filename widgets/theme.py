@@ -150,6 +150,8 @@ def apply_theme(application: QApplication, name: str) -> None:
         QCheckBox::indicator:checked:disabled {{ background: {look.line}; }}
         QDockWidget {{ titlebar-close-icon: url(pictures:close.svg); titlebar-normal-icon: url(pictures:float.svg); }}
         QToolButton::menu-indicator {{ image: none; }}
+        QMenu {{ border: 1px solid {look.muted}; background: {look.base}; }}
+        QMenu::item:selected {{ background: {look.accent}; color: {look.base}; }}
         QToolBar {{ border: none; spacing: 3px; padding: 2px; }}
         QTabBar[role="workspaces"]::tab {{ padding: 6px 18px; border: none; font-weight: 600;
             border-bottom: 3px solid transparent; color: {look.muted}; }}

@@ -66,6 +66,7 @@ def test_the_matrix_leads_to_the_breakdown_and_what_if_to_the_preview(designer):
         scores["check_last_sighting"] == (pytest.approx(running.score / running.momentum), True)
         and d.design.preview.isVisible()
     )
+    assert list(scores).index("chase") in d.design.preview.map.winners
 
 
 def test_dragging_an_entity_and_planting_a_belief_are_replayed(designer):

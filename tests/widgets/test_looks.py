@@ -5,7 +5,7 @@ import math
 
 import pytest
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractButton, QStyle, QStyleOptionButton
+from PySide6.QtWidgets import QAbstractButton, QApplication, QStyle, QStyleOptionButton
 
 from widgets.theme import THEMES
 
@@ -69,3 +69,23 @@ def test_floor_in_sight_looks_like_neither_a_wall_nor_fog(designer, name):
         for point in (ahead, 0.5 + 0.5j, 2.5 + 17.5j)
     )
     assert min(contrast(lit, wall), contrast(lit, fog), contrast(wall, fog)) > 1.3
+
+
+@pytest.mark.parametrize("name", THEMES)
+def test_a_menu_has_an_edge_that_can_be_seen(designer, name):
+    d = designer
+    d.window.commands[name].trigger()
+    d.click(d.design.outline.adder)
+    image = QApplication.activePopupWidget().grab().toImage()
+    assert contrast(image.pixelColor(0, image.height() // 2), QColor(THEMES[name].window)) > 3
+
+
+def test_a_formula_takes_the_colours_of_a_new_theme(designer):
+    d = designer
+    d.window.commands["dark"].trigger()
+    d.open("heist", "inputs", 0)
+    d.window.commands["light"].trigger()
+    d.settle()
+    styles = d.field("formula").box.document().firstBlock().layout().formats()
+    assert [each.format.foreground().color().name() for each in styles] == [THEMES["light"].accent]
+    assert not d.document.is_modified

@@ -52,7 +52,21 @@ class DecisionMap(QWidget):
     @property
     def area(self) -> QRectF:
         line = self.fontMetrics().height()
-        return QRectF(self.rect()).adjusted(line + 2, 2, -2, -line - 2)
+        below, beside = (line * (1 + len(self._own_lines(axis))) for axis in (0, 1))
+        return QRectF(self.rect()).adjusted(beside + 2, 2, -2, -below - 2)
+
+    def _own_lines(self, axis: int) -> list[str]:
+        """The title of an axis on lines of its own, or none if it fits between the numbers at the ends."""
+        if not self._dials:
+            return []
+        dial, metrics, side = self._dials[axis], self.fontMetrics(), (self.width(), self.height())[axis]
+        words, ends = dial.label.split(), max(map(metrics.horizontalAdvance, _ends(dial)))
+        if metrics.horizontalAdvance(" ".join(words)) + 2 * ends + 4 * metrics.height() <= side:
+            return []
+        fitting = (end for end in range(len(words), 0, -1) if metrics.horizontalAdvance(" ".join(words[:end])) <= side)
+        end = next(fitting, 1)
+        lines = (" ".join(some) for some in (words[:end], words[end:]) if some)
+        return [metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, side) for line in lines]
 
     def _pixel(self, across: float, up: float) -> QPointF:
         return QPointF(self.area.left() + across * self.area.width(), self.area.bottom() - up * self.area.height())
@@ -89,13 +103,18 @@ class DecisionMap(QWidget):
             )
             painter.drawEllipse(self._pixel(*shares), 4, 4)
             painter.setPen(QColor(look.muted))
-            below = QRectF(area.left(), area.bottom() + 1, area.width(), self.fontMetrics().height())
-            self._draw_axis(painter, below, self._dials[0])
+            line = self.fontMetrics().height()
+            below = QRectF(area.left(), area.bottom() + 1, area.width(), line)
+            self._draw_axis(painter, 0, below, QRectF(0, below.bottom(), self.width(), line))
             painter.rotate(-90)
-            self._draw_axis(painter, QRectF(-area.bottom(), 0, area.height(), below.height()), self._dials[1])
+            beside = QRectF(-area.bottom(), area.left() - line - 2, area.height(), line)
+            self._draw_axis(painter, 1, beside, QRectF(-self.height(), 0, self.height(), line))
 
-    def _draw_axis(self, painter: QPainter, line: QRectF, dial: Dial) -> None:
-        title = self.fontMetrics().elidedText(dial.label, Qt.TextElideMode.ElideMiddle, int(line.width()) - 64)
+    def _draw_axis(self, painter: QPainter, axis: int, line: QRectF, first_own_line: QRectF) -> None:
+        dial, own_lines = self._dials[axis], self._own_lines(axis)
+        for place, text in enumerate(own_lines):
+            painter.drawText(first_own_line.translated(0, place * line.height()), Qt.AlignmentFlag.AlignHCenter, text)
+        title = "" if own_lines else " ".join(dial.label.split())
         sides = (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter)
         for side, text in zip(sides, (*_ends(dial), title), strict=True):
             painter.drawText(line, side, text)

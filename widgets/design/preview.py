@@ -153,8 +153,8 @@ class Preview(QWidget):
             margin=4,
             spacing=5,
         )
-        content.setStretch(3, 3)
-        content.setStretch(4, 2)
+        content.setStretch(3, 1)
+        content.setStretch(4, 1)
         self.setLayout(content)
         self.setMinimumWidth(215)
         self._timer = QTimer(self, singleShot=True, interval=250)
@@ -171,6 +171,8 @@ class Preview(QWidget):
         )
         self.values |= values
         self.refresh()
+        self._axes = list(self._most_telling_pair())
+        self._show_scores()
 
     def _forget(self) -> None:
         self.values, self._left_out, self._picked = {}, {}, None
@@ -260,12 +262,15 @@ class Preview(QWidget):
         return winners(self._behaviors, scores, self._threshold, self._barred())
 
     def _most_telling_pair(self) -> Iterator[InputKey]:
-        """Among the first few inputs, two over which the winner changes, and numbers if possible."""
+        """Two of the first few inputs over which the winner changes, best of all to the open behavior."""
         tried = [each.dial for each in self.rows[: 6 if len(self._behaviors) <= _LIVE_UP_TO else 2]]
 
-        def merit(pair: tuple[Dial, Dial]) -> tuple[bool, int, int]:
-            count = len(np.unique(self._winners_over(*pair)))
-            return count > 1, -sum(dial.is_yes_or_no for dial in pair), count
+        selected = self._selected()
+        own = next((place for place, each in enumerate(self._behaviors) if each is selected), None)
+
+        def merit(pair: tuple[Dial, Dial]) -> tuple[bool, bool, int, int]:
+            found = np.unique(self._winners_over(*pair)).tolist()
+            return len(found) > 1, own in found, -sum(dial.is_yes_or_no for dial in pair), len(found)
 
         best = max(combinations(tried, 2), key=merit, default=())
         return (dial.key for dial in sorted(best, key=lambda dial: dial.is_yes_or_no))

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QVBoxLayout, QWidget
 
 from model.decision.curves import respond
@@ -94,6 +95,13 @@ def _title(text: str, narrow: bool = False) -> QLabel:
     return title
 
 
+class _FormLayout(QFormLayout):
+    def setGeometry(self, rect: QRect) -> None:
+        """Qt may reuse row heights that it worked out for another width. Asking about a third makes it start anew."""
+        self.heightForWidth(rect.width() + 1)
+        super().setGeometry(rect)
+
+
 class Fields(Editor):
     """A label and an editor for some fields of one model, with each problem under its field."""
 
@@ -106,7 +114,7 @@ class Fields(Editor):
         narrow: bool = False,
     ) -> None:
         super().__init__(document, path)
-        self._form, self._rows = QFormLayout(self), list[_Row]()
+        self._form, self._rows = _FormLayout(self), list[_Row]()
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setVerticalSpacing(4)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)

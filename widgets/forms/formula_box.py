@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QCompleter
 
 from model.formula.check import check
-from model.formula.completion import completions, words_of
+from model.formula.completion import Completion, completions, words_of
 from model.formula.syntax import FormulaError
 from model.formula.tree import Scope
 from model.schema.language import vocabulary_of
@@ -26,11 +26,19 @@ from widgets.forms.lines import Paragraph
 from widgets.theme import theme, tint
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_WIDEST_LIST = 760
 
 
 def _units(text: str) -> int:
     """Qt counts UTF-16 units where Python counts characters."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def _line_for(offer: Completion) -> str:
+    """A function's detail begins with how it is called, which names it already."""
+    if offer.text.endswith("(") and offer.detail.startswith(offer.text):
+        return offer.detail.replace("): ", ")   —  ", 1)
+    return f"{offer.text}   —  {offer.detail}" if offer.detail else offer.text
 
 
 class _Highlighter(QSyntaxHighlighter):
@@ -68,6 +76,8 @@ class FormulaBox(Paragraph):
         """Says what is wrong while typing. Whoever owns the box lays this out."""
         self.fault.hide()
         self.completer: QCompleter | None = None
+        # One model throughout, since giving the completer another would close its list at every key.
+        self._offered = QStandardItemModel(self)
 
     def text(self) -> str:
         return self.toPlainText()
@@ -133,21 +143,22 @@ class FormulaBox(Paragraph):
                 popup.hide()
             return
         if self.completer is None:
-            self.completer = QCompleter(self)
+            self.completer = QCompleter(self._offered, self)
             self.completer.setWidget(self)
             self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
             self.completer.activated[QModelIndex].connect(self._complete)  # type: ignore[index]
-        model = QStandardItemModel(self.completer)
-        for each in found:
-            item = QStandardItem(f"{each.text}   —  {each.detail}" if each.detail else each.text)
+        items = [QStandardItem(_line_for(each)) for each in found]
+        for each, item in zip(found, items, strict=True):
             item.setData(each.text, Qt.ItemDataRole.UserRole)
             item.setToolTip(tip(each.detail))
-            model.appendRow(item)
-        self.completer.setModel(model)
-        area = self.cursorRect()
-        area.setWidth(420)
-        self.completer.complete(area)
+        old = self._offered.rowCount()
+        self._offered.invisibleRootItem().appendRows(items)
+        self._offered.removeRows(0, old)
         if popup := self.completer.popup():
+            area = self.cursorRect().translated(self.viewport().pos()).adjusted(0, 0, 0, 4)
+            widest = max(popup.fontMetrics().horizontalAdvance(item.text()) for item in items)
+            area.setWidth(min(widest + 40, _WIDEST_LIST))
+            self.completer.complete(area)
             popup.setCurrentIndex(QModelIndex())
 
     def _complete(self, index: QModelIndex) -> None:
@@ -169,6 +180,11 @@ class FormulaBox(Paragraph):
             self.keyPressEvent(event)
             return True
         return super().event(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self.highlighter.rehighlight()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         if not self._is_completing():

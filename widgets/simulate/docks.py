@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QTabWidget, QWidget
 
-from widgets.common import dock
+from widgets.common import button, dock, holding, label, row
+from widgets.simulate.panel import Panel
 
 _Area = Qt.DockWidgetArea
+_ROOMY_SCREEN = 900
 _GROUPS = (
     (_Area.RightDockWidgetArea, ("Scores",)),
     (_Area.RightDockWidgetArea, ("Doing", "Why not", "Tune")),
@@ -39,8 +41,21 @@ def _with_blank_page(panel: QWidget) -> QStackedWidget:
     return stack
 
 
-def dock_panels(window: QMainWindow, panels: Mapping[str, QWidget]) -> dict[str, QDockWidget]:
-    docks = {title: dock(title, _with_blank_page(panel)) for title, panel in panels.items()}
+def _docked(title: str, panel: Panel) -> QDockWidget:
+    made = dock(title, _with_blank_page(panel))
+    if panel.tools:
+        bar = row(label(title), panel.tools, button("close", "", f"Close {title}", made.close), spacing=10)
+        bar.setContentsMargins(4, 1, 0, 1)
+        bar.setStretch(1, 1)
+        made.setTitleBarWidget(holding(bar))
+    return made
+
+
+def dock_panels(window: QMainWindow, panels: Mapping[str, Panel]) -> dict[str, QDockWidget]:
+    docks = {title: _docked(title, panel) for title, panel in panels.items()}
+    is_roomy = window.screen().availableSize().height() >= _ROOMY_SCREEN
+    # Docks are squeezed to fit the window as it is now, and do not grow back when it does.
+    window.resize(1366, 850 if is_roomy else 690)
     window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
     window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.South)
     for side, (first, *others) in _GROUPS:
@@ -54,11 +69,9 @@ def dock_panels(window: QMainWindow, panels: Mapping[str, QWidget]) -> dict[str,
             window.tabifyDockWidget(docks[first], docks[title])
         docks[first].raise_()
     window.resizeDocks([docks["Contents"], docks["Scores"]], [165, 420], Qt.Orientation.Horizontal)
-    window.resizeDocks(
-        [docks[title] for title in ("Scores", "Doing", "Knowledge", "Timeline")],
-        [420, 260, 200, 150],
-        Qt.Orientation.Vertical,
-    )
+    window.resizeDocks([docks["Scores"], docks["Doing"]], [420, 260], Qt.Orientation.Vertical)
+    heights = [160, 260] if is_roomy else [127, 200]
+    window.resizeDocks([docks["Timeline"], docks["Knowledge"]], heights, Qt.Orientation.Vertical)
     return docks
 
 

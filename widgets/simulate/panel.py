@@ -13,6 +13,8 @@ from widgets.tables import paint_hint
 
 class Panel(QWidget):
     snapshot: Snapshot | None = None
+    tools: QWidget | None = None
+    """Controls for its dock's title bar, where they save a line on a small screen."""
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot

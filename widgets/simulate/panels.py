@@ -9,7 +9,7 @@ from model.analysis.explain import hindsight_text
 from model.analysis.snapshot import Snapshot
 from model.schema.project import find
 from model.world.events import Event
-from widgets.common import column, label, row, tip
+from widgets.common import column, holding, label, row, tip
 from widgets.simulate.panel import HintedTree, Panel
 from widgets.simulate.score_model import title_of
 from widgets.simulate.scores import ScoreTree
@@ -112,7 +112,8 @@ class KnowledgePanel(Panel):
             "Routine facts",
             "Also list types and factions that are rightly known, and properties that things do not use.",
         )
-        self.setLayout(column(row(self.search, self.mistakes, self.everything), self.table, margin=4, spacing=4))
+        self.tools = holding(row(self.search, self.mistakes, self.everything))
+        self.setLayout(column(self.table, margin=2))
 
     def _believed(self, belief: Belief) -> str:
         return "?" if belief.status == "unknown" else self.names.value(belief.believed, belief.formula_type)
@@ -170,7 +171,8 @@ class EventPanel(Panel):
         self.search.textChanged.connect(self.table.source.filter)
         self.own = self.option("Only the selected agent", "Hide what others did.")
         self.tandems = self.option("Tandems", "Also list each time that a tandem fires.")
-        self.setLayout(column(row(self.search, self.own, self.tandems), self.table, margin=4, spacing=4))
+        self.tools = holding(row(self.search, self.own, self.tandems))
+        self.setLayout(column(self.table, margin=2))
 
     def _icon(self, event: Event) -> QIcon | None:
         behavior = find(self.snapshot.setup.project.behaviors, event.details.get("behavior")) if self.snapshot else None

@@ -33,10 +33,10 @@ from widgets.tables import Index, paint_hint
 from widgets.theme import theme, tint
 
 
-class _CurveCell(QStyledItemDelegate):
+class _FactorCell(QStyledItemDelegate):
     def __init__(self, model: ScoreModel, parent: QTreeView) -> None:
         super().__init__(parent)
-        self._model, self._height = model, parent.fontMetrics().height() + 8
+        self._model, self._tree, self._height = model, parent, parent.fontMetrics().height() + 8
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(40, self._height)
@@ -52,8 +52,18 @@ class _CurveCell(QStyledItemDelegate):
                 context.behavior.part.color,
                 point,
             )
+        elif isinstance(line, Factor) and index.column() == NAME:
+            super().paint(painter, self._widened(option, index), index)
         else:
             super().paint(painter, option, index)
+
+    def _widened(self, option: QStyleOptionViewItem, index: Index) -> QStyleOptionViewItem:
+        """A name runs on into the room that its raw value leaves. Names tend to differ at the end, so that stays."""
+        raw, wider = self._model.data(index.sibling(index.row(), RAW)), QStyleOptionViewItem(option)
+        spare = self._tree.columnWidth(RAW) - option.fontMetrics.horizontalAdvance(raw) - 6
+        wider.rect = option.rect.adjusted(0, 0, max(0, spare), 0)
+        wider.textElideMode = Qt.TextElideMode.ElideMiddle
+        return wider
 
 
 class ScoreTree(QTreeView):
@@ -70,7 +80,7 @@ class ScoreTree(QTreeView):
         self._unfolded: dict[tuple[str, str, str], bool] = {}
         self._top_score = 1.0
         self.setModel(self.source)
-        self.setItemDelegate(_CurveCell(self.source, self))
+        self.setItemDelegate(_FactorCell(self.source, self))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setUniformRowHeights(True)
         self.setIndentation(11)

@@ -2,7 +2,7 @@
 
 from model.analysis.snapshot import Snapshot
 from model.analysis.timeline import Difference, first_difference
-from widgets.common import ElidedLabel, button, column, holding, label, row
+from widgets.common import ElidedLabel, button, column, holding, row
 from widgets.simulate.lanes import Lanes
 from widgets.simulate.panel import Panel
 from widgets.simulate.player import Player
@@ -23,11 +23,10 @@ class TimelinePanel(Panel):
             "restart", "Run again", "Play as far again from the start, with the project as it is now", self._run_again
         )
         self.go = button("debug-step-into", "Go there", "Go to the first decision that differs", self._go)
-        self.drop = button("close", "", "Drop the baseline", self.forget)
-        tools = row(label("Timeline  "), self.verdict, self.go, self.again, self.keep, self.drop, margin=1, spacing=3)
-        tools.setStretch(1, 1)
-        self.title_bar = holding(tools)
-        """Its dock's, which saves a line on a small screen."""
+        self.drop = button("pin-off-outline", "", "Drop the baseline", self.forget)
+        tools = row(self.verdict, self.go, self.again, self.keep, self.drop, spacing=3)
+        tools.setStretch(0, 1)
+        self.tools = holding(tools)
         self.setLayout(column(self.lanes))
 
     def _keep(self) -> None:

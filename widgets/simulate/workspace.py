@@ -114,7 +114,6 @@ class SimulateWorkspace(QMainWindow):
             "Contents": self.contents,
         }
         self.docks = dock_panels(self, self._panels)
-        self.docks["Timeline"].setTitleBarWidget(self.timeline.title_bar)
 
     def _link_panels(self) -> None:
         self.tester.asked.connect(self.player.try_move)
