@@ -1,8 +1,10 @@
+import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from model.schema.paths import get
 from model.schema.trials import Variation
 from tests.widgets.designer import cells
 from widgets.forms.cards import Card
@@ -63,8 +65,10 @@ def test_a_sweep_is_set_up_plotted_compared_saved_and_opened(designer, tmp_path)
     finish(d)
     d.pick(page.measure, "Time in Chase (s)")
     assert (page.kind.currentText(), len(page.plot.points)) == ("Heat map over two", 4)
+    assert not page.plot.getAxis("left").grid
     for kind in ("Distribution", "Against a number"):
         d.pick(page.kind, kind)
+        assert page.plot.getAxis("left").grid
         assert len(page.plot.points) == 8 and not page.grab().isNull()
     d.click(page.keep)
     d.document.set(("behaviors", 0, "enabled"), False)
@@ -117,3 +121,35 @@ def test_a_sweep_goes_by_names_and_its_axis_by_the_values_that_were_tried(design
     d.design.commands.move(("behaviors", 0), 1)
     d.settle()
     assert page.forms.findChild(Card).summary.text() == "Chase › Weight over 0.75, 1.25"
+
+
+def test_a_number_that_is_picked_brings_values_around_it_unless_some_were_typed(designer):
+    d, page, values = designer, open_sweep(designer, 1), ("scenarios", 0, "sweep", "variations", 0, "values")
+
+    def pick(search):
+        d.click(page.forms.findChild(NumberPathEditor).chooser)
+        QTest.keyClicks(d.dialog().picker.search, search)
+        QTest.keyClick(d.dialog().picker.search, Qt.Key.Key_Return)
+        d.settle()
+        return get(d.project, values)
+
+    d.document.set(("archetypes", 1, "speed"), 4.0)
+    d.document.set(("behaviors", 0, "weight"), 0.0)
+    d.click(d.button(page.forms, "Add"))
+    assert pick("runner speed") == "2, 4, 6"
+    assert pick("chase weight") == "0, 1, 2"
+    d.document.set(values, "7, 8")
+    assert pick("runner speed") == "7, 8"
+
+
+def test_before_against_after_counts_runs_that_coincide_and_says_when_nothing_changed(designer):
+    d, page = designer, open_sweep(designer, 3)
+    d.click(page.run)
+    finish(d)
+    d.click(page.keep)
+    QTest.mouseClick(page.run, Qt.MouseButton.LeftButton)
+    assert not page.keep.isEnabled()
+    finish(d)
+    d.pick(page.measure, "Stalls")
+    assert page.summary.text() == "It is the same as before in all 3 runs." and page.keep.isEnabled()
+    assert [item.toPlainText() for item in page.plot.getPlotItem().items if isinstance(item, pg.TextItem)] == ["×3"]

@@ -1,5 +1,6 @@
 """A sweep's runs, plotted in one of four ways. Every point is a run, and can be clicked."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,7 +15,7 @@ from widgets.plots import Plot
 from widgets.theme import theme, tint
 
 _GRAB_PIXELS = 12
-_MOST_TICKS = 12
+_MOST_TICKS, _MOST_LABELS = 12, 150
 
 
 def _span(estimated: Estimate) -> str:
@@ -40,6 +41,7 @@ class SweepPlot(Plot):
         self.points, self._reach = [], _GRAB_PIXELS
         for side in ("bottom", "left"):
             self.getAxis(side).setTicks(None)
+        self.showGrid(True, True)
         self.enableAutoRange()
 
     def _scatter(self, points: list[tuple[float, float, SweepRun]]) -> None:
@@ -136,7 +138,12 @@ class SweepPlot(Plot):
             image.setColorMap(pg.colormap.get("viridis"))
             image.setRect(QRectF(-0.5, -0.5, len(xs), len(ys)))
             self.addItem(image)
-            for x, y, _run in self.points if len(cells) <= 150 else ():
+            # The grid would strike through the numbers, so lines go between the cells instead.
+            self.showGrid(False, False)
+            for angle, count in ((90, len(xs)), (0, len(ys))) if len(cells) <= _MOST_LABELS else ():
+                for place in range(1, count):
+                    self.addItem(pg.InfiniteLine(place - 0.5, angle, pg.mkPen(theme().base, width=2)))
+            for x, y, _run in self.points if len(cells) <= _MOST_LABELS else ():
                 mean = float(grid[int(x), int(y)])
                 text = pg.TextItem(number_text(mean), "k" if mean > (low + high) / 2 else "w", anchor=(0.5, 0.5))
                 text.setPos(x, y)
@@ -157,9 +164,18 @@ class SweepPlot(Plot):
             pg.InfiniteLine((0, 0), 45, pen=pg.mkPen(theme().muted, style=Qt.PenStyle.DashLine)), ignoreBounds=True
         )
         self._scatter(pairs)
+        for spot, count in Counter((old, new) for old, new, _run in pairs).most_common(_MOST_LABELS):
+            if count > 1:
+                text = pg.TextItem(f"×{count}", theme().text, anchor=(-0.1, 0.1))
+                text.setPos(*spot)
+                self.addItem(text, ignoreBounds=True)
         values = [value for old, new, _run in pairs for value in (old, new)]
         self.setRange(xRange=(min(values), max(values)), yRange=(min(values), max(values)), padding=0.08)
+        rose, fell = sum(new > old for old, new, _run in pairs), sum(new < old for old, new, _run in pairs)
+        if not rose and not fell:
+            return f"It is the same as before in all {len(pairs)} runs."
         change = estimate((new - old for old, new, _run in pairs), are_changes=True)
         is_clear = change.low is not None and change.high is not None and (change.low > 0 or change.high < 0)
         verdict = "That is more than luck would explain." if is_clear else "That may be luck alone."
-        return f"On the same {len(pairs)} runs it changed by {_span(change)}. {verdict}"
+        tally = f"It rose in {rose} and fell in {fell}."
+        return f"On the same {len(pairs)} runs it changed by {_span(change)}. {verdict} {tally}"

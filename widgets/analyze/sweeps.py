@@ -81,6 +81,7 @@ class SweepPage(QWidget):
         right = column(row(self.kind, self.measure, *self.axes, None, self.keep, self.save), results, margin=6)
         self.setLayout(column(side_by_side(holding(column(head, self.forms, margin=6)), holding(right), 430, 930)))
         bar.busy_changed.connect(self.run.setDisabled)
+        bar.busy_changed.connect(self._allow_keeping)
         document.changed.connect(self._refresh)
         document.replaced.connect(self._forget)
 
@@ -139,8 +140,13 @@ class SweepPage(QWidget):
             (self.axes[1], self.kind.current == "heat_map"),
         ):
             widget.setVisible(is_shown)
-        for each in (self.kind, self.measure, self.keep, self.save):
+        for each in (self.kind, self.measure, self.save):
             each.setEnabled(bool(self.runs))
+        self._allow_keeping(self._bar.job.is_running)
+
+    def _allow_keeping(self, is_busy: bool) -> None:
+        """Half a sweep would be kept without a word."""
+        self.keep.setEnabled(bool(self.runs) and not is_busy)
 
     def _refresh(self) -> None:
         if not self.isVisible():

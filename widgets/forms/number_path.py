@@ -1,7 +1,9 @@
 """Choosing any number in the project."""
 
+from model.analysis.trial_values import values_around
 from model.schema.numbers import number_paths
-from model.schema.paths import get, path_text, place_text
+from model.schema.paths import changed, get, path_text, place_text
+from model.schema.trials import Variation
 from widgets.common import ElidedLabel, button, row
 from widgets.forms.editor import FieldEditor
 from widgets.picker import Entry, PickerDialog
@@ -22,8 +24,15 @@ class NumberPathEditor(FieldEditor):
             Entry(place_text(project, path), f"now {get(project, path)}", path_text(project, path)) for path in paths
         ]
         dialog = PickerDialog(self, "Choose a number to vary", entries, 62)
-        dialog.chosen.connect(self.commit)
+        dialog.chosen.connect(self._choose)
         dialog.open()
+
+    def _choose(self, text: str) -> None:
+        """Values that the user has not touched give way to some around the number as it is now."""
+        variation, project = self.holder, self.document.project
+        untouched = (Variation().values, values_around(project, self.value))
+        changes = {"values": values_around(project, text)} if vars(variation)["values"] in untouched else {}
+        self.document.set(self.path[:-1], changed(variation, path=text, **changes))
 
     def refresh(self) -> None:
         if self.value != self._shown:
