@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QPen,
     QPolygonF,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from widgets.common import tip
 from widgets.theme import theme, tint
@@ -24,6 +24,7 @@ from widgets.theme import theme, tint
 HEAD, ROW, MARGIN = 26, 19, 14
 _PORT = 6
 _CENTRED = Qt.AlignmentFlag.AlignVCenter
+_EDGE, _SCROLL_STEP = 12, 14
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,8 @@ class Diagram(QWidget):
         self._paths: dict[Link, QPainterPath] = {}
         self._held: tuple[str, Box | Link, QPointF] | None = None
         self._pointer: QPointF | None = None
+        self._edge_timer = QTimer(self, interval=30)
+        self._edge_timer.timeout.connect(self._scroll_at_edge)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
@@ -170,10 +173,26 @@ class Diagram(QWidget):
             self._pointer = event.position()
             if kind == "box" and self._boxes_move and isinstance(held, Box):
                 self.moved.emit(held.key, held.rect.topLeft() + event.position() - start, self._held)
+            elif kind != "box" and not self._edge_timer.isActive():
+                self._edge_timer.start()
             self.update()
+
+    def _scroll_at_edge(self) -> None:
+        """While a link is held at the edge of the view, what lies beyond comes into reach."""
+        viewport = self.parentWidget()
+        area = viewport.parentWidget() if viewport else None
+        if self._pointer is None or viewport is None or not isinstance(area, QScrollArea):
+            self._edge_timer.stop()
+            return
+        y, bar = self.mapToParent(self._pointer).y(), area.verticalScrollBar()
+        before = bar.value()
+        bar.setValue(before + _SCROLL_STEP * ((y > viewport.height() - _EDGE) - (y < _EDGE)))
+        self._pointer += QPointF(0, bar.value() - before)
+        self.update()
 
     def let_go(self) -> None:
         self._held = self._pointer = None
+        self._edge_timer.stop()
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

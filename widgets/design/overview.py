@@ -105,7 +105,9 @@ class OverviewPage(Editor):
     def __init__(self, document: Document, path: Path) -> None:
         super().__init__(document, path)
         self._laid_out: tuple[Project, list[tuple[Path, Path, Path]], dict[Path, float]] | None = None
-        self.diagram, self.agent, self._note = Diagram(), Choice(12), ElidedLabel("muted")
+        self._said: tuple[Project | None, str] = None, ""
+        """What the last drag did, which is shown until the project changes again."""
+        self.diagram, self.agent, self.note = Diagram(), Choice(12), ElidedLabel("muted")
         self.diagram.hint = "Archetypes, sets and behaviors appear here as you make them."
         document.interrupted.connect(self.diagram.let_go)
         self.diagram.clicked.connect(self._open)
@@ -120,7 +122,7 @@ class OverviewPage(Editor):
         )
         self.agent.setToolTip(tip("The agent whose scores are shown."))
         self.agent.on_pick(observed.watch_wanted.emit)
-        tools, self._titles = row(self.play, self.agent, self._note), [label(title, "heading") for title in _TITLES]
+        tools, self._titles = row(self.play, self.agent, self.note), [label(title, "heading") for title in _TITLES]
         tools.setStretch(2, 1)
         titles = row(*self._titles, None, spacing=0)
         titles.setContentsMargins(MARGIN, 0, 0, 0)
@@ -141,7 +143,7 @@ class OverviewPage(Editor):
 
     def _connect(self, source: Path, target: Path) -> None:
         if connected(self.document.project, source, target) is self.document.project:
-            self._note.setText(
+            self.note.setText(
                 "Those are connected already, or cannot be. Connect neighbouring columns, or a behavior to an input."
             )
         else:
@@ -159,8 +161,11 @@ class OverviewPage(Editor):
                 return project if goes_elsewhere else put(project, place, "")
             return edits.remove(project, place[:-1] if place[-1] == "id" else place)
 
-        if dropped_on not in (source, target):
-            self.document.edit("Disconnect", source, change)
+        names = [get(self.document.project, end).label() for end in (target, source)]
+        if dropped_on not in (source, target) and self.document.edit("Disconnect", source, change):
+            # The graph is laid out anew, so what was let go may leave the view.
+            self._said = self.document.project, "“{}” is no longer connected to “{}”. Undo puts it back.".format(*names)
+            self.refresh()
 
     def _best_contexts(self) -> dict[str, Context]:
         snapshot = self.document.observed.snapshot
@@ -231,6 +236,7 @@ class OverviewPage(Editor):
         self.play.setEnabled(bool(project.scenarios))
         self.play.setText("Pause" if observed.is_playing else "Play")
         self.play.setIcon(icon(self.play.text().lower()))
-        self._note.setText(
-            observed.obstacle or (f"At {snapshot.setup.time_of(snapshot.tick):.1f} s. " if snapshot else "") + _HINT
+        hint = self._said[1] if self._said[0] is project else _HINT
+        self.note.setText(
+            observed.obstacle or (f"At {snapshot.setup.time_of(snapshot.tick):.1f} s. " if snapshot else "") + hint
         )

@@ -6,7 +6,7 @@ from functools import lru_cache
 from string import ascii_uppercase
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 
 from model.schema import edits, terrain_edits
@@ -61,6 +61,8 @@ class ScenarioMap(Canvas):
         self._last = 0j
         self._pressed_at: QPointF | None = None
         self._drawing: int | None = None
+        self._hovered: complex | None = None
+        self.setMouseTracking(True)
         document.interrupted.connect(self._let_go)
 
     @property
@@ -103,6 +105,11 @@ class ScenarioMap(Canvas):
         draw_scenario(sketch, project, self.scenario, chosen)
         if self._band and self.tool.kind == "select":
             sketch.region(rectangle(*self._band), sketch.theme.accent, 0.1, True)
+        if self._hovered is not None and self.scenario.terrain and self.tool.kind in ("paint", "height"):
+            size = self.scenario.terrain.tile_size
+            tile = complex(self._hovered.real // size, self._hovered.imag // size)
+            corner = (tile - self.brush_size // 2 * (1 + 1j)) * size
+            sketch.region(rectangle(corner, corner + self.brush_size * size * (1 + 1j)), sketch.theme.accent, 0.25)
         if not self.scenario.entities and self.tool.kind == "select":
             sketch.notice("Nobody is here yet. Drag something from the palette onto the map.")
 
@@ -145,7 +152,9 @@ class ScenarioMap(Canvas):
             self._paint(point, point)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = self.to_world(event.position())
+        point = self._hovered = self.to_world(event.position())
+        if self.tool.kind in ("paint", "height"):
+            self.update()
         if self._gesture is None:
             super().mouseMoveEvent(event)
         elif self.tool.kind in ("paint", "height"):
@@ -155,6 +164,10 @@ class ScenarioMap(Canvas):
         elif self._pressed_at is None or (event.position() - self._pressed_at).manhattanLength() > 3:
             self._pressed_at = None
             self._drag_to(point)
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        self._hovered = None
+        self.update()
 
     def _drag_to(self, point: complex) -> None:
         if self._dragged:
@@ -192,9 +205,12 @@ class ScenarioMap(Canvas):
         first, *rest = dict.fromkeys(entities or [self.path])
         self.document.select(first, tuple(rest))
 
-    def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.tool.kind == "route":
             self.use(Tool())
+        elif self.tool.kind in ("select", "paint", "height") and not event.modifiers() & _ADDING:
+            # A drag that starts soon after a click arrives as a double-click.
+            self.mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return):

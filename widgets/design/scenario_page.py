@@ -38,10 +38,10 @@ from widgets.theme import swatch
 _HINTS = {
     "select": "Drag things, or a box around several. Right-drag pans, and the wheel zooms.",
     "scatter": "Press at the middle, and drag outward. Press Esc when you are done.",
-    "zone": "Press at the middle, and drag outward. Give it a constraint as the destination.",
+    "zone": "Press at the middle, and drag outward. To keep some out, set its “As the destination”.",
     "place": "Click to place. Press Esc when you are done.",
-    "paint": "Drag to paint, inside the terrain's grid. Press Esc when you are done.",
-    "height": "Drag to set the height. Press Esc when you are done.",
+    "paint": "Drag on the grid to paint {terrain}. Press Esc when you are done.",
+    "height": "Drag to set the height to level {level}. Press Esc when you are done.",
     "route": "Click to add points; double-click for the last. Give it to an agent under Property values.",
 }
 _TABS = {
@@ -99,10 +99,10 @@ class ScenarioPage(Editor):
         for tool in self.tools.values():
             tool.setCheckable(True)
             tool.clicked.connect(self._show_tool)
-        self._brush, self._hint = Choice(8), ElidedLabel("muted")
-        self._brush.setToolTip(tip("The size of the brush, in tiles."))
-        self._brush.show_options([(size, f"Brush {size}×{size}") for size in (1, 3, 5)], 1)
-        self._brush.on_pick(lambda size: setattr(self.map, "brush_size", size))
+        self.brush, self.hint = Choice(8), ElidedLabel("muted")
+        self.brush.setToolTip(tip("The size of the brush, in tiles."))
+        self.brush.show_options([(size, f"Brush {size}×{size}") for size in (1, 3, 5)], 1)
+        self.brush.on_pick(lambda size: setattr(self.map, "brush_size", size))
         fit = button("fit-to-screen-outline", "", "Show the whole map", self.map.fit)
         self.snap, self.count, self.palette_list = (
             Choice(8),
@@ -116,7 +116,7 @@ class ScenarioPage(Editor):
         self.count.valueChanged.connect(lambda count: setattr(self.map, "scatter_count", count))
         self.palette_list.picked.connect(self._use_palette)
         self.palette_list.dropped.connect(self._drop)
-        middle, foot = row(self.palette_list, self.map), row(self._hint, self._brush, self.count, self.snap)
+        middle, foot = row(self.palette_list, self.map), row(self.hint, self.brush, self.count, self.snap)
         middle.setStretch(1, 1)
         foot.setStretch(0, 1)
         left = column(row(*self.tools.values(), None, fit, spacing=4), middle, foot, margin=6)
@@ -158,12 +158,15 @@ class ScenarioPage(Editor):
         kind = self.map.tool.kind
         for name, tool in self.tools.items():
             tool.setChecked(name == kind or (name, kind) == ("paint", "height"))
-        self._brush.setVisible(kind in ("paint", "height"))
+        self.brush.setVisible(kind in ("paint", "height"))
         self.count.setVisible(kind == "scatter")
         self.snap.setVisible(kind not in ("paint", "height"))
         if kind not in ("place", "scatter"):
             self.palette_list.clearSelection()
-        self._hint.setText(_HINTS[kind])
+        terrain = self.map.tool.terrain_type
+        self.hint.setText(
+            _HINTS[kind].format(terrain=terrain.label() if terrain else "open ground", level=self.map.tool.level)
+        )
         self.map.update()
 
     def _use_palette(self) -> None:
@@ -198,7 +201,7 @@ class ScenarioPage(Editor):
             self.document.edit("Add terrain", self.path, self._with_terrain)
             self.map.use(tool)
             if (before.entities, before.routes) != (self.value.entities, self.value.routes):
-                self._hint.setText("Terrain starts at (0, 0), so everything was moved onto it together.")
+                self.hint.setText("Terrain starts at (0, 0), so everything was moved onto it together.")
                 self.map.fit()
         else:
             self.map.use(tool)
