@@ -141,17 +141,20 @@ def apply_theme(application: QApplication, name: str) -> None:
         QLineEdit, QPlainTextEdit {{ border: 1px solid {look.line}; border-radius: 3px; padding: 2px;
             background: {look.base}; }}
         QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {look.accent}; }}
-        QCheckBox::indicator, QListView::indicator {{ border: 1px solid {look.muted};
+        QCheckBox::indicator, QListView::indicator, QMenu::indicator {{ border: 1px solid {look.muted};
             border-radius: 2px; background: {look.base}; width: 12px; height: 12px; }}
-        QCheckBox::indicator:checked, QListView::indicator:checked {{
+        QCheckBox::indicator:checked, QListView::indicator:checked, QMenu::indicator:checked {{
             border-color: {look.accent}; background: {look.accent}; image: url(pictures:tick-{name}.svg); }}
         QCheckBox::indicator:focus {{ border-color: {look.text}; }}
         QCheckBox::indicator:disabled {{ border-color: {look.line}; }}
         QCheckBox::indicator:checked:disabled {{ background: {look.line}; }}
         QDockWidget {{ titlebar-close-icon: url(pictures:close.svg); titlebar-normal-icon: url(pictures:float.svg); }}
         QToolButton::menu-indicator {{ image: none; }}
-        QMenu {{ border: 1px solid {look.muted}; background: {look.base}; }}
+        QMenu {{ border: 1px solid {look.muted}; background: {look.base}; padding: 2px; }}
+        QMenu::item {{ padding: 4px 20px 4px 10px; }}
         QMenu::item:selected {{ background: {look.accent}; color: {look.base}; }}
+        QMenu::separator {{ height: 1px; margin: 2px 6px; background: {look.line}; }}
+        QMenu::indicator, QMenu::icon {{ position: relative; left: 4px; }}
         QToolBar {{ border: none; spacing: 3px; padding: 2px; }}
         QTabBar[role="workspaces"]::tab {{ padding: 6px 18px; border: none; font-weight: 600;
             border-bottom: 3px solid transparent; color: {look.muted}; }}

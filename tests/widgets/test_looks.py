@@ -89,3 +89,15 @@ def test_a_formula_takes_the_colours_of_a_new_theme(designer):
     styles = d.field("formula").box.document().firstBlock().layout().formats()
     assert [each.format.foreground().color().name() for each in styles] == [THEMES["light"].accent]
     assert not d.document.is_modified
+
+
+def test_a_choice_in_a_menu_has_a_box_even_when_it_is_not_ticked(designer):
+    d = designer
+    d.window.commands["dark"].trigger()
+    d.open("heist", "behaviors", 0)
+    d.click(d.page.set_chooser)
+    menu = QApplication.activePopupWidget()
+    line = menu.actionGeometry(next(each for each in menu.actions() if each.isCheckable() and not each.isChecked()))
+    image = menu.grab(line).toImage()
+    pixels = [image.pixelColor(x, image.height() // 2) for x in range(1, 10)]
+    assert max(contrast(pixel, QColor(THEMES["dark"].base)) for pixel in pixels) > 3
