@@ -53,7 +53,10 @@ def handler_problems(project: Project) -> Iterator[Problem]:
             name: [goal_of(each) for each in transitions if _is_instant(project, handler, each)]
             for name, transitions in usable.items()
         }
-        reachable, recoveries = _reached([*ways][:1], ways), {phase.id for phase in handler.phases if phase.recovered}
+        reachable, recoveries = (
+            _reached([*ways][:1], ways),
+            {phase.id for phase in handler.phases if phase.counts_as_normal},
+        )
         for place, phase in enumerate(handler.phases):
             path = ("handlers", index, "phases", place)
             if phase.id not in reachable:
@@ -66,7 +69,7 @@ def handler_problems(project: Project) -> Iterator[Problem]:
             if phase.id in _reached(instant[phase.id], instant):
                 message = "This phase is in a loop of instant transitions. Give one of them a wait or a condition."
                 yield Problem("warning", (*path, "transitions"), message)
-            for number, transition in enumerate(phase.transitions) if phase.recovered else ():
+            for number, transition in enumerate(phase.transitions) if phase.counts_as_normal else ():
                 if goal_of(transition) in ways.keys() - recoveries:
                     message = "The emergency is over by now, so the phase that this leads to counts as normal too."
                     yield Problem("warning", (*path, "transitions", number, "phase"), message)

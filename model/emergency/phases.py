@@ -113,7 +113,7 @@ class Emergencies:
         for routine in phase.routines:
             if routine.prepared.part.on_entry:
                 self._means.apply(routine.effects, owners)
-        if phase.part.recovered:
+        if phase.part.counts_as_normal:
             self._recover(phase, owners)
 
     def _set_phase(self, owners: Array, phase: int) -> None:
@@ -165,7 +165,7 @@ class Emergencies:
         else:
             self._recover(phase, owners)
             self._set_phase(owners, NONE)
-            for owner in owners.tolist() if phase.part.recovered else ():
+            for owner in owners.tolist() if phase.part.counts_as_normal else ():
                 self._journal.add("settled", owner, handler=phase.handler.id)
         return owners[:0]
 

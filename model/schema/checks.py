@@ -158,7 +158,7 @@ def _unfit_properties(project: Project, path: Path, part: Model) -> Iterator[Pro
             if declared and not isinstance(declared, NumberProperty):
                 yield Problem("error", (*path, name), f"'{declared.id}' is not a number, so it has no amount.")
     if isinstance(part, GroupByPlace):
-        for name, kind in (("property", NumberProperty), ("centre", PointProperty)):
+        for name, kind in (("property", NumberProperty), ("center", PointProperty)):
             declared = find(project.properties, getattr(part, name))
             if declared and not (isinstance(declared, kind) and declared.owner == "entity"):
                 yield Problem("error", (*path, name), f"This needs a {kind.noun.lower()} that belongs to each entity.")

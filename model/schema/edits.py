@@ -71,7 +71,7 @@ def add_new(project: Project, pool: Path, part_class: type[Model]) -> Project:
         route = next(item for item in project.properties if isinstance(item, RouteProperty) and item.owner == "entity")
         fields["route"] = f"self.{route.id}"
     if issubclass(part_class, Signal | Spawn) and pool[0] == "scenarios" and get(project, pool[:-1]).actor is None:
-        fields["at"] = "point(5, 5)"
+        fields["place"] = "point(5, 5)"
     return append(project, pool, new_part(project, pool, part_class, **fields))
 
 

@@ -93,11 +93,11 @@ class Spawn(BaseEffect):
     type: str = field("", "Type", "The type of the new entity.", refers_to="types")
     archetype: str | None = field(None, "Archetype", "How it thinks.", refers_to="archetypes", unset="Does not think")
     faction: str = _operand("self.faction", "Faction", "The side it is on.", t.FACTION)
-    at: str = _operand("recipient", "At", "Where it appears.", t.POINT)
+    place: str = _operand("recipient", "At", "Where it appears.", t.POINT)
     paid: Flag = field(False, "Pay for it", "Take the type's cost from the spawner's faction, and fail if it is short.")
 
     def label(self) -> str:
-        return f"Spawn {self.type or '…'} at {self.whom() if self.at == 'recipient' else self.at}"
+        return f"Spawn {self.type or '…'} at {self.whom() if self.place == 'recipient' else self.place}"
 
 
 class Destroy(BaseEffect):
@@ -147,12 +147,12 @@ class TakeKey(BaseEffect):
 
 class Signal(BaseEffect):
     who: str = _who("self", "Beside", "One is made for each recipient.")
-    at: str = _operand("recipient", "At", "Where it is made.", t.POINT)
+    place: str = _operand("recipient", "At", "Where it is made.", t.POINT)
     carries: str = _operand("10", "Carries", "How far away it can be noticed.", t.NUMBER, unit="m")
-    lasts: str = _operand("5", "Lasts", "How long it remains as a contact that can be targeted.", t.NUMBER, unit="s")
+    duration: str = _operand("5", "Lasts", "How long it remains as a contact that can be targeted.", t.NUMBER, unit="s")
 
     def label(self) -> str:
-        return f"{self.noun} at {self.whom() if self.at == 'recipient' else self.at}"
+        return f"{self.noun} at {self.whom() if self.place == 'recipient' else self.place}"
 
 
 class MakeNoise(Signal):
@@ -218,10 +218,10 @@ class KeepThePeace(BaseEffect):
     noun = "Let stances only improve"
     kind: Literal["keep_the_peace"] = "keep_the_peace"
     who: str = _who("self", "Whose", "The faction that is bound. An entity stands for its faction.", t.SUBJECT)
-    lasts: str = _operand("60", "For", "Until then, a change for the worse is ignored.", t.NUMBER, unit="s")
+    duration: str = _operand("60", "For", "Until then, a change for the worse is ignored.", t.NUMBER, unit="s")
 
     def label(self) -> str:
-        return f"For {self.lasts} s, stances of {self.whom()} only improve"
+        return f"For {self.duration} s, stances of {self.whom()} only improve"
 
 
 class Ask(BaseEffect):
@@ -252,10 +252,10 @@ class GroupByPlace(BaseEffect):
         "known", "Applies to", "Every entity the agent knows of that meets the condition, or every one that truly does."
     )
     property: str = _property("The number that tells each its group, from 1 for the largest.")
-    centre: str | None = field(
+    center: str | None = field(
         None, "Centre into", "A point that tells each the middle of its group.", refers_to="properties", unset="Nothing"
     )
-    at: str = _operand("recipient", "Placed at", "Where each one counts as being.", t.POINT)
+    place: str = _operand("recipient", "Placed at", "Where each one counts as being.", t.POINT)
     within: str = _operand("5", "Within", "Two this close belong together, link by link.", t.NUMBER, unit="m")
 
     def label(self) -> str:

@@ -96,7 +96,7 @@ class Transition(Model):
 
 class Phase(Item):
     noun = "Phase"
-    recovered: Flag = field(
+    counts_as_normal: Flag = field(
         False,
         "Counts as normal",
         "Entering it ends the emergency and wakes the detectors, but its sets and routines last until it is left.",

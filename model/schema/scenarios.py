@@ -156,7 +156,7 @@ class TimedEvent(Item):
 
     def warnings(self) -> list[tuple[str, str]]:
         if self.actor is None and any(
-            getattr(effect, "at", "") == "recipient" and effect.whom() == "self" for effect in self.effects
+            getattr(effect, "place", "") == "recipient" and effect.whom() == "self" for effect in self.effects
         ):
             return [("actor", "The world has no position. Choose an entity here, or give the effect a fixed point.")]
         return []

@@ -29,7 +29,7 @@ def change_stance(tick: Tick, effect: e.ChangeStance, use: Use) -> None:
 
 
 def keep_the_peace(tick: Tick, _effect: e.KeepThePeace, use: Use) -> None:
-    until = tick.number + to_ticks(use.operands["lasts"], tick.setup.tick_length)
+    until = tick.number + to_ticks(use.operands["duration"], tick.setup.tick_length)
     np.maximum.at(tick.world.diplomacy.peaceful_until, tick.world.factions_of(use.recipients), until)
 
 

@@ -171,13 +171,13 @@ def _take_key(tick: Tick, effect: e.TakeKey, use: Use) -> None:
 def _spawn(tick: Tick, effect: e.Spawn, use: Use) -> None:
     for faction, members in groups(as_index(use.operands["faction"])):
         faction_id = tick.setup.codebook.decode(c.FACTION, faction, ())
-        spawn(tick, use.actors[members], use.operands["at"][members], effect.type, effect.archetype, faction_id)
+        spawn(tick, use.actors[members], use.operands["place"][members], effect.type, effect.archetype, faction_id)
 
 
 @_applies(e.MakeNoise, e.LightFlare)
 def _signal(tick: Tick, effect: e.Signal, use: Use) -> None:
-    slots = spawn(tick, use.actors, use.operands["at"], effect.kind, None, None, announce=effect.kind)
-    lasts = to_ticks(use.operands["lasts"][: len(slots)], tick.setup.tick_length)
+    slots = spawn(tick, use.actors, use.operands["place"], effect.kind, None, None, announce=effect.kind)
+    lasts = to_ticks(use.operands["duration"][: len(slots)], tick.setup.tick_length)
     # A noise is heard only on the tick of its birth, so it is born when ears next listen.
     tick.world.born[slots] = tick.number + tick.has_sensed
     tick.world.expires[slots] = tick.world.born[slots] + np.maximum(lasts, 1)
@@ -215,10 +215,10 @@ def _learn(tick: Tick, effect: e.Learn, use: Use) -> None:
 def _group(tick: Tick, effect: e.GroupByPlace, use: Use) -> None:
     use, index = use.only(tick.world.is_entity[use.recipients]), tick.setup.codebook.field_index
     for _actor, members in groups(use.actors):
-        entities, points = use.recipients[members], use.operands["at"][members]
+        entities, points = use.recipients[members], use.operands["place"][members]
         numbers = group_by_place(points, max(0.0, float(use.operands["within"][members].max())))
         tick.world.values[index[effect.property], entities] = numbers
-        if effect.centre:
+        if effect.center:
             totals = np.bincount(numbers, points.real) + 1j * np.bincount(numbers, points.imag)
-            tick.world.values[index[effect.centre], entities] = totals[numbers] / np.bincount(numbers)[numbers]
+            tick.world.values[index[effect.center], entities] = totals[numbers] / np.bincount(numbers)[numbers]
     tick.world.hold_in_range(index[effect.property])

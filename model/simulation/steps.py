@@ -198,7 +198,7 @@ def _build(stride: Stride, step: s.Build) -> None:
     at_work = _go(stride, sites, _arms_length(stride) + size, step.pace)
     mind.tally[stride.at] = worked = np.where(is_new, 0, mind.tally[stride.at]) + at_work
     stride.finish(at_work & (worked >= setup.playbook.ticks(setup.project.inherited(step.type, "build_time") or 0)))
-    effect, operands = Spawn(type=step.type, archetype=step.archetype, paid=True), {"at": sites}
+    effect, operands = Spawn(type=step.type, archetype=step.archetype, paid=True), {"place": sites}
     operands["faction"] = world.faction[stride.agents]
     stride.uses.append(Use(effect, stride.at[0], stride.agents, stride.agents, operands))
 

@@ -63,7 +63,7 @@ def _behavior(luck, name, **fields):
         do(luck.choice(["give_key", "give_key", "take_key"]), key=key, who=who),
         do("add", property="health", amount="-9 * random()", when=luck.choice(["start", "interruption"])),
         do("radio", to="both", everything=True, delay=0.3),
-        do("noise", lasts="0.5"),
+        do("noise", duration="0.5"),
         do("move", way=luck.choice(["actor", "simulation", "into", "forced"])),
         do("ask", request="help", recipients="factions"),
     ]
@@ -118,7 +118,7 @@ def generate(seed):
     alarm["records"] = [{"property": "gold", "value": "time"}]
     alarm["routines"] = [{"every": "0.2", "effects": [set_to("secret", "random()", recipients="known")]}]
     ways_out = [{"leads_to": "resigned", "condition": "random() < 0.02"}, {"after": "0.3"}]
-    after = {"id": "after", "recovered": luck.random() < 0.5, "transitions": ways_out}
+    after = {"id": "after", "counts_as_normal": luck.random() < 0.5, "transitions": ways_out}
 
     def spot():
         return luck.uniform(1, 9), luck.uniform(3, 7)

@@ -25,7 +25,7 @@ _PHASE_FIELDS = (
     "name",
     "sets",
     "sets_are",
-    "recovered",
+    "counts_as_normal",
     "transitions",
     "records",
     "effects",
@@ -182,9 +182,13 @@ class HandlerPage(Editor):
             here = [plan.owner_name for plan in live if plan.phase == phase.id]
             has_problem = any(found.path[: len(path)] == path for found in self.document.problems)
             note = (
-                f"now: {', '.join(here)}" if here else "start" if place == 0 else "counts as normal" * phase.recovered
+                f"now: {', '.join(here)}"
+                if here
+                else "start"
+                if place == 0
+                else "counts as normal" * phase.counts_as_normal
             )
-            color = look.good if phase.recovered else look.accent
+            color = look.good if phase.counts_as_normal else look.accent
             boxes.append(Box(path, rect, "⚠ " * has_problem + phase.label(), color, note, rows, True, bool(here)))
             for number, (each, shown) in enumerate(zip(phase.transitions, rows, strict=True)):
                 ends = each.leads_to != "phase"

@@ -40,7 +40,7 @@ from widgets.forms.number_path import NumberPathEditor
 _MORE = "More"
 _RARE = frozenset({"id", "notes", "recipients", "pace"})
 """Fields that a compact form folds away."""
-_FIRST = ("name", "id", "when", "property", "key", "place", "text")
+_FIRST = ("name", "id", "when", "property", "key", "type", "place", "text")
 _LAST = ("condition", "effects", "notes")
 
 

@@ -7,7 +7,7 @@ namespace Mindbench
     sealed class EffectPlan
     {
         static readonly string[] Scope = { "self", "target", "recipient" };
-        static readonly string[] Possible = { "value", "amount", "source", "faction", "at", "carries", "lasts", "toward", "within", "destination" };
+        static readonly string[] Possible = { "value", "amount", "source", "faction", "place", "carries", "duration", "toward", "within", "destination" };
 
         public readonly Part Settings;
         public readonly string Kind, When, Recipients, Property;
@@ -235,7 +235,7 @@ namespace Mindbench
         {
             Names names = config.Names;
             Handler = handler["id"].Text;
-            CountsAsNormal = part["recovered"].Flag;
+            CountsAsNormal = part["counts_as_normal"].Flag;
             ChangesSets = part["sets"].Items.Length > 0 || part["sets_are"].Text != "added";
             Records = part["records"].Each(item => new EffectPlan(item, names, true));
             Effects = EffectPlan.AllOf(part, names);

@@ -12,7 +12,7 @@ from .names import CONSTRAINTS, CYCLES, DOMAINS, GONE, MISSING, NONE, SEEN, STAN
 from .reading import ConfigError, Part
 
 FORMAT = 1
-_OPERANDS = ("value", "amount", "source", "faction", "at", "carries", "lasts", "toward", "within", "destination")
+_OPERANDS = ("value", "amount", "source", "faction", "place", "carries", "duration", "toward", "within", "destination")
 _STEP_OPERANDS = ("requires", "place", "distance", "nearest", "farthest", "duration", "route", "radius", "thing")
 
 
@@ -201,7 +201,7 @@ class Transition:
 
 class Phase:
     def __init__(self, part: Part, config: "Config", handler: Part) -> None:
-        self.handler, self.recovered = handler["id"].text(), part["recovered"].flag()
+        self.handler, self.counts_as_normal = handler["id"].text(), part["counts_as_normal"].flag()
         self.changes_sets = bool(part["sets"].items()) or part["sets_are"].text() != "added"
         self.records, self.effects = config.each(Record, part["records"]), config.each(EffectPlan, part["effects"])
         self.routines = config.each(Routine, part["routines"])

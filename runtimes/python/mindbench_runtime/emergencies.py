@@ -139,7 +139,7 @@ class Emergencies:
         self._apply(phase.effects, owners)
         for routine in phase.routines:
             self._apply(routine.effects if routine.on_entry else [], owners)
-        for owner in owners if phase.recovered else ():
+        for owner in owners if phase.counts_as_normal else ():
             self._recover(phase, owner)
 
     def _set_phase(self, owner: Subject, phase: int) -> None:

@@ -99,7 +99,7 @@ def test_a_phase_that_counts_as_normal_wakes_the_detectors():
     detectors = [{**ALARM, "condition": "abs(mod(time, 2) - 0.35) < 0.1", "cooldown": 0}]
     phases = [
         {"id": "a", "transitions": [to("b", after="0.5")]},
-        {"id": "b", "recovered": True, "transitions": [{"after": "9"}]},
+        {"id": "b", "counts_as_normal": True, "transitions": [{"after": "9"}]},
     ]
     play = Play(planned(*phases, detectors=detectors)).to(25)
     assert path(play) == [(3, "a"), (8, "b"), (23, "a")]

@@ -194,7 +194,7 @@ def test_a_noise_or_a_flare_is_an_anonymous_contact_that_expires(kind, listener,
         [behavior("check", f'is_a(target, "{kind}")', on="others", steps=[FOREVER])],
         [agent("me"), agent("far", -30), thing("maker", 15, faction="red")],
         mind=listener,
-        scenario={"events": [at(0.5, "maker", do(kind, carries="20", lasts="1"))]},
+        scenario={"events": [at(0.5, "maker", do(kind, carries="20", duration="1"))]},
         factions=[{"id": "red"}],
     )
     play = Play(made).to(14)

@@ -60,7 +60,7 @@ def test_a_cost_must_be_a_number_in_a_stock():
 
 def test_grouping_writes_each_members_group_and_its_centre():
     entities = [agent("me"), thing("near", 2), thing("chained", 4), thing("far", 9)]
-    group = do("group", property="army", centre="middle", within="2")
+    group = do("group", property="army", center="middle", within="2")
     play = Play(realms([], entities, [at(0, "me", group)], properties=[number("army"), do("point", id="middle")]))
     assert [(play.value(name, "army"), play.value(name, "middle")[0]) for name in ("me", "chained", "far")] == [
         (1, 2),

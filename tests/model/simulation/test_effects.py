@@ -161,7 +161,7 @@ def test_a_timed_event_repeats_and_can_act_on_the_world():
 
 def test_a_spawned_agent_thinks_and_its_id_does_not_depend_on_others():
     def spawned(*extras):
-        breed = behavior("breed", "time == 0", effects=[do("spawn", type="cub", archetype="mind", at="point(3, 3)")])
+        breed = behavior("breed", "time == 0", effects=[do("spawn", type="cub", archetype="mind", place="point(3, 3)")])
         made = project(
             [breed, behavior("idle", 0.1)],
             [*extras, agent("me", faction="pack")],
@@ -184,7 +184,7 @@ def test_runaway_spawning_stops_at_the_limit_with_a_message():
 
 
 def test_endless_noises_do_not_grow_the_state():
-    made = project([tandem("hum", effects=[do("noise", lasts="0.3")])])
+    made = project([tandem("hum", effects=[do("noise", duration="0.3")])])
     simulation = Simulation(Setup(made, made.scenario()))
     for _ in range(300):
         simulation.step()
@@ -251,7 +251,7 @@ def test_spawning_each_second_and_repeating_events_follow_the_clock(tick_length)
 
 
 def test_an_event_of_the_world_spawns_at_a_point_and_warns_if_it_has_none():
-    event = at(0, None, do("spawn", type="egg", at="point(3, 3)"), do("noise"))
+    event = at(0, None, do("spawn", type="egg", place="point(3, 3)"), do("noise"))
     play = Play(project(scenario={"events": [event]}, types=[{"id": "egg"}]))
     assert (play.events("spawned")[0]["at"], "skipped 'Make a noise" in play.events("warning")[0]["message"]) == (
         [3, 3],
