@@ -99,7 +99,7 @@ LESSONS = (
     ),
     Lesson(
         "Last, let it eat. Scroll down past the step, and beside Effects choose Add, then Destroy.",
-        lambda _project, behavior: bool(behavior.effects),
+        lambda _project, behavior: bool(behavior.effects) or any(step.effects for step in behavior.steps),
         lambda project: edits.append(project, (*_BEHAVIOR, "effects"), Destroy()),
     ),
 )

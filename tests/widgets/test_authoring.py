@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from model.decision.curves import respond
 from model.formats.project_file import dumps
+from model.schema.effects import Destroy
 from tests.building import DATA, Play
 from tests.widgets.designer import cells
 from widgets.design.new_consideration import SHAPES
@@ -43,6 +44,17 @@ def test_the_guide_leads_to_a_rabbit_that_eats_every_carrot_and_no_rock(designer
     assert sorted(event["entity"] for event in Play(d.project).to(250).events("destroyed")) == [
         f"carrot#{n}" for n in range(1, 7)
     ]
+
+
+def test_the_guide_takes_an_effect_of_the_step_as_well(designer):
+    d, guide = designer, designer.window.guide
+    d.click(d.button(d.design.welcome, "Start"))
+    for _ in range(5):
+        d.click(d.button(guide, "Do it for me"))
+    d.document.set(("behaviors", 0, "steps", 0, "effects"), (Destroy(),))
+    d.settle()
+    assert guide.text.text().startswith("Done")
+    assert len(Play(d.project).to(250).events("destroyed")) == 6
 
 
 def test_every_step_of_the_guide_can_be_done_for_you(designer):
