@@ -56,7 +56,7 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export the game config")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._project = project
+        self._project, self._folder = project, Path(choices.file).absolute().parent
         self.archetypes, self.runtime, self.file = QListWidget(), Choice(), QLineEdit(choices.file)
         for archetype in project.archetypes:
             item = QListWidgetItem(archetype.label(), self.archetypes)
@@ -97,8 +97,9 @@ class ExportDialog(QDialog):
         return [item.id for item in self._project.archetypes if item.id not in left_out] if left_out else None
 
     def _path(self) -> Path:
+        """A bare name goes into the folder that was offered, since a window has no working folder that shows."""
         text = self.file.text().strip()
-        return Path.home() / text[2:] if text.startswith(("~/", "~\\")) else Path(text).absolute()
+        return Path.home() / text[2:] if text.startswith(("~/", "~\\")) else self._folder / text
 
     def _show_config(self) -> None:
         config = build_config(self._project, self._chosen())

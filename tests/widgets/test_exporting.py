@@ -41,3 +41,17 @@ def test_the_dialog_stays_open_and_says_why_it_could_not_write(designer, tmp_pat
     d.click(dialog.confirm)
     assert (dialog.isVisible(), "cannot be written" in dialog.note.text()) == (True, True)
     dialog.reject()
+
+
+def test_a_bare_file_name_is_written_beside_the_project(designer, tmp_path, monkeypatch):
+    d = designer
+    for name in ("game", "elsewhere"):
+        (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path / "elsewhere")
+    d.open("first-steps")
+    d.document.save(tmp_path / "game/mine.mindbench.json")
+    d.press("Ctrl+E")
+    dialog = d.dialog()
+    d.type(dialog.file, "bare.json", enter=False)
+    d.click(dialog.confirm)
+    assert list(tmp_path.glob("*/bare.json")) == [tmp_path / "game/bare.json"]
