@@ -153,3 +153,11 @@ def test_before_against_after_counts_runs_that_coincide_and_says_when_nothing_ch
     d.pick(page.measure, "Stalls")
     assert page.summary.text() == "It is the same as before in all 3 runs." and page.keep.isEnabled()
     assert [item.toPlainText() for item in page.plot.getPlotItem().items if isinstance(item, pg.TextItem)] == ["×3"]
+
+
+def test_a_warning_of_the_runs_is_shown_once(designer):
+    page = open_sweep(designer, 2)
+    designer.document.set(("inputs", 0, "formula"), "1 / (time - time)")
+    designer.click(page.run)
+    finish(designer)
+    assert designer.window.analyze.bar.status.text().count("gave no finite number") == 1

@@ -90,8 +90,10 @@ class BatchBar(QWidget):
     def _end(self, trouble: str) -> None:
         errors = [each.error for each in self._outcomes.values() if each.error]
         failed = f" {len(errors)} failed: {errors[0]}" if errors else ""
-        self.status.setText(
-            (trouble or f"{len(self._outcomes)} runs took {time.monotonic() - self._started:.0f} s.") + failed
+        warnings = dict.fromkeys(
+            warning for _place, each in sorted(self._outcomes.items()) for warning in each.warnings
         )
+        summary = trouble or f"{len(self._outcomes)} runs took {time.monotonic() - self._started:.0f} s."
+        self.status.setText(" Warning: ".join([summary + failed, *warnings]))
         self._set_busy(False)
         self._show(self._outcomes)
