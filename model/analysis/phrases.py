@@ -269,7 +269,8 @@ class PlainWords:
         for name, spec in specs_of(type(part)).items():
             value = getattr(part, name)
             if spec.hint.formula:
-                worded[name] = self.formula(value)
+                # A label says who the recipient is, where that is all there is to the place.
+                worded[name] = value if (name, value) == ("place", "recipient") else self.formula(value)
             elif spec.hint.editor == "number_path":
                 worded[name] = self.number(value)
             elif spec.hint.refers_to and value and spec.shape != "map":

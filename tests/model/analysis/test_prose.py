@@ -2,6 +2,7 @@ import pytest
 
 from model.analysis.phrases import PlainWords
 from model.formats.project_file import load
+from model.schema.effects import MakeNoise
 from projects import example_path
 
 
@@ -27,3 +28,8 @@ from projects import example_path
 )
 def test_a_formula_is_read_out(formula, words):
     assert PlainWords(load(example_path("last-stand"))).formula(formula) == words
+
+
+def test_an_effect_at_its_recipient_says_who_that_is():
+    words = PlainWords(load(example_path("heist")))
+    assert words.part(MakeNoise(who="target"), ("behaviors", 0, "effects", 0)) == "Make a noise at the target"
