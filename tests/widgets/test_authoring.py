@@ -308,3 +308,14 @@ def test_cards_widen_for_a_long_name_and_stay_within_the_page(designer):
     d.type(d.field("considerations", 0, "name").box, name * 5)
     assert all(card.mapTo(editor, card.rect().topRight()).x() < editor.width() for card in editor.cards)
     assert editor.width() < d.page.width()
+
+
+def test_weight_and_rank_stay_in_line_with_the_fields_beside_them_at_any_width(designer):
+    d = designer
+    d.open("first-steps")
+    d.document.select(("behaviors", 0))
+    for width in range(1150, 1400, 20):
+        d.window.resize(width, 700)
+        d.settle()
+        tops = {d.field(name).mapTo(d.window, QPointF()).y() for name in ("weight", "mode")}
+        assert max(tops) - min(tops) < 5, width

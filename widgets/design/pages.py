@@ -50,7 +50,7 @@ class BehaviorPage(Editor):
 
     def __init__(self, document: Document, path: Path) -> None:
         super().__init__(document, path)
-        heads = [Fields(document, path, names, narrow=True) for names in self._SCORING]
+        heads = [Fields(document, path, names, narrow=True, wraps=False) for names in self._SCORING]
         top = row(*(column(head, None) for head in heads), spacing=16)
         for place, share in enumerate((5, 2, 2, 3)):
             top.setStretch(place, share)

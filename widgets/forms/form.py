@@ -112,13 +112,15 @@ class Fields(Editor):
         names: Sequence[str],
         special: Mapping[str, FieldEditor] | None = None,
         narrow: bool = False,
+        wraps: bool = True,
     ) -> None:
         super().__init__(document, path)
         self._form, self._rows = _FormLayout(self), list[_Row]()
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setVerticalSpacing(4)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        if wraps:
+            self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         specs = specs_of(type(self.value))
         for spec in (specs[name] for name in names):
             if (kind := editor_class(spec)) is None:
