@@ -7,18 +7,20 @@ from functools import lru_cache
 import numpy as np
 
 from model.arrays import NONE
+from model.checking.membership import strays
 from model.checking.preview import competitors
 from model.decision.choice import Contender, choose, lowest_in_draw
 from model.decision.curves import normalize, respond
 from model.decision.utility import compensate, utility
 from model.formula.intervals import ANY, Interval, interval_of
 from model.schema.archetypes import Selection
+from model.schema.base import Path
 from model.schema.behaviors import Behavior, Consideration, Input
-from model.schema.checks import Problem
+from model.schema.checks import Fix, Problem
 from model.schema.curves import PointsCurve
 from model.schema.edits import is_built_in
 from model.schema.language import check_field, vocabulary_of
-from model.schema.paths import changed
+from model.schema.paths import changed, get, put
 from model.schema.project import COLLECTIONS, Project
 from model.schema.properties import NumberProperty
 from model.schema.references import Reference
@@ -27,8 +29,6 @@ from model.schema.specs import specs_of
 _MARGIN = 1e-3
 """Curves are sampled, so a warning needs this much room."""
 _ADVICE = {
-    "behaviors": "It is in no behavior set, so no agent considers it.",
-    "behavior_sets": "No archetype or phase has this set.",
     "archetypes": "No scenario has an agent of this archetype.",
     "detectors": "It is in no emergency plan.",
     "handlers": "It is in no emergency plan.",
@@ -40,6 +40,7 @@ def lint(project: Project, uses: list[Reference]) -> Iterator[Problem]:
     spans = _input_spans(project)
     yield from _unreached_ranges(project, spans)
     yield from _losers(project, spans)
+    yield from strays(project, uses)
     yield from _unused(project, uses)
 
 
@@ -66,7 +67,24 @@ def _unreached_ranges(project: Project, spans: dict[str, Interval]) -> Iterator[
                         message = (
                             f"The input never goes {bound}, so it cannot reach {end:g} and part of the curve is unused."
                         )
-                        yield Problem("warning", ("behaviors", index, "considerations", place, name), message)
+                        path = ("behaviors", index, "considerations", place)
+                        yield Problem("warning", (*path, name), message, (range_fix(path, item, (low, high)),))
+
+
+def range_fix(path: Path, item: Consideration, span: Interval) -> Fix:
+    """Cuts a range down to what the input can give. One that lies wholly outside that is moved into it."""
+    least = max(min(item.low, item.high), span[0])
+    most = min(max(item.low, item.high), span[1])
+    if least >= most:
+        width = abs(item.high - item.low)
+        least = span[0] if math.isfinite(span[0]) else span[1] - width
+        most = span[1] if math.isfinite(span[1]) else span[0] + width
+    low, high = (least, most) if item.low <= item.high else (most, least)
+
+    def apply(project: Project) -> Project:
+        return put(project, path, changed(get(project, path), low=low, high=high))
+
+    return Fix(f"Make the range {low:g} to {high:g}", apply)
 
 
 @lru_cache(maxsize=4096)
@@ -166,7 +184,7 @@ def _unused(project: Project, uses: list[Reference]) -> Iterator[Problem]:
     users: dict[tuple[str | int, str], set[object]] = {}
     for use in uses:
         users.setdefault((use.pool[0], use.name), set()).update([use.path[:2]] if len(use.pool) == 1 else [])
-    for collection in (name for name in COLLECTIONS if name != "scenarios"):
+    for collection in (name for name in COLLECTIONS if name not in ("scenarios", "behaviors", "behavior_sets")):
         for index, item in enumerate(getattr(project, collection)):
             path = (collection, index)
             if not users.get((collection, item.id), set()) - {path} and not is_built_in(project, path):

@@ -1,8 +1,8 @@
 """What is wrong with a project that is well formed but unfinished."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Literal
 
 from model.errors import MindbenchError, suggestion
@@ -21,7 +21,18 @@ from model.schema.specs import Spec, parts, specs_of
 
 MAX_GOAL_DEPTH = 32
 MAX_CONTAINER_DEPTH = 100
+MOST_FIXES = 8
+"""How many alternatives a problem lists, so that checking does not grow with the square of a project."""
 _NOUNS = {"properties": "property", "entities": "entity", "movement_classes": "movement class", "types": "entity type"}
+
+
+@dataclass(frozen=True)
+class Fix:
+    """An edit that mends a problem. Its title says what it will do, in a few words that fit a button."""
+
+    title: str
+    apply: Callable[[Project], Project] = field(compare=False)
+    """Called only when the fix is chosen, and with the very project that the problem was found in."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,8 @@ class Problem:
     severity: Literal["error", "warning"]
     path: Path
     message: str
+    fixes: tuple[Fix, ...] = ()
+    """The likeliest first."""
 
     def as_json(self, project: Project) -> dict[str, str]:
         place = place_text(project, self.path)

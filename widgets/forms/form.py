@@ -13,6 +13,7 @@ from model.decision.curves import respond
 from model.formula.tree import BOOLEAN
 from model.schema import edits
 from model.schema.base import Model, Path
+from model.schema.checks import Problem
 from model.schema.curves import PointsCurve
 from model.schema.paths import get, put
 from model.schema.specs import Spec, specs_of
@@ -28,6 +29,7 @@ from widgets.common import (
     tip,
 )
 from widgets.document import Document
+from widgets.fix_button import FixButton
 from widgets.forms import simple
 from widgets.forms.cards import CardList
 from widgets.forms.collections import MapEditor, PlainListEditor
@@ -48,7 +50,7 @@ _LAST = ("condition", "effects", "notes")
 
 def editor_class(spec: Spec) -> type[FieldEditor] | None:
     """None for a field that is drawn on the map."""
-    if spec.hint.editor == "map":
+    if spec.hint.editor in ("map", "link"):
         return None
     if spec.hint.editor == "number_path":
         return NumberPathEditor
@@ -123,6 +125,7 @@ class Fields(Editor):
         super().__init__(document, path)
         self._form = _FormLayout(self)
         self._rows = list[_Row]()
+        self._fixes: dict[str, FixButton] = {}
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setVerticalSpacing(4)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -166,6 +169,17 @@ class Fields(Editor):
             each.problem.setVisible(bool(here))
             if here:
                 set_role(each.problem, here[0].severity)
+            self._offer_fix(each, next((found for found in here if found.fixes), None))
+
+    def _offer_fix(self, shown: _Row, problem: Problem | None) -> None:
+        offered = self._fixes.get(shown.editor.spec.name)
+        if problem == (offered.problem if offered else None):
+            return
+        if offered:
+            discard(self._fixes.pop(shown.editor.spec.name))
+        if problem and (layout := shown.cell.layout()):
+            self._fixes[shown.editor.spec.name] = FixButton(self.document, problem)
+            layout.addWidget(self._fixes[shown.editor.spec.name])
 
 
 def _has_arguments(editor: FieldEditor) -> bool:

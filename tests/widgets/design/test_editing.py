@@ -167,7 +167,7 @@ def test_deleting_says_what_depends_on_it_and_a_problem_jumps_to_its_place(desig
         d.press("Del")
     problems = d.design.problems
     d.qtbot.waitUntil(lambda: problems.model().rowCount() == 3)
-    row = [place for _kind, place, _message in cells(problems.model())].index(
+    row = [place for _kind, place, _message, _fix in cells(problems.model())].index(
         "Chase › Steps 1 › Effects of this step 1 › Property"
     )
     problems.scrollTo(problems.model().index(row, 1))
