@@ -16,6 +16,7 @@ _SENTENCES = {
     "stalled": "stalled: nothing is eligible",
     "fired": "fired {behavior} → {target} in wave {wave}",
     "failed": "failed at {behavior} → {target}. {message}",
+    "unlucky": "missed {subject} with {behavior}, at a chance of {chance:.0%}",
     "said": "said “{text}”",
     "missed": "found {subject} missing",
     "forgot": "forgot {subject}",
