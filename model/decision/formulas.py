@@ -47,6 +47,12 @@ def bound_node(project: Project, path: Path, field: str, used_at: Path, argument
     return checked.node.bound(constants)
 
 
+def luck_node(project: Project, effect: Path) -> Node:
+    """The roll that an effect's chance must beat. Those of `random()` are counted from 1, so this is none of them."""
+    purpose = Node("constant", TEXT, value=f"{path_text(project, effect)}.chance")
+    return Node("random", t.NUMBER, (purpose,), 0.0)
+
+
 @dataclass(frozen=True)
 class Formula:
     """A typed tree, and the function that computes it for all the contexts of a frame at once."""
@@ -85,6 +91,8 @@ class Prepared(Generic[PartT]):
     formulas: Mapping[str, Formula]
     text: Text | None = None
     """None unless it says something that is not plain."""
+    luck: Formula | None = None
+    """None unless it is an effect that has a chance."""
 
 
 class FormulaCompiler:
@@ -101,7 +109,9 @@ class FormulaCompiler:
         names = [name for name, spec in specs_of(type(part)).items() if spec.hint.formula]
         nodes = {name: bound_node(self.project, path, name, path, {}) for name in names}
         formulas = {name: self.formula(node) for name, node in nodes.items() if node}
-        return Prepared(part, formulas, self._text(path) if isinstance(part, Say | Chat) else None)
+        text = self._text(path) if isinstance(part, Say | Chat) else None
+        luck = self.formula(luck_node(self.project, path)) if "chance" in formulas else None
+        return Prepared(part, formulas, text, luck)
 
     def _text(self, path: Path) -> Text | None:
         node = bound_node(self.project, path, "text", path, {})
@@ -133,6 +143,8 @@ class EffectApplication:
     """How many applications were left out for an unknown operand."""
     text: Text | None = None
     """If there is one, the operand 'text' has a row for each application, with the values for its blanks."""
+    misses: "EffectApplication | None" = None
+    """For an effect that has a chance, the applications that lost their roll. The chance is their one operand."""
 
     def only(self, kept: Array) -> "EffectApplication":
         operands = {name: values[kept] for name, values in self.operands.items()}
@@ -169,16 +181,24 @@ def evaluate(prepared: Prepared[Effect], frame: Frame, behavior: int) -> EffectA
         # A point property may be set to nowhere.
         if not (name == "value" and formulas[name].node.type == t.POINT):
             applies = applies & ~np.isnan(values)
+    skipped = wanted - int(applies.sum())
     if prepared.text:
         operands["text"] = prepared.text.values(each)
-    actors, chosen = (broadcast(index, each.shape)[applies] for index in (each.agents, recipients.index))
+    actors, chosen = (broadcast(index, each.shape) for index in (each.agents, recipients.index))
+    misses = None
+    if prepared.luck:
+        chances = operands.pop("chance")
+        is_miss = applies & (prepared.luck.over(each) >= chances)
+        misses = EffectApplication(effect, behavior, actors[is_miss], chosen[is_miss], {"chance": chances[is_miss]})
+        applies = applies & ~is_miss
     operands = {name: values[applies] for name, values in operands.items()}
     return EffectApplication(
         effect=effect,
         behavior=behavior,
-        actors=actors,
-        recipients=chosen,
+        actors=actors[applies],
+        recipients=chosen[applies],
         operands=operands,
-        skipped=wanted - len(actors),
+        skipped=skipped,
         text=prepared.text,
+        misses=misses,
     )

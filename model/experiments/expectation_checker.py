@@ -228,7 +228,7 @@ class ExpectationChecker:
         when = f"at {self._at(tick)}" if expected.mode == "always" else self._between(place)
         message = f"There was no {what} {when}."
         agent = simulation.state.world.ids[simulation.state.groups[expected.agent][0]] if expected.agent else None
-        if agent and expected.behavior and expected.event not in ("failed", "changed"):
+        if agent and expected.behavior and expected.event not in ("failed", "changed", "unlucky"):
             return self._explained(tick, f"{message} At the end:", agent, Question(expected.behavior))
         return ExpectationFailure(self._setup.seed, tick, message, agent)
 

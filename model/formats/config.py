@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from model.arrays import NONE
-from model.decision.formulas import bound_node
+from model.decision.formulas import bound_node, luck_node
 from model.decision.ordering import behaviors_of
 from model.decision.playbook import CYCLES, Playbook
 from model.formats.config_needs import Json, game_supplies, limited_to, objects_in
@@ -17,6 +17,7 @@ from model.schema.behaviors import Behavior, Consideration, Lock
 from model.schema.checks import require_no_errors
 from model.schema.constraints import CONSTRAINT_FIELDS, Condition
 from model.schema.curves import PointsCurve
+from model.schema.effects import BaseEffect
 from model.schema.entity_types import EntityType
 from model.schema.factions import Faction
 from model.schema.knowledge_types import CONTACTS
@@ -173,6 +174,8 @@ class _Exporter:
                 "cheapest_first": [each.part.id for each in ordered],
                 **{name: [] for name in unused if unused[name]},
             }
+        if isinstance(part, BaseEffect) and fields.get("chance"):
+            return {"luck": _tree(luck_node(project, path))}
         if isinstance(part, Archetype):
             return {"behaviors": behaviors_of(project, part), "lineups": self._lineups(int(path[1]), part)}
         if isinstance(part, PointsCurve):

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from model.world.events import Event
 
 _MOST_HITS = 40
+_BLOWS = ("add", "transfer", "set", "destroy")
+"""The kinds of effect whose misses are worth showing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,13 +26,15 @@ class Fall:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """An effect changed a number."""
+    """An effect changed a number, or it had a chance and missed."""
 
     tick: int
     doer: str | None
     subject: str
     property: str
     gain: float
+    is_miss: bool = False
+    """A miss has no property and no gain."""
 
 
 def hits_since(events: Sequence[Event], tick: float, own_property: str | None) -> list[Hit]:
@@ -40,6 +44,10 @@ def hits_since(events: Sequence[Event], tick: float, own_property: str | None) -
         if event.tick < tick or len(hits) == _MOST_HITS:
             break
         details = event.details
+        if event.kind == "unlucky" and details["effect"] in _BLOWS and details["subject"] != event.entity:
+            hits.append(
+                Hit(tick=event.tick, doer=event.entity, subject=details["subject"], property="", gain=0.0, is_miss=True)
+            )
         if event.kind != "changed" or not all(isinstance(details[each], float) for each in ("old", "new")):
             continue
         if details["subject"] != event.entity or details["property"] == own_property:

@@ -1,5 +1,6 @@
 """Effects as authored. `model.simulation.acting.effects` applies them."""
 
+import re
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field
@@ -12,6 +13,11 @@ from model.schema.speech import text_field, verbatim_field
 Moment: TypeAlias = Literal["start", "each_second", "completion", "interruption"]
 Stance: TypeAlias = Literal["neutral", "ally", "enemy"]
 Start: TypeAlias = Literal["on_map", "briefed", "stationed"]
+
+
+def plain_number(formula: str) -> float | None:
+    """None unless the formula is nothing but a number."""
+    return float(formula) if re.fullmatch(r"\s*-?([0-9]+\.?[0-9]*|\.[0-9]+)\s*", formula) else None
 
 
 def _operand(default: str, title: str, description: str, gives: str, **options: Any) -> Any:
@@ -52,6 +58,21 @@ class BaseEffect(Model):
     )
     who: str = _who("target", "Recipient", "Who it applies to.")
     condition: str = _operand("", "Only if", "It applies only where this holds.", t.BOOLEAN, may_be_empty=True)
+    chance: str = _operand(
+        "",
+        "Chance",
+        "How likely it is to apply to each recipient, from 0 to 1; empty for always.",
+        t.NUMBER,
+        may_be_empty=True,
+        since=2,
+    )
+
+    def warnings(self) -> list[tuple[str, str]]:
+        chance = plain_number(self.chance)
+        if chance is None or 0 <= chance <= 1:
+            return []
+        often = "always" if chance > 1 else "never"
+        return [("chance", f"A chance goes from 0 to 1, so this {often} applies. 60% is 0.6.")]
 
     def whom(self) -> str:
         many = {"known": "all known", "everyone": "everyone", "factions": "other factions"}
@@ -114,9 +135,11 @@ class Spawn(BaseEffect):
         return f"Spawn {self.type or '…'} at {place}{start_words(self.archetype, self.starts)}"
 
     def warnings(self) -> list[tuple[str, str]]:
+        found = super().warnings()
         if self.archetype and self.starts != "on_map" and self.faction.strip() == "none":
-            return [("faction", f"It starts {self.starts}, so it needs a faction, whose headquarters it belongs to.")]
-        return []
+            message = f"It starts {self.starts}, so it needs a faction, whose headquarters it belongs to."
+            found.append(("faction", message))
+        return found
 
 
 class Destroy(BaseEffect):

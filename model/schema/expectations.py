@@ -11,7 +11,7 @@ MAX_SEED = 2**31 - 1
 EventKind: TypeAlias = Literal[
     "chose", "began", "fired", "stalled", "failed", "said", "missed", "forgot", "radioed", "received", "briefed",
     "debriefed", "spawned", "destroyed", "noise", "flare", "moved", "refused", "stance", "asked", "answered", "tribute",
-    "emergency", "phase", "recovered", "resigned", "warning", "changed_faction", "changed", "outcome",
+    "emergency", "phase", "recovered", "resigned", "warning", "changed_faction", "changed", "outcome", "unlucky",
 ]  # fmt: skip
 _SEEDS = "Seeds"
 
@@ -88,7 +88,7 @@ class Happens(Spanned):
         "The behavior that it is about.",
         refers_to="behaviors",
         unset="Any",
-        shown_when=("event", ("chose", "began", "fired", "failed", "changed")),
+        shown_when=("event", ("chose", "began", "fired", "failed", "changed", "unlucky")),
     )
     detail: str = field(
         "", "With", "An id or a text that the event must carry, such as a phase, a property or what is said."

@@ -6,6 +6,7 @@ from model.errors import MindbenchError
 from model.formula.rows import IS_FALSE, Group, Row, to_rows
 from model.formula.syntax import FormulaError, parse
 from model.schema.base import Model, Path
+from model.schema.effects import BaseEffect, plain_number
 from model.schema.numbers import resolve
 from model.schema.paths import exists, path_text, place_text
 from model.schema.project import Project
@@ -88,4 +89,11 @@ class PlainWords:
                 worded[name] = (
                     names.get(value, value) if isinstance(value, str) else [names.get(each, each) for each in value]
                 )
-        return part.model_copy(update=worded).label()
+        label = part.model_copy(update=worded).label()
+        if isinstance(part, BaseEffect) and part.chance.strip():
+            return f"With a chance of {self.chance(part.chance)}, {_mid_sentence(label)}"
+        return label
+
+    def chance(self, formula: str) -> str:
+        share = plain_number(formula)
+        return self.formula(formula) if share is None else f"{share * 100:g}%"

@@ -273,7 +273,27 @@ def _stacks():
     return project([gather], entities, types=[{"id": "coin", "form": "stack"}])
 
 
-_LONGER = {"stacks": _stacks, "paces": lambda: timed_project(0.13, 0.27, 0.1), "retries": _retries, "wakes": _wakes}
+def _chances():
+    """A shot that is likelier from nearby, a blast rolled for each, and a tandem's key that comes at times."""
+    effects = [
+        do("add", property="health", amount="-1", chance="1.2 - distance(recipient) / 4 - random() / 4"),
+        do("add", property="health", recipients="everyone", chance="0.5"),
+    ]
+    behaviors = [
+        behavior("shoot", on="others", effects=effects),
+        behavior("glance", mode="tandem", effects=[do("give_key", key="now", chance="0.5")]),
+    ]
+    entities = [agent("me"), thing("near", 2), thing("far", 3)]
+    return project(behaviors, entities, mind={"think_interval": 0}, properties=[number("health")], keys=[{"id": "now"}])
+
+
+_LONGER = {
+    "stacks": _stacks,
+    "paces": lambda: timed_project(0.13, 0.27, 0.1),
+    "retries": _retries,
+    "wakes": _wakes,
+    "chances": _chances,
+}
 SAMPLES = [*FORMULAS, "curves", "detectors", *EFFECTS, *_LONGER]
 
 

@@ -183,12 +183,22 @@ def test_a_vector_depends_on_each_effect(monkeypatch, kind):
         (kind, name)
         for kind, option in kinds_of(Effect).items()
         for name, spec in specs_of(option).items()
-        if spec.hint.formula and name not in ("who", "condition")
+        if spec.hint.formula and name not in ("who", "condition", "chance")
     ],
 )
 def test_a_vector_depends_on_each_operand_of_an_effect(monkeypatch, kind, operand):
     spoil_effect(monkeypatch, kind, lambda plan: plan.operands.pop(operand, None))
     require_a_mismatch("kind", kind, f"loses its '{operand}'", "EFFECTS")
+
+
+@pytest.mark.parametrize("luck", [0.0, 1.0])
+def test_a_vector_depends_on_an_effects_chance(monkeypatch, luck):
+    def load_the_dice(plan):
+        plan.luck = parts.Formula(lambda _frame: luck, "number")
+
+    spoil_effect(monkeypatch, "add", load_the_dice)
+    with pytest.raises(Mismatch):
+        Replay(sample_vectors("chances").splitlines(), debug=True).play()
 
 
 def test_a_kind_that_is_only_mentioned_fails_with_what_to_add():

@@ -45,7 +45,7 @@ _MORE = "More"
 _RARE = frozenset({"id", "notes", "recipients", "pace", "verbatim"})
 """Fields that a compact form folds away."""
 _FIRST = ("name", "id", "when", "property", "key", "type", "place", "text")
-_LAST = ("condition", "effects", "notes")
+_LAST = ("chance", "condition", "effects", "notes")
 
 
 def editor_class(spec: Spec) -> type[FieldEditor] | None:

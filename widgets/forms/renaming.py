@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from model.errors import MindbenchError
 from model.schema.base import Item, Path
 from model.schema.behaviors import Consideration, Input
+from model.schema.effects import BaseEffect
 from model.schema.factions import Faction
 from model.schema.paths import get
 from model.schema.project import Project
@@ -19,11 +20,13 @@ Button = QMessageBox.StandardButton
 
 
 def _draws_luck(project: Project, item: Item) -> bool:
-    """Whether its id goes into random numbers. `random()` draws on the ids of the parts in which it is used."""
+    """Whether its id goes into random numbers. `random()` and a chance draw on the ids of the parts they are in."""
     if isinstance(item, Placement | Faction) or any(getattr(item, error, 0) for error in ("noise", "wrong_guess")):
         return True
     if isinstance(item, Input):
         return False
+    if any(isinstance(part, BaseEffect) and part.chance for _path, part in parts(item)):
+        return True
     read = {part.input for _path, part in parts(item) if isinstance(part, Consideration)}
     sources = [item, *(each for each in project.inputs if each.id in read)]
     return any("random(" in source.model_dump_json() for source in sources)

@@ -1,6 +1,6 @@
 """Applying effects. A batch computes every operand first, so that all its effects see the same state."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -25,6 +25,7 @@ from model.world.changes import Blow
 from model.world.grouping import group_by_place
 
 EffectT = TypeVar("EffectT", bound=e.BaseEffect)
+_INDIVISIBLE = (e.Spawn, e.Signal, e.Radio, e.MoveEffect, e.Chat, e.Ask)
 _APPLIERS: dict[type, Callable[[Tick, Any, EffectApplication], None]] = {
     e.ChangeFaction: change_faction,
     e.ChangeStance: diplomacy.change_stance,
@@ -43,6 +44,7 @@ class EffectBatch:
     def __init__(self, tick: Tick) -> None:
         self._tick = tick
         self.applications: list[EffectApplication] = []
+        self._misses: list[EffectApplication] = []
 
     def add(
         self,
@@ -75,6 +77,8 @@ class EffectBatch:
                 if effect.part.recipients == "everyone":
                     frame = decisions.frame(decisions.truth, actors[members], targets[members])
                 application = evaluate(effect, frame, behavior)
+                if application.misses and behavior != NONE:
+                    self._note_misses(application.misses, elapsed)
                 if effect.part.when == "each_second" and behavior != NONE:
                     application = self._at_its_rate(
                         application, elapsed[application.actors], counted[application.actors]
@@ -85,23 +89,53 @@ class EffectBatch:
                     self._tick.journal.warn_once(message, NONE, message)
                 self.applications.append(application)
 
+    def _whole_seconds(self, seconds: Array) -> Array:
+        """How many whole seconds of the clock fell within the last so many."""
+        now = self._tick.decisions.truth.time + 1e-9
+        return np.asarray(np.floor(now) - np.floor(now - seconds))
+
     def _at_its_rate(self, application: EffectApplication, seconds: Array, counted: Array) -> EffectApplication:
-        """An amount each second is scaled by the time that passed. What cannot be divided waits for a whole second."""
+        """An amount each second is scaled by the time that passed. What cannot be divided waits for a whole second.
+
+        So does what has a chance, or shorter ticks would give it more tries.
+        """
+        has_chance = application.misses is not None
         if isinstance(application.effect, e.AddToProperty | e.Transfer):
-            amounts = application.operands["amount"] * counted
-            return replace(application, operands={**application.operands, "amount": amounts})
-        if isinstance(application.effect, e.Spawn | e.Signal | e.Radio | e.MoveEffect | e.Chat | e.Ask):
-            now = self._tick.decisions.truth.time + 1e-9
-            return application.only(np.floor(now) > np.floor(now - seconds))
+            amounts = application.operands["amount"] * (self._whole_seconds(seconds) if has_chance else counted)
+            application = replace(application, operands={**application.operands, "amount": amounts})
+        if has_chance or isinstance(application.effect, _INDIVISIBLE):
+            return application.only(self._whole_seconds(seconds) > 0)
         return application
+
+    def _note_misses(self, misses: EffectApplication, elapsed: Array) -> None:
+        if misses.effect.when == "each_second":
+            misses = misses.only(self._whole_seconds(elapsed[misses.actors]) > 0)
+        self._misses.append(misses)
+
+    def _tell_misses(self, refusals: Container[tuple[int, int]]) -> None:
+        """A shot that was refused for want of a bullet did not miss."""
+        tick = self._tick
+        for misses in self._misses:
+            columns = (misses.actors.tolist(), misses.recipients.tolist(), misses.operands["chance"].real.tolist())
+            for actor, recipient, chance in zip(*columns, strict=True):
+                if (misses.behavior, actor) not in refusals:
+                    tick.journal.add(
+                        "unlucky",
+                        actor,
+                        subject=tick.world.ids[recipient],
+                        behavior=tick.setup.project.behaviors[misses.behavior].id,
+                        effect=misses.effect.kind,
+                        chance=max(chance, 0.0),
+                    )
 
     def apply(self) -> dict[tuple[int, int], ClaimRefusal]:
         """A refused claim cancels the actor's other effects of the same behavior. Returns the refusals."""
         tick = self._tick
         applications = [application for application in self.applications if len(application.actors)]
+        refusals = settle_claims(tick, applications) if applications else {}
+        self._tell_misses(refusals)
         if not applications:
             return {}
-        refusals = settle_claims(tick, applications)
         if refusals:
             applications = [
                 application.only(

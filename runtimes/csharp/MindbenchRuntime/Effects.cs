@@ -5,7 +5,7 @@ namespace Mindbench
     /// <summary>Finding an effect's recipients and computing its operands.</summary>
     static class Effects
     {
-        /// <summary>Adds one for each recipient. An application with an unknown operand is left out.</summary>
+        /// <summary>Adds one for each recipient. An application that loses its roll, or has an unknown operand, is left out.</summary>
         public static void Evaluate(State state, EffectPlan plan, Subject actor, int target, List<Effect> found)
         {
             using (Frame frame = Frame.Of(state, actor, target, plan.Recipients == "everyone" ? View.Truth : View.Usual))
@@ -27,6 +27,7 @@ namespace Mindbench
             frame.Variables[2] = recipient;
             frame.Depth = 3;
             if (recipient == Names.None || (plan.Condition != null && !plan.Condition.Holds(frame))) return;
+            if (plan.Chance != null && !(plan.Luck.Run(frame).X < plan.Chance.Run(frame).X)) return;
             var effect = new Effect { Plan = plan, Actor = frame.Me, Recipient = frame.State.Subjects[recipient] };
             for (int at = 0; at < plan.Operands.Length; at++)
             {

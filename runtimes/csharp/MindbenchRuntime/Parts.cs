@@ -11,7 +11,7 @@ namespace Mindbench
 
         public readonly Part Settings;
         public readonly string Kind, When, Recipients, Property;
-        public readonly Formula Who, Condition;
+        public readonly Formula Who, Condition, Chance, Luck;
         public readonly string[] OperandNames;
         public readonly Formula[] Operands;
         public readonly Speech Speech;
@@ -29,6 +29,8 @@ namespace Mindbench
             if (isRecord || part.Has("property")) Property = names.Of["field"][Field = part["property"].Among(names.Of["field"])];
             Kind = isRecord ? "set" : part["kind"].Text;
             if (isRecord) return;
+            if (part.Has("chance")) Chance = Formula.Optional(part["chance"], names, scope);
+            if (Chance != null) Luck = new Formula(part["luck"], names, scope);
             Speech = Speech.Optional(part, names, scope);
             When = part["when"].OneOf("start", "each_second", "completion", "interruption");
             Recipients = part["recipients"].OneOf("one", "known", "everyone", "factions");

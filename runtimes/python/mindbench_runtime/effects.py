@@ -9,7 +9,7 @@ from .state import State, Subject
 
 
 def evaluate(state: State, plan: EffectPlan, actor: Subject, target: int) -> list[Effect]:
-    """One for each recipient. An application with an unknown operand is left out."""
+    """One for each recipient. An application that loses its roll, or has an unknown operand, is left out."""
     frame = Frame(state, actor, target, TRUTH if plan.recipients == "everyone" else None)
     if plan.who:
         recipients = [index_of(plan.who.run(frame))]
@@ -22,6 +22,8 @@ def evaluate(state: State, plan: EffectPlan, actor: Subject, target: int) -> lis
     for recipient in recipients:
         frame.variables[2:] = [recipient]
         if recipient == NONE or (plan.condition and plan.condition.run(frame) != 1):
+            continue
+        if plan.chance and plan.luck and not plan.luck.run(frame) < plan.chance.run(frame):
             continue
         cells = [(name, formula.type, formula.run(frame)) for name, formula in plan.operands.items()]
         # A point property may be set to nowhere.

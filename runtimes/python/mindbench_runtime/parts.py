@@ -65,6 +65,8 @@ class EffectPlan:
         scope = (*PAIR, "recipient")
         self.condition = config.compiler.optional(part["condition"], scope)
         self.operands = {name: config.compiler.formula(part[name], scope) for name in _OPERANDS if part.has(name)}
+        self.chance = config.compiler.optional(part["chance"], scope) if part.has("chance") else None
+        self.luck = config.compiler.formula(part["luck"], scope) if self.chance else None
         self.text = _text(part, config.compiler, scope)
         self.key = part["key"].among(config.names.of["key"]) if self.kind in ("give_key", "take_key") else NONE
         self.is_settled_in_wave = self.key != NONE and self.recipients != "everyone" and self.when != "interruption"

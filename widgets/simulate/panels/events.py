@@ -16,6 +16,7 @@ _USUAL = "all but tandems"
 _ROLES = ("subject", "target", "killer", "by", "thing", "destination", "sender", "listener")
 _KIND_WORDS = {
     "changed": "Changed a property",
+    "unlucky": "Missed by chance",
     "chose": "Chose a behavior",
     "fired": "Fired a tandem",
     "event": "Timed event",
