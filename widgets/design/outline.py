@@ -1,66 +1,78 @@
 """The tree of everything in the project."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QToolButton, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import (
+    QFrame,
+    QLineEdit,
+    QMenu,
+    QStyleOptionViewItem,
+    QToolButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from model.schema import edits
 from model.schema.base import Path
-from model.schema.project import COLLECTIONS, Project
+from model.schema.project import Project
 from model.schema.specs import specs_of
 from projects import TEMPLATES, add_template
 from widgets.common import add_action, column, menu_button, row, tip
 from widgets.design.item_commands import ItemCommands
-from widgets.document import OVERVIEW, Document
+from widgets.design.outline_rows import KINDS, PAGES, SECTIONS, Kind
+from widgets.document import Document
 from widgets.theme import icon, swatch
 
-_ICONS = {
-    "archetypes": "account-outline",
-    "behavior_sets": "format-list-checks",
-    "behaviors": "run",
-    "inputs": "eye-outline",
-    "keys": "key-outline",
-    "constraints": "hand-back-right-off-outline",
-    "emergency_plans": "alarm-light-outline",
-    "detectors": "gauge",
-    "handlers": "state-machine",
-    "requests": "handshake-outline",
-    "host_functions": "language-python",
-    "properties": "tune-variant",
-    "types": "shape-outline",
-    "factions": "flag-outline",
-    "terrain_types": "terrain",
-    "movement_classes": "walk",
-    "knowledge_types": "brain",
-    "scenarios": "map-outline",
-}
-_ORDER = ("scenarios", *COLLECTIONS[:-1])
-_OPEN_AT_FIRST = ("scenarios", "archetypes", "behavior_sets", "behaviors")
-
-
-def _noun(collection: str) -> str:
-    element = specs_of(Project)[collection].element
-    return (
-        element.classes[0].noun
-        if element and len(element.classes) == 1
-        else {"detectors": "Detector"}.get(collection, "Property")
-    )
+_PLUS_WIDTH = 26
+_HAS_PLUS = Qt.ItemDataRole.UserRole + 1
 
 
 class _Tree(QTreeWidget):
-    """Dragging an item onto another asks for a move, and leaves the moving to the document."""
+    """Dragging an item onto another asks for a move, and leaves the moving to the document. Some rows end in a plus."""
 
     dropped = Signal(object, object)
+    plus_clicked = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
         self._pressed: QTreeWidgetItem | None = None
 
+    def plus_of(self, item: QTreeWidgetItem) -> QRect:
+        """Empty for a row that has none."""
+        if not item.data(0, _HAS_PLUS):
+            return QRect()
+        line = self.visualItemRect(item)
+        return QRect(self.viewport().width() - _PLUS_WIDTH, line.top(), _PLUS_WIDTH, line.height())
+
+    def drawRow(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().drawRow(painter, option, index)
+        if index.data(_HAS_PLUS):
+            box = self.plus_of(self.itemFromIndex(index))
+            painter.fillRect(box.adjusted(4, 0, 0, 0), self.palette().base())
+            icon("plus").paint(painter, QRect(box.center() - QPoint(6, 7), box.center() + QPoint(9, 8)))
+
+    def _plus_under(self, event: QMouseEvent) -> QTreeWidgetItem | None:
+        point = event.position().toPoint()
+        item = self.itemAt(point)
+        return item if item and self.plus_of(item).contains(point) else None
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pressed = self.itemAt(event.position().toPoint()) if event.button() == Qt.MouseButton.LeftButton else None
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if is_left and (item := self._plus_under(event)):
+            self.plus_clicked.emit(item)
+            return
+        self._pressed = self.itemAt(event.position().toPoint()) if is_left else None
         super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not self._plus_under(event):
+            super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         under = self.itemAt(event.position().toPoint())
@@ -79,12 +91,17 @@ class _Tree(QTreeWidget):
 
 
 class Outline(QWidget):
-    """The project's items by kind, in a tree that follows and sets the document's selection."""
+    """The project's items by kind, in a tree that follows and sets the document's selection.
+
+    A kind of which the project has none is left out, and so is a section that has no kind left.
+    """
 
     def __init__(self, document: Document, commands: ItemCommands) -> None:
         super().__init__()
         self.document = document
         self._commands = commands
+        self.makers: dict[str, Callable[[], object]] = {}
+        """What adding does, for a collection whose items do not simply start blank."""
         self.search = QLineEdit(placeholderText="Search…", clearButtonEnabled=True)
         self.search.setToolTip(tip("Show only the items whose name, id or notes have this text."))
         self.search.textChanged.connect(self._filter)
@@ -95,21 +112,14 @@ class Outline(QWidget):
         self.tree.setHeaderHidden(True)
         self.tree.setFrameShape(QFrame.Shape.NoFrame)
         self.tree.setUniformRowHeights(True)
-        self.tree.setIndentation(14)
+        self.tree.setIndentation(11)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._show_menu)
-        self._overview = QTreeWidgetItem(self.tree, ["Overview"])
-        self._overview.setIcon(0, icon("graph-outline"))
-        self._overview.setToolTip(0, tip("How archetypes, sets, behaviors and inputs hang together."))
-        self._root = QTreeWidgetItem(self.tree, ["Project settings"])
-        self._root.setIcon(0, icon("cog-outline"))
+        self.tree.plus_clicked.connect(self._on_plus)
+        self.pages: dict[Path, QTreeWidgetItem] = {}
+        self.sections: dict[str, QTreeWidgetItem] = {}
         self.groups: dict[str, QTreeWidgetItem] = {}
-        for name in _ORDER:
-            self.groups[name] = group = QTreeWidgetItem(self.tree)
-            group.setIcon(0, icon(_ICONS[name]))
-            group.setToolTip(0, tip(specs_of(Project)[name].description))
-            group.setExpanded(name in _OPEN_AT_FIRST)
-            group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        self._build_rows()
         self._shown: dict[str, tuple[object, ...]] = {}
         self.tree.itemSelectionChanged.connect(self._on_picked)
         self.tree.itemPressed.connect(self._on_picked)
@@ -124,14 +134,53 @@ class Outline(QWidget):
         document.selected.connect(self._show_selection)
         self._refresh()
 
+    def _build_rows(self) -> None:
+        for page in PAGES:
+            self.pages[page.path] = line = QTreeWidgetItem(self.tree, [page.title])
+            line.setIcon(0, icon(page.icon))
+            line.setToolTip(0, tip(page.description))
+        bold = self.tree.font()
+        bold.setBold(True)
+        for title, kinds in SECTIONS.items():
+            self.sections[title] = section = QTreeWidgetItem(self.tree, [title])
+            section.setFont(0, bold)
+            section.setToolTip(0, tip(f"The plus adds to: {', '.join(kind.title for kind in kinds)}."))
+            section.setData(0, _HAS_PLUS, len(kinds) > 1)
+            section.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            section.setExpanded(True)
+            for kind in kinds:
+                self.groups[kind.collection] = group = QTreeWidgetItem(section)
+                group.setIcon(0, icon(kind.icon))
+                group.setToolTip(0, tip(f"{kind.description} The plus adds one."))
+                group.setData(0, _HAS_PLUS, True)
+                group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                group.setExpanded(kind.starts_open)
+
+    def _offer(self, menu: QMenu, kinds: Iterable[Kind]) -> None:
+        for kind in kinds:
+            add_action(menu, kind.noun, partial(self.add, kind.collection), kind.description, icon(kind.icon))
+
     def _fill_with_kinds(self, menu: QMenu) -> None:
-        for name in _ORDER:
-            add_action(
-                menu, _noun(name), partial(self.add, name), specs_of(Project)[name].description, icon(_ICONS[name])
-            )
+        for kinds in SECTIONS.values():
+            self._offer(menu, kinds)
+            menu.addSeparator()
         templates = menu.addMenu(icon("file-star-outline"), "From a template")
         for title in TEMPLATES:
             add_action(templates, title, partial(self._add_template, title))
+
+    def _new_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.setToolTipsVisible(True)
+        return menu
+
+    def _on_plus(self, item: QTreeWidgetItem) -> None:
+        if item.parent():
+            self.add(str(self._path_of(item)[0]))
+            return
+        menu = self._new_menu()
+        self._offer(menu, SECTIONS[item.text(0)])
+        menu.popup(self.tree.viewport().mapToGlobal(self.tree.plus_of(item).bottomLeft()))
 
     def _add_template(self, title: str) -> None:
         collection = TEMPLATES[title][0]
@@ -140,13 +189,16 @@ class Outline(QWidget):
         self.document.edit(f"Add {title.lower()}", path[:1], lambda project: add_template(project, title), select=path)
 
     def add(self, collection: str) -> None:
+        self.makers.get(collection, partial(self.add_blank, collection))()
+
+    def add_blank(self, collection: str) -> None:
         element = specs_of(Project)[collection].element
         pool = (collection,)
         assert element is not None
         place = len(getattr(self.document.project, collection))
         self.search.clear()
         self.document.edit(
-            f"Add {_noun(collection).lower()}",
+            f"Add {KINDS[collection].noun.lower()}",
             pool,
             lambda project: edits.append(project, pool, edits.new_part(project, pool, element.classes[0])),
             select=(collection, place),
@@ -157,7 +209,7 @@ class Outline(QWidget):
         for name, group in self.groups.items():
             if group in (item, item.parent()):
                 return (name,) if item is group else (name, group.indexOfChild(item))
-        return OVERVIEW if item is self._overview else ()
+        return next((path for path, line in self.pages.items() if line is item), ())
 
     def _reorder(self, dragged: QTreeWidgetItem, onto: QTreeWidgetItem) -> None:
         source = self._path_of(dragged)
@@ -171,13 +223,11 @@ class Outline(QWidget):
 
     def _show_menu(self, where: QPoint) -> None:
         item = self.tree.itemAt(where)
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = self._new_menu()
         path = self._path_of(item) if item else ()
-        if path and path != OVERVIEW:
-            add_action(
-                menu, f"New {_noun(str(path[0])).lower()}", partial(self.add, str(path[0])), picture=icon("plus")
-            )
+        if path not in self.pages:
+            kind = KINDS[str(path[0])]
+            add_action(menu, f"New {kind.noun.lower()}", partial(self.add, kind.collection), picture=icon("plus"))
             actions = self._commands.actions
             menu.addActions(list(actions.values()) if len(path) > 1 else [actions["Paste"]])
         else:
@@ -192,7 +242,7 @@ class Outline(QWidget):
                 continue
             before = self._shown.get(name, ())
             self._shown[name] = items
-            group.setText(0, specs_of(Project)[name].title + (f"  ({len(items)})" if items else ""))
+            group.setText(0, KINDS[name].title + (f"  ({len(items)})" if items else ""))
             while group.childCount() > len(items):
                 group.takeChild(group.childCount() - 1)
             for place, item in enumerate(items):
@@ -208,6 +258,17 @@ class Outline(QWidget):
         self.tree.blockSignals(False)
         if self.search.text():
             self._filter()
+        else:
+            self._hide_unused()
+
+    def _hide_unused(self) -> None:
+        for name, group in self.groups.items():
+            group.setHidden(not (group.childCount() or KINDS[name].is_basic))
+        self._hide_empty_sections()
+
+    def _hide_empty_sections(self) -> None:
+        for title, section in self.sections.items():
+            section.setHidden(all(self.groups[kind.collection].isHidden() for kind in SECTIONS[title]))
 
     def _filter(self) -> None:
         wanted = self.search.text().strip().casefold()
@@ -219,8 +280,12 @@ class Outline(QWidget):
             for place, is_match in enumerate(matches):
                 if child := group.child(place):
                     child.setHidden(not is_match)
-            group.setHidden(bool(wanted) and not any(matches))
-            group.setExpanded(group.isExpanded() or bool(wanted))
+            group.setHidden(not any(matches))
+        if wanted:
+            self._hide_empty_sections()
+            self.tree.expandAll()
+        else:
+            self._hide_unused()
 
     def _open_first_match(self) -> None:
         for name, group in self.groups.items():
@@ -232,11 +297,11 @@ class Outline(QWidget):
     def _item_at(self, path: Path | None) -> QTreeWidgetItem | None:
         if path is None:
             return None
-        if path == OVERVIEW:
-            return self._overview
-        if len(path) > 1:
+        if path[:1] in self.pages:
+            return self.pages[path[:1]]
+        if len(path) > 1 and path[0] in self.groups:
             return self.groups[str(path[0])].child(int(path[1]))
-        return self._root
+        return self.pages[()]
 
     def _show_selection(self) -> None:
         item = self._item_at(self.document.selection)

@@ -130,7 +130,9 @@ class DesignWorkspace(QMainWindow):
         selection = self.document.selection
         if selection is None:
             return None
-        if selection == OVERVIEW or (len(selection) > 1 and exists(self.document.project, selection[:2])):
+        if selection[:1] in self.outline.pages:
+            return selection[:1]
+        if len(selection) > 1 and exists(self.document.project, selection[:2]):
             return selection[:2]
         return ()
 

@@ -43,7 +43,9 @@ def test_a_chance_leaves_other_luck_alone_and_is_rolled_apart_from_another():
 @pytest.mark.parametrize("tick_length", [0.05, 0.25])
 def test_a_chance_each_second_is_one_roll_a_second_for_the_whole_amount(tick_length):
     burn = hit("0.5", when="each_second", amount="5", recipients="everyone")
-    play = Play(shooting(burn, crowd=20, steps=[FOREVER], scenario={"tick_length": tick_length})).to(round(2.5 / tick_length))
+    play = Play(shooting(burn, crowd=20, steps=[FOREVER], scenario={"tick_length": tick_length})).to(
+        round(2.5 / tick_length)
+    )
     assert 0 < len(play.events("unlucky")) < 60
     assert total(play, 20) == 5 * (60 - len(play.events("unlucky")))
 
