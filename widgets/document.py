@@ -19,6 +19,7 @@ from model.schema.checks import Problem
 from model.schema.multi_edit import apply_to_others
 from model.schema.paths import exists, place_text, put
 from model.schema.project import Project
+from model.schema.reuse.settling import settle
 from model.wording.plain_words import PlainWords
 from widgets.common import literal
 from widgets.jobs import Job, fault_text
@@ -258,7 +259,7 @@ class Document(QObject):
 
     def _attempt(self, path: Path, change: Callable[[Project], Project]) -> Project | None:
         try:
-            return change(self.project)
+            return settle(self.project, change(self.project))
         except ValidationError as error:
             self.refuse(path, project_file.explain_invalid(error.errors()[0]))
         except MindbenchError as error:

@@ -249,12 +249,17 @@ class DecisionPass:
         mind.ready[behavior.index, agents] = snapped(moments)
         if outcome == COMPLETED:
             mind.failure[behavior.index, agents] = 0
-        if cooldown.duration and (outcome == COMPLETED or cooldown.after_interruption):
-            until = snapped(moments + self.playbook.length(cooldown.duration))
-            if cooldown.per_target:
-                mind.delay(behavior.index, agents, targets, until, is_retry=False)
-            else:
-                mind.ready[behavior.index, agents] = until
+        if outcome != COMPLETED and not cooldown.after_interruption:
+            return
+        seconds = self.playbook.cooldowns(behavior, self.archetypes[agents])
+        cools = seconds > 0
+        if not cools.any():
+            return
+        until = snapped(moments + in_ticks(seconds, self.playbook.tick_length))[cools]
+        if cooldown.per_target:
+            mind.delay(behavior.index, agents[cools], targets[cools], until, is_retry=False)
+        else:
+            mind.ready[behavior.index, agents[cools]] = until
 
     def _delay_retry(self, behavior: CompiledBehavior, agents: Array, targets: Array) -> None:
         part = behavior.part

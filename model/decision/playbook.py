@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from model.arrays import NONE, to_ticks
+import numpy as np
+
+from model.arrays import NONE, Array, to_ticks
 from model.decision.formulas import Formula, FormulaCompiler, Prepared, bound_node
 from model.decision.hosts import HostFunctions
 from model.decision.moves import MoveChecker
@@ -15,6 +17,7 @@ from model.schema.base import Path
 from model.schema.behaviors import Behavior, Consideration, Input, Lock
 from model.schema.effects import Effect
 from model.schema.paths import changed
+from model.schema.reuse.variants import behaviors_for
 from model.schema.steps import Step
 from model.world.codebook import Codebook
 
@@ -85,11 +88,20 @@ class CompiledArchetype:
     has_resigned: bool = False
 
 
+def _with_numbers_of(behavior: CompiledBehavior, part: Behavior) -> CompiledBehavior:
+    """An override changes no formula, so nothing is compiled again."""
+    if part is behavior.part:
+        return behavior
+    pairs = zip(behavior.considerations, part.considerations, strict=True)
+    return replace(behavior, part=part, considerations=tuple(replace(each, part=own) for each, own in pairs))
+
+
 class Playbook:
     """A project's behaviors and archetypes, with their formulas compiled. It stays the same throughout a run.
 
     `behaviors`, `archetypes` and `phases` are in the project's order, so a behavior's index is its row in the arrays
     of `Mind`. Each compiled thing keeps, as its `part`, the part of the project that it was made from.
+    An archetype's cycles hold the behaviors with its own weights, ranges and so on, under the same indexes.
     """
 
     def __init__(self, codebook: Codebook, tick_length: float, host_functions: HostFunctions) -> None:
@@ -102,15 +114,17 @@ class Playbook:
         self._inputs = {item.id: place for place, item in enumerate(self.project.inputs)}
         self._index = {item.id: place for place, item in enumerate(self.project.behaviors)}
         self.behaviors = tuple(self._behavior(index, item) for index, item in enumerate(self.project.behaviors))
+        self._as_each_has_them = {item.id: self._with_own_numbers(item) for item in self.project.archetypes}
+        self._cooldowns = self._cooldowns_by_archetype()
         self.archetypes = tuple(self._archetype(item) for item in self.project.archetypes)
         self.phases = tuple(phase for handler in self.project.handlers for phase in handler.phases)
-        self._variants = {(index, NONE, NONE): item for index, item in enumerate(self.archetypes)}
+        self._in_phases = {(index, NONE, NONE): item for index, item in enumerate(self.archetypes)}
 
     def during(self, archetype: int, own_phase: int, faction_phase: int) -> CompiledArchetype:
         """An archetype with the sets that phases give it. The agent's own phase has the last word."""
         key = (archetype, own_phase, faction_phase)
-        if key in self._variants:
-            return self._variants[key]
+        if key in self._in_phases:
+            return self._in_phases[key]
         part = self.project.archetypes[archetype]
         for phase in (self.phases[index] for index in (faction_phase, own_phase) if index >= 0):
             kept = part.sets if phase.sets_are == "added" else ()
@@ -118,8 +132,12 @@ class Playbook:
         has_resigned = HAS_RESIGNED in (own_phase, faction_phase)
         if has_resigned:
             part = changed(part, sets=(), stall_behavior=None)
-        self._variants[key] = replace(self._archetype(part), has_resigned=has_resigned)
-        return self._variants[key]
+        self._in_phases[key] = replace(self._archetype(part), has_resigned=has_resigned)
+        return self._in_phases[key]
+
+    def cooldowns(self, behavior: CompiledBehavior, archetypes: Array) -> Array:
+        """In seconds, for agents of some archetypes."""
+        return np.asarray(self._cooldowns[behavior.index, archetypes])
 
     def ticks(self, seconds: float) -> int:
         return int(to_ticks(seconds, self.tick_length))
@@ -127,6 +145,17 @@ class Playbook:
     def length(self, seconds: float) -> float:
         """In ticks, and not rounded."""
         return float(in_ticks(seconds, self.tick_length))
+
+    def _with_own_numbers(self, archetype: Archetype) -> tuple[CompiledBehavior, ...]:
+        parts = behaviors_for(self.project, archetype.id)
+        if parts is self.project.behaviors:
+            return self.behaviors
+        return tuple(map(_with_numbers_of, self.behaviors, parts))
+
+    def _cooldowns_by_archetype(self) -> Array:
+        """(behaviors, archetypes + 1), and last for entities that have none."""
+        columns = [*(self._as_each_has_them[item.id] for item in self.project.archetypes), self.behaviors]
+        return np.array([[each.part.cooldown.duration for each in column] for column in columns], float).T
 
     def _behavior(self, index: int, behavior: Behavior) -> CompiledBehavior:
         path = ("behaviors", index)
@@ -163,33 +192,35 @@ class Playbook:
         wanted = {key for key, sense in t.key_uses(condition.node) if sense > 0} if condition else set()
         return CompiledLock(lock, condition, tuple(sorted(self.codebook.code(t.KEY, key) for key in wanted)))
 
-    def _descendants(self, roots: list[CompiledBehavior]) -> list[CompiledBehavior]:
+    def _descendants(
+        self, roots: list[CompiledBehavior], behaviors: tuple[CompiledBehavior, ...]
+    ) -> list[CompiledBehavior]:
         """Each child once, and after every goal that contains it."""
         depths: dict[int, int] = {}
         generation = roots
         depth = 0
         while generation:
             generation = [
-                self.behaviors[child]
-                for child in dict.fromkeys(child for goal in generation for child in goal.children)
+                behaviors[child] for child in dict.fromkeys(child for goal in generation for child in goal.children)
             ]
             depth += 1
             depths.update(dict.fromkeys((child.index for child in generation), depth))
-        return [self.behaviors[index] for index in sorted(depths, key=depths.__getitem__)]
+        return [behaviors[index] for index in sorted(depths, key=depths.__getitem__)]
 
     def _archetype(self, archetype: Archetype) -> CompiledArchetype:
-        in_sets = [self.behaviors[self._index[name]] for name in behaviors_of(self.project, archetype)]
+        behaviors = self._as_each_has_them[archetype.id]
+        in_sets = [behaviors[self._index[name]] for name in behaviors_of(self.project, archetype)]
         in_sets = [item for item in in_sets if item.part.targets_self or item.part.targets_others]
         stall = self._index.get(archetype.stall_behavior or "", NONE)
-        fallback = [] if stall == NONE else [self.behaviors[stall]]
-        children = {child.index for child in self._descendants(in_sets + fallback)}
+        fallback = [] if stall == NONE else [behaviors[stall]]
+        children = {child.index for child in self._descendants(in_sets + fallback, behaviors)}
         cycles = []
         for cycle in CYCLES:
             free = [item for item in in_sets if item.part.cycle == cycle and item.index not in children]
             solos = [item for item in free if item.part.mode != "tandem"]
             tandems = [item for item in free if item.part.mode == "tandem"]
             roots = solos + (fallback if cycle == "update" else [])
-            managed = self._descendants(roots)
+            managed = self._descendants(roots, behaviors)
             goals = {item.index: item for item in roots + managed if item.part.mode == "goal"}
             stages = order_tandems(self.project, [item.part for item in tandems]).stages
             cycles.append(

@@ -12,7 +12,7 @@ from model.formula import format_1
 from model.formula import tree as t
 from model.formula.text import TEXT
 from model.schema.archetypes import Archetype
-from model.schema.base import Hint, Model, Path
+from model.schema.base import LINK, Hint, Model, Path
 from model.schema.behaviors import Behavior, Consideration, Lock
 from model.schema.checks import require_no_errors
 from model.schema.constraints import CONSTRAINT_FIELDS, Condition
@@ -23,6 +23,7 @@ from model.schema.factions import Faction
 from model.schema.knowledge_types import CONTACTS
 from model.schema.project import BUILT_IN, Project, find, pick
 from model.schema.properties import EnumerationProperty
+from model.schema.reuse.resolving import resolved
 from model.schema.scenarios import Scenario
 from model.schema.specs import specs_of
 from model.world.codebook import DEFAULT_RADIUS, Codebook
@@ -46,6 +47,8 @@ LEFT_OUT = (
     "bar_full_at",
     "verbatim",
     "schema_address",
+    "constants",
+    "shared_considerations",
 )
 
 _EFFORT = {"path_length": 500, "nearest_unexplored": 500, "can_move": 200, "could_move": 100, "line_of_sight": 50}
@@ -55,6 +58,7 @@ _MEMBERS_ASSUMED = 20
 
 def build_config(project: Project, archetypes: Collection[str] | None = None) -> Json:
     """For some archetypes, by id or name, or for all. Raises ProjectHasErrors for a project that cannot run."""
+    project = resolved(project)
     require_no_errors(project)
     project = project.model_copy(update={collection: project.items(collection) for collection in BUILT_IN})
     exporter = _Exporter(project)
@@ -134,7 +138,9 @@ class _Exporter:
             is_unused = hint.since > 1 and (
                 getattr(value, name) == declared.default or not specs[name].applies_to(value)
             )
-            if is_unused or name in LEFT_OUT:
+            # What reuse comes to is in the other fields already.
+            is_link = hint.editor == LINK or (isinstance(value, Archetype) and name == "parent")
+            if is_unused or is_link or name in LEFT_OUT:
                 continue
             self.format = max(self.format, hint.since)
             if hint.formula:

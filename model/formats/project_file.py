@@ -15,6 +15,7 @@ from model.formats.files import FileError, check_length, is_there, read_text, wr
 from model.formats.migrations import MigrationError, migrate, readable_formats
 from model.schema.base import Model
 from model.schema.project import COLLECTIONS, FORMAT, Project
+from model.schema.reuse.filing import leave_out_mirrors, with_mirrors
 from model.schema.specs import specs_of
 
 SUFFIX = ".mindbench.json"
@@ -67,7 +68,7 @@ def loads(text: str, path: Path | str = "The project") -> Project:
         raise json_text.fault_at(path, text, offset, f"{SCHEMA_KEY}: This must be text in quotes.")
     _compose_references(data)
     try:
-        return _validated({"schema_address": address, **data})
+        return with_mirrors(_validated({"schema_address": address, **data}), data)
     except ValidationError as error:
         where, message = _first_fault(error, data)
         place = ".".join(f"{step!s:.60}" for step in where)
@@ -117,7 +118,9 @@ def _compose_references(data: dict[str, Any]) -> None:
 
 def dumps(project: Project) -> str:
     head = {} if project.schema_address is None else {SCHEMA_KEY: project.schema_address}
-    return json_text.dump(head | project.model_dump(mode="json"))
+    data = project.model_dump(mode="json")
+    leave_out_mirrors(project, data)
+    return json_text.dump(head | data)
 
 
 def save(project: Project, path: Path) -> None:

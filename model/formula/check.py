@@ -41,7 +41,9 @@ _LITERALS = ("text", "none")
 
 @dataclass(frozen=True)
 class Mention:
-    """A place in the text that names something in the project. The kind is a type, 'field' or 'parameter'."""
+    """A place in the text that names something in the project. The kind is a type, 'field', 'parameter',
+    'host' or 'constant'.
+    """
 
     kind: str
     name: str
@@ -164,6 +166,9 @@ class _Checker:
         if name in parameters:
             self.mention("parameter", syntax)
             return Node("parameter", parameters[name], value=name)
+        if name in self.vocabulary.constants:
+            self.mention("constant", syntax)
+            return Node("constant", t.NUMBER, value=self.vocabulary.constants[name])
         if name in self.vocabulary.fields:
             owner = self.vocabulary.fields[name].owner
             hint = f" Say whose it is, as in {'self' if owner == t.ENTITY else owner}.{name}."
@@ -172,7 +177,7 @@ class _Checker:
         elif name in FUNCTIONS:
             hint = f" It is a function: {FUNCTIONS[name].usage}."
         else:
-            hint = suggestion(name, [*self.variables, *_GLOBALS, *parameters])
+            hint = suggestion(name, [*self.variables, *_GLOBALS, *parameters, *self.vocabulary.constants])
         return self.fail(syntax, f"'{name}' means nothing here.{hint}")
 
     def _field(self, syntax: Syntax) -> Node:

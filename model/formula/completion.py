@@ -106,6 +106,7 @@ def _terms(before: str, vocabulary: Vocabulary, scope: Scope) -> list[Completion
     hosts = [Completion(f"{name}(", "a host function") for name in vocabulary.hosts]
     return [
         *map(Completion, names),
+        *(Completion(name, f"a constant: {value:g}") for name, value in vocabulary.constants.items()),
         *hosts,
         *calls,
         *map(Completion, [*sorted(KEYWORDS), "known", "known_and_self", "factions"]),

@@ -115,6 +115,7 @@ class Vocabulary:
     hosts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each host function, the types that it takes and then the one that it gives."""
     handler_parameters: tuple[tuple[str, ...], ...] = ()
+    constants: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

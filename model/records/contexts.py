@@ -8,6 +8,7 @@ from model.records.decisions import SOFT_VETOES, BehaviorRecord, DecisionRecord,
 from model.schema.archetypes import Archetype
 from model.schema.behaviors import Behavior, Consideration, Cycle, Input, InputKey, Lock
 from model.schema.project import Project
+from model.schema.reuse.variants import behaviors_for
 
 _REASONS: dict[VetoKind, str] = {
     "disabled": "disabled",
@@ -41,8 +42,8 @@ class Decision:
 
     @cached_property
     def behaviors(self) -> dict[str, Behavior]:
-        """Those that it considered, by id and in the record's order."""
-        parts = {each.id: each for each in self.project.behaviors}
+        """Those that it considered, by id and in the record's order, with its archetype's own numbers."""
+        parts = {each.id: each for each in behaviors_for(self.project, self.record.archetype)}
         return {each.behavior: parts[each.behavior] for each in self.record.behaviors}
 
     @cached_property

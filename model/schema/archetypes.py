@@ -4,8 +4,10 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
-from model.schema.base import EMPTY, FAR, Flag, Item, Map, Model, Number, field, length, seconds, share
+from model.schema.base import EMPTY, FAR, LINK, Flag, Item, Map, Model, Number, field, length, seconds, share
+from model.schema.constants import ties_field
 from model.schema.emergencies import plan_field
+from model.schema.overrides import BehaviorOverride
 
 Dislike: TypeAlias = Annotated[Number, Field(ge=1, le=1000)]
 _CHOOSING = "Choosing"
@@ -47,6 +49,14 @@ class Selection(Model):
 
 class Archetype(Item):
     noun = "Archetype"
+    parent: str | None = field(
+        None,
+        "Variant of",
+        "It takes everything from this archetype, and follows its changes, apart from what you set here.",
+        refers_to="archetypes",
+        unset="None",
+        since=2,
+    )
     sets: tuple[str, ...] = field(
         (), "Behavior sets", "All that it can do. Earlier sets win ties.", refers_to="behavior_sets"
     )
@@ -94,3 +104,16 @@ class Archetype(Item):
     hearing: Hearing | None = field(
         Hearing(), "Hearing", "Whether it can hear.", section=_SENSING, shown_when=_HAS_SENSES
     )
+    overridden: tuple[str, ...] = field(
+        (), "Overridden", "The settings that it does not inherit, such as speed or sight.range.", editor=LINK, since=2
+    )
+    added_sets: tuple[str, ...] = field(
+        (), "Added sets", "Sets that it has after its parent's.", refers_to="behavior_sets", editor=LINK, since=2
+    )
+    removed_sets: tuple[str, ...] = field(
+        (), "Removed sets", "Sets of its parent that it lacks.", refers_to="behavior_sets", editor=LINK, since=2
+    )
+    overrides: tuple[BehaviorOverride, ...] = field(
+        (), "Overrides", "Its own weights, ranks, cooldowns, ranges and curves for behaviors.", editor=LINK, since=2
+    )
+    ties: Map[str] = ties_field()

@@ -13,6 +13,8 @@ Path: TypeAlias = tuple[str | int, ...]
 """The way from a project to a part of it, by field names, list positions and map keys."""
 
 HINT_KEY = "x-mindbench"
+LINK = "link"
+"""The editor of a field that records reuse. No form shows it: marks beside the values that it affects do."""
 FAR = 1e9
 """The bound on coordinates, sizes and times, which keeps all arithmetic on them finite."""
 

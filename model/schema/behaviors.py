@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
 from model.formula import tree as t
 from model.formula.check import RESERVED_NAMES
 from model.formula.syntax import KEYWORDS
-from model.schema.base import EMPTY, FAR, Color, Flag, Id, Item, Map, Model, Number, Value, Whole, field, seconds
+from model.schema.base import EMPTY, FAR, LINK, Color, Flag, Id, Item, Map, Model, Number, Value, Whole, field, seconds
+from model.schema.constants import ties_field
 from model.schema.curves import Curve, LinearCurve
 from model.schema.effects import Effect
 from model.schema.steps import Step
@@ -76,6 +80,15 @@ class Consideration(Item):
         "clamp", "Outside the range", "Stay at the nearer edge, start again from the left, or follow the curve onward."
     )
     curve: Curve = field(LinearCurve(), "Curve", "How the input turns into a response from 0 to 1.")
+    ties: Map[str] = ties_field()
+    shared: str | None = field(
+        None,
+        "Shared consideration",
+        "The definition that it takes all its other fields from, apart from its id.",
+        refers_to="shared_considerations",
+        editor=LINK,
+        since=2,
+    )
 
     @property
     def reads(self) -> InputKey:
@@ -83,6 +96,13 @@ class Consideration(Item):
 
     def warnings(self) -> list[tuple[str, str]]:
         return [("high", "The range is empty, so the response is always 0.")] if self.low == self.high else []
+
+
+class SharedConsideration(Consideration):
+    """A consideration that is defined once, and used by many behaviors."""
+
+    noun = "Shared consideration"
+    shared: SkipJsonSchema[None] = Field(default=None, exclude=True)
 
 
 class Key(Item):
@@ -181,6 +201,7 @@ class Behavior(Item):
     steps: tuple[Step, ...] = field((), "Steps", "What the agent does, in order.")
     effects: tuple[Effect, ...] = field((), "Effects", "What changes in the world, and when.")
     layers: tuple[Layer, ...] = field((), "Layers", "For a goal, the behaviors that it runs, layer by layer.")
+    ties: Map[str] = ties_field()
 
     def children(self) -> Iterator[str]:
         if self.mode != "goal":

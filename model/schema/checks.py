@@ -16,6 +16,7 @@ from model.schema.paths import get, path_text, place_text
 from model.schema.project import Project, find
 from model.schema.properties import NumberProperty, PointProperty
 from model.schema.references import Reference, choices_in, pool_of_type, references, value_types
+from model.schema.reuse.checks import reuse_faults
 from model.schema.scenarios import Placement
 from model.schema.specs import Spec, parts, specs_of
 
@@ -89,6 +90,7 @@ def structural_problems(project: Project, uses: Iterable[Reference] | None = Non
                 yield from _repeated_ids((*path, spec.name), getattr(part, spec.name))
     yield from _dangling(project, references(project) if uses is None else uses)
     yield from _circles(project)
+    yield from (Problem(*fault) for fault in reuse_faults(project))
     yield from _nesting_problems(project)
 
 

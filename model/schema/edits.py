@@ -9,6 +9,7 @@ from typing import Any
 from model.errors import MindbenchError
 from model.formula.syntax import quoted
 from model.schema.base import Item, Model, Path
+from model.schema.constants import NOT_FOR_CONSTANTS
 from model.schema.effects import Signal, Spawn
 from model.schema.outcomes import Outcome
 from model.schema.paths import changed, get, path_text, put
@@ -42,7 +43,17 @@ def unique_id(wanted: str, taken: Iterable[str]) -> str:
 
 
 def taken_ids(project: Project, pool: Path) -> set[str]:
-    return {*choices_in(project, pool), *((*BUILT_IN_FIELDS, "x", "y") if pool == ("properties",) else ())}
+    taken = set(choices_in(project, pool))
+    if pool == ("properties",):
+        taken |= {*BUILT_IN_FIELDS, "x", "y"}
+    # A formula reads constants and parameters alike by their bare names, so one would hide the other.
+    if pool == ("constants",):
+        taken |= NOT_FOR_CONSTANTS
+        taken.update(each.id for item in project.inputs for each in item.parameters)
+        taken.update(each.id for item in project.handlers for each in item.parameters)
+    if pool[0] in ("inputs", "handlers") and pool[-1] == "parameters":
+        taken.update(each.id for each in project.constants)
+    return taken
 
 
 def new_part(project: Project, pool: Path, part_class: type[Model], **fields: Any) -> Model:
@@ -160,7 +171,21 @@ def remove(project: Project, path: Path) -> Project:
     if is_named and not is_built_in(project, path) and not _is_listed_twice(project, path):
         for use in reversed(listings(project, path)):
             project = _without(project, use.path)
+        project = _unlinked(project, path)
     return _without(project, path)
+
+
+def _unlinked(project: Project, path: Path) -> Project:
+    """Uses of a shared consideration become copies, and overrides go with what they override."""
+    is_overridden = path[0] == "behaviors" and any(each.overrides for each in project.archetypes)
+    if not (is_overridden or path[0] == "shared_considerations"):
+        return project
+    for use in reversed(usages(project, path)):
+        if use.path[-1] == "shared":
+            project = put(project, use.path, None)
+        elif use.path[2] == "overrides":
+            project = _without(project, use.path[:-1])
+    return project
 
 
 def _without(project: Project, path: Path) -> Project:
@@ -193,12 +218,18 @@ def rename(project: Project, path: Path, new: str) -> Project:
     return _with_sweeps_following(renamed, f"{path_text(project, path)}.", f"{path_text(renamed, path)}.")
 
 
+def start_of_number_path(text: str, item: str) -> str:
+    """As far as an item such as 'behaviors.shoot.', if the number is in it, even as some archetype has it."""
+    match = re.match(rf"(archetypes\.[^.]+\.(?=behaviors\.))?{re.escape(item)}", text)
+    return match[0] if match else ""
+
+
 def _with_sweeps_following(project: Project, old: str, new: str) -> Project:
     for index, scenario in enumerate(project.scenarios):
         for place, variation in enumerate(scenario.sweep.variations):
-            if variation.path.startswith(old):
+            if start := start_of_number_path(variation.path, old):
                 path = ("scenarios", index, "sweep", "variations", place, "path")
-                project = put(project, path, new + variation.path.removeprefix(old))
+                project = put(project, path, start.removesuffix(old) + new + variation.path.removeprefix(start))
     return project
 
 

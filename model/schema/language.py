@@ -8,6 +8,7 @@ from model.formula.text import check_text
 from model.formula.tree import FieldKind, Scope, Vocabulary
 from model.schema.base import Model, Path
 from model.schema.behaviors import Input
+from model.schema.identity import cached_by_identity
 from model.schema.project import Project
 from model.schema.properties import BUILT_IN_FIELDS, EnumerationProperty
 from model.schema.specs import Spec
@@ -26,6 +27,7 @@ MOVE_VARIABLES = ("mover", "thing", "container", "destination", "amount")
 _Lists = tuple[tuple[str, tuple[str, ...]], ...]
 
 
+@cached_by_identity
 def vocabulary_of(project: Project) -> Vocabulary:
     fields = [(item.id, FieldKind(item.owner, item.formula_type)) for item in project.properties]
     fields += [(name, FieldKind(t.ENTITY, type_)) for name, type_ in BUILT_IN_FIELDS.items()]
@@ -34,15 +36,20 @@ def vocabulary_of(project: Project) -> Vocabulary:
     hosts = tuple((item.id, (*(each.holds for each in item.parameters), item.gives)) for item in project.host_functions)
     names += [(t.STANCE, t.STANCES), (t.FAILURE, t.FAILURES), (t.ANSWER, t.ANSWERS)]
     parameters = tuple(tuple(each.id for each in handler.parameters) for handler in project.handlers)
-    return _interned(tuple(fields), tuple(names), hosts, parameters)
+    constants = tuple((item.id, item.value) for item in project.constants)
+    return _interned(tuple(fields), tuple(names), hosts, parameters, constants)
 
 
 @lru_cache(maxsize=16)
 def _interned(
-    fields: tuple[tuple[str, FieldKind], ...], names: _Lists, hosts: _Lists, parameters: tuple[tuple[str, ...], ...]
+    fields: tuple[tuple[str, FieldKind], ...],
+    names: _Lists,
+    hosts: _Lists,
+    parameters: tuple[tuple[str, ...], ...],
+    constants: tuple[tuple[str, float], ...],
 ) -> Vocabulary:
     """One object for equal vocabularies, so that an edit elsewhere does not make every formula be checked again."""
-    return Vocabulary(dict(fields), dict(names), dict(hosts), parameters)
+    return Vocabulary(dict(fields), dict(names), dict(hosts), parameters, dict(constants))
 
 
 def scope_of(vocabulary: Vocabulary, path: Path, holder: Model, spec: Spec) -> Scope:

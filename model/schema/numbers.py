@@ -2,31 +2,38 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from pydantic import ValidationError
 
 from model.errors import MindbenchError, suggestion
 from model.formula import tree as t
+from model.schema.archetypes import Archetype
 from model.schema.base import Model, Path
-from model.schema.paths import get, path_text, put
+from model.schema.paths import get, path_text
 from model.schema.project import Project
+from model.schema.reuse.sources import can_override, is_through_archetype
+from model.schema.reuse.values import set_values
+from model.schema.reuse.variants import positions_of
 from model.schema.specs import parts, specs_of
 
 _RANGE = re.compile(r"(.+?)\.\.(.+):\s*(\d{1,5})")
 _WHOLE_OR_DECIMAL_COMMA = re.compile(r"[+-]?\d+(,\d+)?")
-_NOT_TUNABLE = ("sweep", "expectations", "breakpoints", "metrics", "drawn_at", "seed")
+_NOT_TUNABLE = ("sweep", "expectations", "breakpoints", "metrics", "drawn_at", "seed", "overrides")
 
 
 def _is_plain_number(text: str) -> bool:
     return re.fullmatch(r"\s*-?\d+(\.\d*)?([eE][+-]?\d+)?\s*", text) is not None
 
 
-def _numbers_in(holder: Model, name: str) -> Iterator[Path]:
+def _numbers_in(holder: Model, name: str, constants: Collection[str]) -> Iterator[Path]:
     spec = specs_of(type(holder))[name]
     value = getattr(holder, name)
-    if spec.shape in ("number", "whole") or (spec.hint.formula in (t.NUMBER, "property") and _is_plain_number(value)):
+    if spec.shape in ("number", "whole"):
         yield (name,)
+    elif spec.hint.formula in (t.NUMBER, "property"):
+        if _is_plain_number(value) or value.strip() in constants:
+            yield (name,)
     elif spec.shape == "point" and value:
         yield from ((name, axis) for axis in (0, 1))
     elif spec.shape == "map":
@@ -36,10 +43,33 @@ def _numbers_in(holder: Model, name: str) -> Iterator[Path]:
 
 
 def number_paths(project: Project) -> Iterator[Path]:
-    for path, holder in parts(project):
+    """Every number that has a field, mirrors included. `override_paths` has those that an archetype can override."""
+    return _numbers_within(project, ())
+
+
+def override_paths(project: Project, index: int) -> Iterator[Path]:
+    """The numbers of the behaviors that an archetype has, as it has them, whether or not it overrides them."""
+    archetype = project.archetypes[index]
+    names = [name for each in project.behavior_sets if each.id in archetype.sets for name in each.behaviors]
+    names += [archetype.stall_behavior or "", *(each.behavior for each in archetype.overrides)]
+    positions = positions_of(project.behaviors)
+    found = set[int]()
+    while names:
+        place = positions.get(names.pop())
+        if place is not None and place not in found:
+            found.add(place)
+            names += project.behaviors[place].children()
+    for place in sorted(found):
+        paths = _numbers_within(project, ("archetypes", index, "behaviors", place))
+        yield from (path for path in paths if can_override(path[2:]))
+
+
+def _numbers_within(project: Project, start: Path) -> Iterator[Path]:
+    constants = positions_of(project.constants)
+    for path, holder in parts(get(project, start), start):
         for name, spec in specs_of(type(holder)).items():
             if spec.applies_to(holder) and not any(step in _NOT_TUNABLE for step in (*path[2:], name)):
-                yield from ((*path, *rest) for rest in _numbers_in(holder, name))
+                yield from ((*path, *rest) for rest in _numbers_in(holder, name, constants))
 
 
 def resolve(project: Project, text: str) -> Path:
@@ -51,6 +81,7 @@ def resolve(project: Project, text: str) -> Path:
         steps: dict[str, str | int] = {}
         if isinstance(holder, Model | Mapping):
             steps = {name: name for name in (specs_of(type(holder)) if isinstance(holder, Model) else holder)}
+            steps |= {"behaviors": "behaviors"} if isinstance(holder, Archetype) else {}
         elif isinstance(holder, tuple):
             steps = {getattr(member, "id", str(place)): place for place, member in enumerate(holder)}
             steps |= {word: int(word)} if word.isdecimal() and len(word) < 9 and int(word) < len(holder) else {}
@@ -67,7 +98,15 @@ def resolve(project: Project, text: str) -> Path:
                 f"'{word}'.{hint or listed or ' A path looks like behaviors.chase.weight.'}"
             )
         path = (*path, steps[word])
-    tunable = list(number_paths(project))
+    nearest_part = next(
+        path[:depth] for depth in range(len(path), -1, -1) if isinstance(get(project, path[:depth]), Model)
+    )
+    tunable = list(_numbers_within(project, nearest_part))
+    if path in tunable and is_through_archetype(path) and not can_override(path[2:]):
+        raise MindbenchError(
+            f"'{text}' is the same for every archetype. One can have its own weights, ranks, cooldowns, ranges and "
+            f"curves. Did you mean '{path_text(project, path[2:])}'?"
+        )
     if path not in tunable:
         below = next((each for each in tunable if each[: len(path)] == path), None)
         hint = f" Did you mean '{path_text(project, below)}'?" if below else ""
@@ -125,9 +164,11 @@ def parse_values(text: str) -> tuple[float, ...]:
 
 
 def with_numbers(project: Project, numbers: Mapping[Path, float]) -> Project:
-    for path, number in numbers.items():
+    """Each number gets just the value given: one that is tied to a constant is untied, and leaves that as it is."""
+    # An override of a curve starts from the curve in force, so the others go first.
+    for path, number in sorted(numbers.items(), key=lambda pair: is_through_archetype(pair[0])):
         try:
-            project = put(project, path, f"{number:.12g}" if isinstance(get(project, path), str) else number)
+            project = set_values(project, {path: number}, tied="untie")
         except ValidationError as error:
             reason = error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "It must")
             raise MindbenchError(f"'{path_text(project, path)}' cannot be {number:g}. {reason}.") from None

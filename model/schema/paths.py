@@ -3,20 +3,29 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar, cast
 
+from model.schema.archetypes import Archetype
 from model.schema.base import Item, Model, Path
+from model.schema.overrides import BehaviorOverride, ConsiderationOverride
+from model.schema.project import Project
+from model.schema.reuse.variants import behaviors_for
 from model.schema.specs import specs_of
 
 RootT = TypeVar("RootT")
 
 
 def get(root: object, path: Path) -> Any:
-    """Raises LookupError if the path leads nowhere."""
+    """Raises LookupError if the path leads nowhere.
+
+    After an archetype, 'behaviors' leads to the project's behaviors as that one has them. `put` does not go there.
+    """
     found: Any = root
     for step in path:
         if isinstance(found, Model) and step in type(found).model_fields:
             found = getattr(found, str(step))
         elif isinstance(found, Mapping if isinstance(step, str) else tuple):
             found = cast(Any, found)[step]
+        elif step == "behaviors" and isinstance(found, Archetype) and isinstance(root, Project):
+            found = behaviors_for(root, found.id)
         else:
             raise LookupError(path)
     return found
@@ -54,6 +63,26 @@ def put(root: RootT, path: Path, value: Any) -> RootT:
     return copy
 
 
+def put_parts(root: RootT, values: Mapping[Path, Any]) -> RootT:
+    """Like `put` for many places, but it copies each holder once. A path goes before those that lead into it."""
+    if not values:
+        return root
+    result: Any = values.get((), root)
+    by_step: dict[str | int, dict[Path, Any]] = {}
+    for path, value in values.items():
+        if path:
+            by_step.setdefault(path[0], {})[path[1:]] = value
+    inner = {step: put_parts(get(result, (step,)), rest) for step, rest in by_step.items()}
+    if inner and isinstance(result, Model):
+        result = changed(result, **{str(step): value for step, value in inner.items()})
+    elif inner and isinstance(result, Mapping):
+        result = {**result, **inner}
+    elif inner:
+        result = tuple(inner.get(place, member) for place, member in enumerate(result))
+    copy: RootT = result
+    return copy
+
+
 def path_text(root: Model, path: Path) -> str:
     """The path as scripts see it, with ids in place of positions: behaviors.chase.steps.0.place."""
     words = []
@@ -71,7 +100,10 @@ def place_text(root: Model, path: Path) -> str:
         if isinstance(step, int):
             part = holder[step]
             listed_as = words.pop()
-            words.append(part.label() if isinstance(part, Item) else f"{listed_as} {step + 1}")
+            is_named = isinstance(part, Item | BehaviorOverride | ConsiderationOverride)
+            words.append(part.label() if is_named else f"{listed_as} {step + 1}")
+        elif step == "behaviors" and isinstance(holder, Archetype):
+            words.append("Behaviors")
         else:
             words.append(specs_of(type(holder))[step].title if isinstance(holder, Model) else step)
     return " › ".join(words)

@@ -9,7 +9,8 @@ from pydantic.json_schema import SkipJsonSchema
 from model.errors import MindbenchError, suggestion
 from model.schema.archetypes import Archetype
 from model.schema.base import Item, Model, Whole, field
-from model.schema.behaviors import Behavior, BehaviorSet, Input, Key
+from model.schema.behaviors import Behavior, BehaviorSet, Input, Key, SharedConsideration
+from model.schema.constants import Constant
 from model.schema.constraints import Constraint, open_world_field
 from model.schema.detectors import Detector
 from model.schema.emergencies import EmergencyPlan, Handler, Request
@@ -56,6 +57,12 @@ class Project(Model):
     archetypes: tuple[Archetype, ...] = field((), "Archetypes", "How a kind of agent thinks, senses and moves.")
     behavior_sets: tuple[BehaviorSet, ...] = field((), "Behavior sets", "Groups of behaviors that archetypes share.")
     behaviors: tuple[Behavior, ...] = field((), "Behaviors", "The things that agents may choose to do.")
+    shared_considerations: tuple[SharedConsideration, ...] = field(
+        (), "Shared considerations", "Considerations that are defined once, and used by many behaviors.", since=2
+    )
+    constants: tuple[Constant, ...] = field(
+        (), "Constants", "Named numbers that formulas read, and that other numbers can be tied to.", since=2
+    )
     inputs: tuple[Input, ...] = field((), "Inputs", "What considerations can look at.")
     keys: tuple[Key, ...] = field((), "Keys", "Tokens that agents hold and that locks ask for.")
     constraints: tuple[Constraint, ...] = field(
@@ -144,6 +151,8 @@ COLLECTIONS = (
     "archetypes",
     "behavior_sets",
     "behaviors",
+    "shared_considerations",
+    "constants",
     "inputs",
     "keys",
     "constraints",

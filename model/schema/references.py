@@ -13,6 +13,7 @@ from model.schema.language import NAMED_TYPES, check_field, vocabulary_of
 from model.schema.paths import get
 from model.schema.project import Project, find
 from model.schema.properties import BUILT_IN_FIELDS, EnumerationProperty
+from model.schema.reuse.variants import positions_of
 from model.schema.specs import Spec, parts, specs_of
 
 _IN_SCENARIO = {t.ENTITY: "entities", t.ROUTE: "routes"}
@@ -78,6 +79,8 @@ def references(project: Project) -> Iterator[Reference]:
                 yield from _in_formula(project, vocabulary, path, holder, spec)
             elif spec.shape == "map":
                 yield from _in_map(project, path, holder, spec)
+            elif spec.hint.refers_to == "considerations":
+                yield from _overridden_consideration(project, path)
             elif spec.hint.refers_to:
                 value = getattr(holder, spec.name)
                 pool = pool_of_field(spec.hint.refers_to, path)
@@ -85,6 +88,14 @@ def references(project: Project) -> Iterator[Reference]:
                     yield from (Reference((*path, spec.name, place), pool, name) for place, name in enumerate(value))
                 elif value is not None:
                     yield Reference((*path, spec.name), pool, value)
+
+
+def _overridden_consideration(project: Project, path: Path) -> Iterator[Reference]:
+    """It is one of the behavior that the override around it names."""
+    place = positions_of(project.behaviors).get(get(project, path[:-2]).behavior)
+    if place is not None:
+        name = get(project, path).consideration
+        yield Reference((*path, "consideration"), ("behaviors", place, "considerations"), name)
 
 
 def _in_formula(project: Project, vocabulary: Vocabulary, path: Path, holder: Model, spec: Spec) -> Iterator[Reference]:
@@ -102,6 +113,8 @@ def _pool_of_mention(project: Project, mention: Mention, where: Path) -> Path | 
         return None if mention.name in BUILT_IN_FIELDS else ("properties",)
     if mention.kind == "host":
         return ("host_functions",)
+    if mention.kind == "constant":
+        return ("constants",)
     if mention.kind == "parameter":
         return (*where[:2], "parameters")
     return pool_of_type(project, mention.kind, where)
@@ -109,7 +122,7 @@ def _pool_of_mention(project: Project, mention: Mention, where: Path) -> Path | 
 
 def _pool_of_keys(project: Project, holder: Model, spec: Spec) -> Path | None:
     """The list that a map's keys are named from."""
-    if isinstance(holder, Consideration):
+    if spec.hint.editor == "arguments" and isinstance(holder, Consideration):
         places = [place for place, item in enumerate(project.inputs) if item.id == holder.input]
         return ("inputs", places[0], "parameters") if places else None
     if spec.hint.owner:

@@ -1,10 +1,9 @@
 """What entity types inherit, worked out once for each list of types."""
 
-from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from model.schema.entity_types import BUILT_IN_TYPES, EntityType
+from model.schema.identity import cached_by_identity
 
 
 class TypeTree:
@@ -30,23 +29,6 @@ class TypeTree:
         return self._settings[type_id, attribute]
 
 
-@dataclass(frozen=True, eq=False)
-class _ByIdentity:
-    """Hashing the types themselves would cost more than the cache saves."""
-
-    types: tuple[EntityType, ...]
-
-    def __hash__(self) -> int:
-        return id(self.types)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ByIdentity) and other.types is self.types
-
-
-@lru_cache(maxsize=8)
-def _family(key: _ByIdentity) -> TypeTree:
-    return TypeTree(key.types)
-
-
+@cached_by_identity
 def family_of(types: tuple[EntityType, ...]) -> TypeTree:
-    return _family(_ByIdentity(types))
+    return TypeTree(types)

@@ -22,6 +22,7 @@ from model.schema.effects import Effect
 from model.schema.entity_types import Rule
 from model.schema.outcomes import Outcome
 from model.schema.project import Project
+from model.schema.reuse.resolving import resolved
 from model.schema.scenarios import Route, Scenario, TimedEvent
 from model.simulation.footprint import memory_fault
 from model.world.changes import RecentChanges
@@ -69,6 +70,7 @@ class Setup:
     def __init__(
         self, project: Project, scenario: Scenario, seed: int | None = None, host_functions: HostFunctions | None = None
     ) -> None:
+        project = resolved(project)
         require_no_errors(project)
         if fault := memory_fault(project, scenario):
             raise ProjectHasErrors(project, [Problem("error", ("scenarios", project.scenarios.index(scenario)), fault)])

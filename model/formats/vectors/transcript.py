@@ -166,7 +166,8 @@ class Transcript(TickObserver):
 
     def behavior_ends(self, behavior: CompiledBehavior, agents: Array) -> None:
         # Without a cooldown, nothing in a runtime depends on the very moment.
-        timing = {"spare": self._spare(behavior, agents)} if behavior.part.cooldown.duration else {}
+        cools = self._tick.setup.playbook.cooldowns(behavior, self._world.archetype[agents]).any()
+        timing = {"spare": self._spare(behavior, agents)} if cools else {}
         self._call("end", agents, behavior=[behavior.part.id] * len(agents), **timing)
 
     def behavior_fails(self, behavior: CompiledBehavior, agents: Array, targets: Array, reason: str) -> None:

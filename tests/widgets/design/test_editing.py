@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLabel, QLineEdit, QMessa
 
 from model.formats.project_file import dumps, load
 from model.schema import edits
+from model.schema.base import LINK
 from model.schema.paths import get, put
 from model.schema.project import COLLECTIONS, Project
 from model.schema.specs import parts, specs_of
@@ -206,6 +207,8 @@ def every_kind_of_part(project, path):
     for name, spec in specs_of(type(get(project, path))).items():
         if spec.shape == "model" and get(project, (*path, name)) is None:
             project = put(project, (*path, name), spec.classes[0]())
+        if spec.hint.editor == LINK:
+            continue
         for place, kind in enumerate(
             spec.element.classes if spec.shape == "list" and (len(path) < 3 or path[-1] == 0) else ()
         ):
@@ -240,7 +243,8 @@ def test_every_field_of_every_kind_of_part_has_an_editor_with_a_tooltip(designer
         "phases",
         "drawn_at",
     }
-    wanted = {(*path, name) for path, part in parts(project) for name in specs_of(type(part))}
+    specs = [(path, spec) for path, part in parts(project) for spec in specs_of(type(part)).values()]
+    wanted = {(*path, spec.name) for path, spec in specs if spec.hint.editor != LINK}
     # Effects of rules and events apply at once, so they have no moment to choose.
     wanted = {path for path in wanted if path[-1] != "when" or path[0] == "behaviors"}
     assert len(wanted) > 700

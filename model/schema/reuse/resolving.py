@@ -1,0 +1,84 @@
+"""Bringing every mirror up to date with its home."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from pydantic import ValidationError
+
+from model.schema.base import Path
+from model.schema.behaviors import Consideration, SharedConsideration
+from model.schema.identity import cached_by_identity
+from model.schema.paths import put, put_parts
+from model.schema.project import Project
+from model.schema.reuse.ties import number_in, parts_with_ties
+from model.schema.reuse.variants import inheriting, lineage, parents_first, positions_of
+
+SHARED_FIELDS = tuple(name for name in Consideration.model_fields if name not in ("id", "shared"))
+"""Each use keeps an id of its own, by which luck, overrides and sweeps know it."""
+
+
+def uses_reuse(project: Project) -> bool:
+    return bool(project.constants or project.shared_considerations or any(each.parent for each in project.archetypes))
+
+
+def resolved(project: Project) -> Project:
+    """The project with every tied, shared and inherited value in force. One that already is comes back as it is.
+
+    A link that is broken leaves its mirror alone, and is an error in Problems.
+    """
+    return _resolved(project) if uses_reuse(project) else project
+
+
+@cached_by_identity
+def _resolved(project: Project) -> Project:
+    return _with_inheritance(_with_shared(_with_constants(project)))
+
+
+def _with_constants(project: Project) -> Project:
+    values = {each.id: each.value for each in reversed(project.constants)}
+    updates = {path: tied for path, part in parts_with_ties(project) if (tied := _tied(part, values)) is not part}
+    return put_parts(project, updates)
+
+
+def _tied(part: Any, values: dict[str, float]) -> Any:
+    for key, constant in part.ties.items():
+        if constant in values and number_in(part, key) not in (None, values[constant]):
+            with suppress(ValidationError):
+                part = put(part, tuple(key.split(".")), values[constant])
+    return part
+
+
+def shared_uses(project: Project) -> Iterator[tuple[Path, Consideration, int]]:
+    """Each consideration that is a use of a shared one, with the position of that."""
+    positions = positions_of(project.shared_considerations)
+    if not positions:
+        return
+    for index, behavior in enumerate(project.behaviors):
+        for place, item in enumerate(behavior.considerations):
+            if item.shared in positions:
+                yield ("behaviors", index, "considerations", place), item, positions[item.shared]
+
+
+def differences(use: Consideration, definition: SharedConsideration) -> dict[str, Any]:
+    """The definition's fields that a use does not mirror."""
+    own = vars(use)
+    wanted = vars(definition)
+    return {name: wanted[name] for name in SHARED_FIELDS if own[name] is not wanted[name] and own[name] != wanted[name]}
+
+
+def _with_shared(project: Project) -> Project:
+    updates = {
+        path: item.model_copy(update=stale)
+        for path, item, place in shared_uses(project)
+        if (stale := differences(item, project.shared_considerations[place]))
+    }
+    return put_parts(project, updates)
+
+
+def _with_inheritance(project: Project) -> Project:
+    archetypes = list(project.archetypes)
+    for index in parents_first(project):
+        archetypes[index] = inheriting(archetypes[index], archetypes[lineage(project, index)[1]])
+    pairs = enumerate(zip(project.archetypes, archetypes, strict=True))
+    return put_parts(project, {("archetypes", index): new for index, (old, new) in pairs if new is not old})
