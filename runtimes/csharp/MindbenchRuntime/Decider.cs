@@ -205,7 +205,7 @@ namespace Mindbench
             if (stalls && !agent.IsStalled) state.Note(EventKind.Stalled, agent);
             agent.IsStalled = stalls;
             if (!stalls || agent.Archetype.StallBehavior == Names.None) return choice;
-            scorer.Begin(frame, state.Config.Behaviors[agent.Archetype.StallBehavior], Cycle.Update);
+            scorer.Begin(frame, agent.Archetype.Behaviors[agent.Archetype.StallBehavior], Cycle.Update);
             Scored scored = scorer.Score(agent.Index);
             return scored.IsEligible ? scored : choice;
         }

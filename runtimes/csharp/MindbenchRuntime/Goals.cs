@@ -71,7 +71,7 @@ namespace Mindbench
                 foreach (int child in goal.Layers[doing.Layer].Children)
                 {
                     if (isOpening) agent.Doings[child].Outcome = Outcome.Pending;
-                    TryToStart(frame, goal, state.Config.Behaviors[child], cycle);
+                    TryToStart(frame, goal, agent.Archetype.Behaviors[child], cycle);
                 }
             }
         }

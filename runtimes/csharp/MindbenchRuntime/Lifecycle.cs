@@ -82,8 +82,9 @@ namespace Mindbench
             doing.LastRan = state.Tick;
             doing.Ready = state.After(moment, 0);
             if (outcome == Outcome.Completed) doing.Failure = 0;
-            if (behavior.Cooldown == 0 || (outcome != Outcome.Completed && !behavior.CoolsAfterInterruption)) return;
-            double until = state.After(moment, behavior.Cooldown);
+            double cooldown = agent.Archetype?.Behaviors[behavior.Index].Cooldown ?? behavior.Cooldown;
+            if (cooldown == 0 || (outcome != Outcome.Completed && !behavior.CoolsAfterInterruption)) return;
+            double until = state.After(moment, cooldown);
             if (behavior.CoolsPerTarget) agent.Delays.Add(new Delay { Behavior = behavior.Index, Target = target, Until = until, KeptUntil = until, Kind = Bars.Cooldown });
             else doing.Ready = until;
         }

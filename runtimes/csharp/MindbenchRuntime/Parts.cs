@@ -45,8 +45,9 @@ namespace Mindbench
     sealed class Consideration
     {
         public readonly Formula Formula;
-        public readonly ResponseCurve Curve;
-        public readonly double Fallback, Low, High;
+        public ResponseCurve Curve;
+        public double Low, High;
+        public readonly double Fallback;
         public readonly bool ReadsTarget, Wraps, Clamps;
 
         public Consideration(Part part, Names names)
@@ -59,6 +60,16 @@ namespace Mindbench
             ReadsTarget = part["reads_target"].Flag;
             Wraps = part["outside"].OneOf("clamp", "wrap", "extend") == "wrap";
             Clamps = part["outside"].Text == "clamp";
+        }
+
+        /// <summary>With an archetype's own range and curve.</summary>
+        public Consideration Overridden(Part part)
+        {
+            var own = (Consideration)MemberwiseClone();
+            own.Curve = new ResponseCurve(part["curve"]);
+            own.Low = part["low"].Number;
+            own.High = part["high"].Number;
+            return own;
         }
     }
 
@@ -103,9 +114,10 @@ namespace Mindbench
         public readonly Step[] Steps;
         internal readonly int Index;
         internal readonly bool IsEnabled, IsInterruptible, TargetsSelf, TargetsOthers, CoolsPerTarget, CoolsAfterInterruption;
-        internal readonly double Weight, Rank, RetryDelay, RetryGrowth, RetryLimit, Cooldown;
+        internal readonly double RetryDelay, RetryGrowth, RetryLimit;
+        internal double Weight, Rank, Cooldown;
         internal readonly bool HasTimedStep;
-        internal readonly Consideration[] Considerations;
+        internal Consideration[] Considerations;
         internal readonly int[] CheapestFirst;
         internal readonly BehaviorLock[] Locks;
         internal readonly Layer[] Layers;
@@ -148,6 +160,19 @@ namespace Mindbench
             Steps = part["steps"].Each(item => new Step(item, names));
             Effects = EffectPlan.AllOf(part, names);
         }
+
+        /// <summary>The same behavior, under the same index, with an archetype's own numbers.</summary>
+        internal Behavior Overridden(Part part)
+        {
+            var own = (Behavior)MemberwiseClone();
+            own.Weight = part["weight"].Number;
+            own.Rank = part["rank"].Number;
+            own.Cooldown = part["cooldown"].Number;
+            Part[] considerations = part["considerations"].Items;
+            if (considerations.Length != Considerations.Length) throw part["considerations"].Fault("does not match the behavior's");
+            own.Considerations = Considerations.Select((each, at) => each.Overridden(considerations[at])).ToArray();
+            return own;
+        }
     }
 
     /// <summary>What an archetype considers in one cycle. With no part it is empty, as for one who has resigned.</summary>
@@ -156,12 +181,12 @@ namespace Mindbench
         public readonly Behavior[] Solos, Tandems, Managed, Goals;
         public readonly int[] Stages;
 
-        public Lineup(Part part, Config config)
+        public Lineup(Part part, Config config, Behavior[] behaviors = null)
         {
-            Solos = Listed(part, "solos", config).OrderByDescending(behavior => behavior.Rank).ToArray();
-            Managed = Listed(part, "managed", config);
-            Goals = Listed(part, "goals", config);
-            Behavior[] tandems = Listed(part, "tandems", config);
+            Solos = Listed(part, "solos", config, behaviors).OrderByDescending(behavior => behavior.Rank).ToArray();
+            Managed = Listed(part, "managed", config, behaviors);
+            Goals = Listed(part, "goals", config, behaviors);
+            Behavior[] tandems = Listed(part, "tandems", config, behaviors);
             int[] stages = part == null ? new int[0] : part["tandem_stages"].Each(stage => (int)stage.Number);
             if (stages.Length != tandems.Length || stages.Any(stage => stage < 0 || stage >= stages.Length))
                 throw part["tandem_stages"].Fault("does not match the tandems");
@@ -173,8 +198,8 @@ namespace Mindbench
                 throw part["managed"].Fault("lacks a child of a goal");
         }
 
-        static Behavior[] Listed(Part part, string name, Config config) =>
-            part == null ? new Behavior[0] : part[name].Each(item => config.Behaviors[item.Among(config.Names.Of["behavior"])]);
+        static Behavior[] Listed(Part part, string name, Config config, Behavior[] behaviors) =>
+            part == null ? new Behavior[0] : part[name].Each(item => behaviors[item.Among(config.Names.Of["behavior"])]);
     }
 
     sealed class Archetype
@@ -182,6 +207,8 @@ namespace Mindbench
         public readonly bool IsOmniscient, Draws;
         public readonly double Reach, ThinkInterval, Threshold, Momentum, Fraction;
         public readonly int StallBehavior, Plan;
+        /// <summary>All the config's, in order, with its own numbers for those that it overrides.</summary>
+        public readonly Behavior[] Behaviors;
         /// <summary>By own phase and faction's phase, each plus one, and then by cycle.</summary>
         public readonly Lineup[,][] Lineups;
 
@@ -197,10 +224,16 @@ namespace Mindbench
             Fraction = Draws ? selection["fraction"].Number : 0;
             StallBehavior = part["stall_behavior"].AmongOrNone(config.Names.Of["behavior"]);
             Plan = part["emergency_plan"].AmongOrNone(config.Names.Of["plan"]);
+            Behaviors = (Behavior[])config.Behaviors.Clone();
+            foreach (Part item in part.Has("overrides") ? part["overrides"].Items : new Part[0])
+            {
+                int index = item["id"].Among(config.Names.Of["behavior"]);
+                Behaviors[index] = config.Behaviors[index].Overridden(item);
+            }
             Lineups = new Lineup[config.Phases.Length + 1, config.Phases.Length + 1][];
             foreach (Part item in part["lineups"].Items)
                 Lineups[item["own_phase"].AmongOrNone(config.PhaseIds) + 1, item["faction_phase"].AmongOrNone(config.PhaseIds) + 1] =
-                    Names.Cycles.Select(cycle => new Lineup(item[cycle], config)).ToArray();
+                    Names.Cycles.Select(cycle => new Lineup(item[cycle], config, Behaviors)).ToArray();
             foreach (int own in config.PhasesWithSets(Plan))
                 if (config.PhasesWithSets(config.FactionPlans).Any(shared => Lineups[own + 1, shared + 1] == null))
                     throw part["lineups"].Fault("lacks a pair of phases");
