@@ -6,6 +6,7 @@ A condition is stored only as formula text. Rows are another way to look at that
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from model.formula.queries import read_query
 from model.formula.syntax import FormulaError, Syntax, parse
 
 IS_TRUE = "is true"
@@ -95,7 +96,7 @@ def _read(syntax: Syntax, text: str) -> Row | Group:
         if isinstance(inner, Row) and inner.operator == IS_TRUE and syntax.parts[0].kind != "brackets":
             return Row(inner.field, IS_FALSE)
         return Group("not", inner.members if isinstance(inner, Group) and inner.mode == "any" else (inner,))
-    if _compares(syntax):
+    if _compares(syntax) and not read_query(syntax, text):
         return Row(source(syntax.parts[0]), syntax.parts[1].word, source(syntax.parts[2]))
     return Row(source(syntax))
 

@@ -32,6 +32,7 @@ class PlainWords:
         self._labels |= {"self": "self", "target": "the target"}
         self._properties = {item.id: item.label().lower() for item in project.properties}
         self._types = {kind.id: kind.label() for kind in project.all_types()}
+        self._factions = {faction.id: faction.label() for faction in project.factions}
         self._numbers: dict[str, Path] = {}
 
     def following(self, project: Project) -> "PlainWords":
@@ -49,7 +50,7 @@ class PlainWords:
             return text
 
     def _prose(self, text: str) -> str:
-        return Prose(text, self._labels, self._properties, self._types).of(parse(text))
+        return Prose(text, self._labels, self._properties, self._types, self._factions).of(parse(text))
 
     def _rows(self, member: Row | Group, is_outermost: bool = False) -> str:
         if isinstance(member, Group):

@@ -1,9 +1,11 @@
 """A formula read out in words, for summaries. It is for reading only, and cannot be parsed back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from model.formula.syntax import Syntax
+from model.formula.queries import Query, read_query
+from model.formula.syntax import Syntax, parse
+from model.wording.query_words import query_words
 
 OPERATOR_WORDS = {"<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least", "==": "is", "!=": "is not"}
 _SIGNS = {**OPERATOR_WORDS, "*": "×", "/": "÷", "-": "−"}
@@ -30,6 +32,11 @@ _CALLS = {
     ("in_play", 1): "{} is in play",
     ("is_wiped_out", 1): "{} is wiped out",
     ("in_view", 1): "{} is in view",
+    ("line_of_sight", 1): "there is a line of sight to {}",
+    ("age", 1): "the time since {} was seen",
+    ("confidence", 1): "my confidence in {}",
+    ("terrain_at", 1): "the terrain at {}",
+    ("could_move", 2): "I could move {} to {}",
     ("acting_on", 1): "I am already acting on {}",
     ("contents", 1): "things in {}",
     ("cost", 2): "what {} costs of {}",
@@ -64,6 +71,7 @@ class Prose:
     """Words for whole formulas, which stand in wherever one is a piece of this one."""
     properties: Mapping[str, str]
     types: Mapping[str, str]
+    factions: Mapping[str, str] = field(default_factory=dict)
     member: str = ""
     """The variable of the aggregate that is being read."""
 
@@ -74,6 +82,8 @@ class Prose:
             return "it"
         if source in self.phrases:
             return self.phrases[source]
+        if not self.member and (query := read_query(piece, self.text)):
+            return self._query(query)
         match piece.kind:
             case "name":
                 return _NAMES.get(piece.word, piece.word.replace("_", " "))
@@ -98,6 +108,12 @@ class Prose:
             case kind if kind in _FORMS:
                 return _FORMS[kind].format(*map(self.of, parts))
         return source
+
+    def _query(self, query: Query) -> str:
+        def say(formula: str) -> str:
+            return replace(self, text=formula, member=query.member).of(parse(formula))
+
+        return query_words(query, say, self.types, self.factions)
 
     def _aggregate(self, name: Syntax, value: Syntax, member: Syntax, pool: Syntax, *conditions: Syntax) -> str:
         inside = replace(self, member=member.word)

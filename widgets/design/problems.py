@@ -13,9 +13,8 @@ from widgets.fix_button import FixButton
 from widgets.tables import Column, Table
 from widgets.theme import severity_icon
 
-_PLACE = 1
-_MESSAGE = 2
-_FIX = 3
+_KIND, _PLACE, _MESSAGE, _FIX = range(4)
+_ROOMY = 10
 
 
 class ProblemList(Table[Problem]):
@@ -39,6 +38,7 @@ class ProblemList(Table[Problem]):
         super().__init__(columns, "No problems.")
         self._document = document
         self._buttons: dict[int, FixButton] = {}
+        self._kind_width = self.columnWidth(_KIND)
         header = self.horizontalHeader()
         header.hide()
         header.setMinimumSectionSize(0)
@@ -75,7 +75,10 @@ class ProblemList(Table[Problem]):
                 self._buttons[row] = FixButton(self._document, self.source.rows[row])
                 self.setIndexWidget(self.source.index(row, _FIX), self._buttons[row])
         self.setColumnWidth(_FIX, max((each.sizeHint().width() for each in self._buttons.values()), default=0))
-        self.setColumnWidth(_PLACE, (self.width() - self.columnWidth(0) - self.columnWidth(_FIX)) // 3)
+        # Where room is short, the icon alone tells an error from a warning.
+        is_narrow = self.width() < _ROOMY * self._kind_width
+        self.setColumnWidth(_KIND, self.verticalHeader().defaultSectionSize() if is_narrow else self._kind_width)
+        self.setColumnWidth(_PLACE, (self.width() - self.columnWidth(_KIND) - self.columnWidth(_FIX)) // 4)
         for row in rows:
             self.resizeRowToContents(row)
 

@@ -1,6 +1,5 @@
-"""Editing a formula: by picking a phrase, or by typing."""
+"""Editing a formula: by picking a phrase, by building a query, or by typing."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
@@ -8,41 +7,53 @@ from PySide6.QtWidgets import QMenu
 from model.formula import tree as t
 from model.formula.aggregates import AGGREGATES
 from model.formula.functions import FUNCTIONS, SPECIAL_FORMS
+from model.formula.queries import as_query
+from model.schema.behaviors import Input
 from model.schema.language import scope_of, vocabulary_of
+from model.schema.paths import changed, put
 from model.wording.phrases import Phrase, phrases_for
-from widgets.common import add_action, column, label, menu_button, row
+from model.wording.query_menus import QueryMenus
+from widgets.common import add_action, button, column, empty_out, holding, label, menu_button, row
 from widgets.forms.editor import FieldEditor
 from widgets.forms.formula_box import FormulaBox
-
-_FLAT_UP_TO = 12
-
-
-def fill_with_phrases(menu: QMenu, phrases: Sequence[Phrase], pick: Callable[[Phrase], object]) -> None:
-    submenus: dict[str, QMenu] = {"": menu}
-    phrases = [phrase for phrase in phrases if phrase.is_offered]
-    for phrase in phrases:
-        group = phrase.group if len(phrases) > _FLAT_UP_TO else ""
-        if group not in submenus:
-            submenus[group] = menu.addMenu(group)
-            submenus[group].setToolTipsVisible(True)
-        add_action(submenus[group], phrase.label, partial(pick, phrase), phrase.formula)
+from widgets.forms.phrase_menu import Queries, fill_with_phrases
+from widgets.forms.query_dialog import ask_for_query
 
 
 def scope_for(editor: FieldEditor) -> t.Scope:
     return scope_of(vocabulary_of(editor.document.project), editor.path[:-1], editor.holder, editor.spec)
 
 
+def queries_for(editor: FieldEditor) -> Queries:
+    def menus() -> QueryMenus:
+        return QueryMenus.at(editor.document.project, editor.path, scope_for(editor))
+
+    return Queries(editor.document, menus, partial(ask_for_query, editor, editor.document))
+
+
 class FormulaEditor(FieldEditor):
+    """A formula that is one query is shown in words, with a switch to its text. Any other has its queries beneath."""
+
     def build(self) -> None:
-        self.box = FormulaBox(self.document, self.commit, partial(scope_for, self))
+        self._queries = queries_for(self)
+        self._worded = ("", "")
+        self._chips = column(spacing=2)
+        self._chip_holder = holding(self._chips)
+        self._chip_holder.hide()
+        self.box = FormulaBox(self.document, self._commit_typed, partial(scope_for, self))
         self.picker = menu_button("format-list-bulleted", "", "Choose from a list instead of typing", self._fill)
+        self.switch = button("function-variant", "", "Show the formula's text", self.refresh)
+        self.switch.setCheckable(True)
         unit = [label(self.spec.hint.unit, "muted")] if self.spec.hint.unit else []
-        self.setLayout(column(row(self.box, *unit, self.picker, spacing=3), self.box.fault, spacing=1))
+        shown = column(self.box, self.box.fault, self._chip_holder, spacing=2)
+        layout = row(shown, *unit, self.switch, self.picker, spacing=3)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
 
     def _fill(self, menu: QMenu) -> None:
-        fill_with_phrases(
-            menu, phrases_for(self.document.project, scope_for(self)), lambda phrase: self.commit(phrase.formula)
-        )
+        scope = scope_for(self)
+        self._queries.offer(menu, scope.result, self._pick)
+        fill_with_phrases(menu, phrases_for(self.document.project, scope), self._pick)
         menu.addSeparator()
         functions = menu.addMenu("Insert a function")
         functions.setToolTipsVisible(True)
@@ -50,7 +61,43 @@ class FormulaEditor(FieldEditor):
             (item.usage, item.summary) for item in AGGREGATES.values()
         ]
         for usage, summary in sorted([*described, *SPECIAL_FORMS.values()]):
-            add_action(functions, usage, partial(self.box.insert, usage), summary)
+            add_action(functions, usage, partial(self._insert, usage), summary)
+
+    def _insert(self, usage: str) -> None:
+        self.switch.setChecked(True)
+        self.refresh()
+        self.box.insert(usage)
+
+    def _commit_typed(self, text: str) -> None:
+        # The box must not vanish under the hands of someone who types a query.
+        self.switch.setChecked(True)
+        self.commit(text)
+
+    def _pick(self, phrase: Phrase) -> None:
+        """An input that is named after its query goes on being so."""
+        old = as_query(self.value)
+        holder = self.holder
+        if old and isinstance(holder, Input) and holder.name == self._queries.menus().phrase(old).label:
+            new = changed(holder, name=phrase.label, formula=phrase.formula)
+            self.document.edit("Change the query", self.path, lambda project: put(project, self.path[:-1], new))
+        else:
+            self.commit(phrase.formula)
 
     def refresh(self) -> None:
-        self.box.show_text(self.value)
+        text = self.value
+        self.box.show_text(text)
+        is_query = as_query(text) is not None
+        self.box.setHidden(is_query and not self.switch.isChecked())
+        self.switch.setVisible(is_query)
+        worded = (text, self.document.words.formula(text)) if "known" in text else ("", "")
+        if worded == self._worded:
+            return
+        self._worded = worded
+        empty_out(self._chips)
+        if is_query:
+            chips = [self._queries.chip(text, scope_for(self).result, self._pick)]
+        else:
+            chips = self._queries.chips_within(text, self.commit)
+        for chip in chips:
+            self._chips.addWidget(chip)
+        self._chip_holder.setVisible(bool(chips))

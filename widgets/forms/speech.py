@@ -13,7 +13,8 @@ from model.wording.phrases import Phrase, phrases_for
 from widgets.common import column, label, menu_button, row
 from widgets.forms.editor import FieldEditor
 from widgets.forms.formula_box import FormulaBox
-from widgets.forms.formulas import fill_with_phrases, scope_for
+from widgets.forms.formulas import queries_for, scope_for
+from widgets.forms.phrase_menu import fill_with_phrases
 
 
 class SpeechBox(FormulaBox):
@@ -37,6 +38,7 @@ class SpeechEditor(FieldEditor):
 
     def _fill(self, menu: QMenu) -> None:
         phrases = phrases_for(self.document.project, scope_for(self))
+        queries_for(self).offer(menu, scope_for(self).result, self._insert)
         fill_with_phrases(menu, sorted(phrases, key=lambda phrase: phrase.group != "Who"), self._insert)
 
     def _insert(self, phrase: Phrase) -> None:

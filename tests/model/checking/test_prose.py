@@ -15,12 +15,12 @@ from projects import example_path
         ("point(1, 2) + target.position", "(1, 2) + the target's position"),
         ("sqrt(target.health)", "sqrt(target's health)"),
         ("if in_view(target) then 1 else 0", "if target is in view then 1, else 0"),
-        ('count(x for x in known where is_a(x, "unit"))', "the number of known things where it is of type Unit"),
-        ("best(-e.health for e in known)", "the one with the least health among known things"),
+        ('count(x for x in known where is_a(x, "unit"))', "the number of things of type Unit"),
+        ("best(-e.health for e in contents(self))", "the one with the least health among things in self"),
         # Two members could not both be called "it".
         (
             "sum(count(b for b in contents(a)) for a in known)",
-            "the total of count(b for b in contents(a)) over known things",
+            "the total (count(b for b in contents(a))) of known things",
         ),
         ("1 +", "1 +"),
         ("point()", "point()"),
