@@ -9,7 +9,11 @@ from model.schema import curves as c
 from model.schema.behaviors import Input
 from model.schema.project import Project
 from model.wording.phrases import Phrase, phrases_for
-from widgets.common import column, label, row, tip
+from model.wording.query_menus import QueryMenus
+from widgets.common import button, column, label, row, tip
+from widgets.document import Document
+from widgets.forms.phrase_menu import ABOUT_QUERIES, BUILD_A_QUERY
+from widgets.forms.query_dialog import ask_for_query
 from widgets.picker import Entry, Picker
 from widgets.sparkline import curve_icon
 
@@ -40,7 +44,7 @@ YES_OR_NO_SHAPES: dict[str, c.Curve] = {
     "Better if so": c.LinearCurve(slope=0.5, y_shift=0.5),
     "Better if not": c.LinearCurve(slope=-0.5, y_shift=1),
 }
-_GROUPS = ("This project", "Target", "Distance", "Myself", "Faction", "Timers", "Beliefs")
+_GROUPS = ("This project", "Target", "Distance", "Nearby", "Myself", "Faction", "Timers", "Beliefs")
 
 
 class NewConsideration(QDialog):
@@ -65,7 +69,9 @@ class NewConsideration(QDialog):
         entries.sort(
             key=lambda entry: (_GROUPS.index(entry.group) if entry.group in _GROUPS else len(_GROUPS), entry.group)
         )
+        self._entries = entries
         self.picker = Picker(entries, "Search: distance, health, timer…", 32)
+        self.builder = button("filter-outline", BUILD_A_QUERY, ABOUT_QUERIES, self._build_query)
         self.gallery = QListWidget()
         self._about = label(role="muted", wrap=True)
         self.gallery.setViewMode(QListWidget.ViewMode.IconMode)
@@ -83,7 +89,7 @@ class NewConsideration(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.picker.moved.connect(self._show_choice)
         sides = row(
-            column(label("1. What to look at", "heading"), self.picker),
+            column(row(label("1. What to look at", "heading"), None, self.builder), self.picker),
             column(label("2. Its shape", "heading"), self.gallery),
             spacing=12,
         )
@@ -95,6 +101,19 @@ class NewConsideration(QDialog):
         self.resize(980, 500)
         self.picker.setFocus()
         self._show_choice()
+
+    def _build_query(self) -> None:
+        parent = self.parentWidget()
+        if parent and (document := parent.window().findChild(Document)):
+            menus = QueryMenus(self._project, t.Scope(t.SCORABLE, in_behavior=True))
+            ask_for_query(self, document, menus, self._list_query)
+
+    def _list_query(self, phrase: Phrase) -> None:
+        """It heads the list, selected, so that only its shape is left to choose."""
+        others = [each for each in self._entries if each.value != phrase]
+        self._entries[:] = [Entry(phrase.label, phrase.group, phrase), *others]
+        self.picker.search.clear()
+        self.picker.search.textChanged.emit("")
 
     def _show_choice(self) -> None:
         source: Input | Phrase | None = entry.value if (entry := self.picker.current) else None

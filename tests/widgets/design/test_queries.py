@@ -99,3 +99,25 @@ def test_a_step_goes_to_the_weakest_and_a_query_within_an_amount_is_edited_alone
     d.click(d.dialog().ok)
     assert d.project.behaviors[0].effects[0].amount == '-5 * count(e for e in known where is_a(e, "wolf"))'
     assert not any(each.isVisible() for each in d.window.findChildren(QDialog))
+
+
+def test_a_consideration_counts_nearby_enemies_with_nothing_typed_and_its_input_keeps_its_name_true(designer):
+    d = designer
+    start(d, field(behavior("flee")), "behaviors", 0)
+    d.click(d.page.considerations.adder)
+    adding = d.dialog()
+    d.click(adding.builder)
+    building = adding.findChild(QDialog)
+    d.tick(building.in_view)
+    d.click(building.ok)
+    d.click(adding.add)
+    (read,) = d.project.inputs
+    assert (read.name, read.low, read.high) == ("Number of enemies in view within 8 m", 0, 5)
+    assert Play(d.project).context("flee")["considerations"][0]["raw"] == 2
+
+    d.document.select(("inputs", 0))
+    d.settle()
+    d.click(chips(d.page)[0])
+    d.pick(d.dialog().side, "allies")
+    d.click(d.dialog().ok)
+    assert d.project.inputs[0].name == "Number of allies in view within 8 m"
