@@ -10,13 +10,15 @@ from model.schema.edits import append, new_part
 from model.schema.project import Project
 from model.schema.references import Reference
 
+_NO_USES = frozenset({"arguments", "overrides", "removed_sets"})
+
 
 def strays(project: Project, uses: list[Reference]) -> Iterator[Problem]:
     # An expectation or a formula may name a behavior without anyone ever doing it.
     listed = {
         (use.pool, use.name)
         for use in uses
-        if use.held_as == "value" and use.path[0] != "scenarios" and "arguments" not in use.path
+        if use.held_as == "value" and use.path[0] != "scenarios" and _NO_USES.isdisjoint(use.path)
     }
     had = {name for archetype in project.archetypes for name in archetype.sets}
     sets = sorted(enumerate(project.behavior_sets), key=lambda pair: pair[1].id not in had)[:MOST_FIXES]

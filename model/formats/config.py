@@ -24,6 +24,7 @@ from model.schema.knowledge_types import CONTACTS
 from model.schema.project import BUILT_IN, Project, find, pick
 from model.schema.properties import EnumerationProperty
 from model.schema.reuse.resolving import resolved
+from model.schema.reuse.variants import behaviors_for
 from model.schema.scenarios import Scenario
 from model.schema.specs import specs_of
 from model.world.codebook import DEFAULT_RADIUS, Codebook
@@ -54,6 +55,7 @@ LEFT_OUT = (
 _EFFORT = {"path_length": 500, "nearest_unexplored": 500, "can_move": 200, "could_move": 100, "line_of_sight": 50}
 _EFFORT |= {"explored": 50, "host": 50, "random": 20, "terrain_at": 10, "height_at": 10, "constant": 0, "variable": 0}
 _MEMBERS_ASSUMED = 20
+_ROLES = ("solos", "tandems", "managed")
 
 
 def build_config(project: Project, archetypes: Collection[str] | None = None) -> Json:
@@ -183,7 +185,8 @@ class _Exporter:
         if isinstance(part, BaseEffect) and fields.get("chance"):
             return {"luck": _tree(luck_node(project, path))}
         if isinstance(part, Archetype):
-            return {"behaviors": behaviors_of(project, part), "lineups": self._lineups(int(path[1]), part)}
+            lineups = self._lineups(int(path[1]), part)
+            return {"behaviors": behaviors_of(project, part), "lineups": lineups, **self._overrides(part, lineups)}
         if isinstance(part, PointsCurve):
             return {"slopes": _slopes(part)}
         if isinstance(part, Condition):
@@ -193,6 +196,30 @@ class _Exporter:
             own = {name: _written_out(project, name, value) for name, value in part.values.items()}
             return {"stances": usual | dict(part.stances), "values": _values(project, "faction") | own}
         return self._inherited(part) if isinstance(part, EntityType) else {}
+
+    def _overrides(self, archetype: Archetype, lineups: list[Json]) -> Json:
+        """All the numbers of each behavior that it may run, and has otherwise than the rest. Format 1 has none."""
+        lists = (lineup[cycle][role] for lineup in lineups for cycle in CYCLES for role in _ROLES)
+        may_run = {archetype.stall_behavior, *(name for listed in lists for name in listed)}
+        pairs = zip(behaviors_for(self._project, archetype.id), self._project.behaviors, strict=True)
+        overrides = [
+            {
+                "id": own.id,
+                "weight": own.weight,
+                "rank": own.rank,
+                "cooldown": own.cooldown.duration,
+                "considerations": [
+                    {"id": each.id, "low": each.low, "high": each.high, "curve": self.exported((), each.curve)}
+                    for each in own.considerations
+                ],
+            }
+            for own, usual in pairs
+            if own is not usual and own != usual and own.id in may_run
+        ]
+        if not overrides:
+            return {}
+        self.format = max(self.format, 2)
+        return {"overrides": overrides}
 
     def _inherited(self, kind: EntityType) -> Json:
         project = self._project

@@ -5,7 +5,7 @@ from typing import Any
 
 from model.formats.config import CONFIG_FORMATS, CONFIG_KIND, LEFT_OUT
 from model.formats.config_needs import QUERIES
-from model.schema.base import HINT_KEY
+from model.schema.base import HINT_KEY, LINK
 from model.schema.project import Project
 
 _DRAFT = "https://json-schema.org/draft/2020-12/schema"
@@ -54,6 +54,7 @@ def config_schema() -> dict[str, Any]:
     del schema["properties"]["$schema"]
     formula = _FORMULA
     definitions = schema["$defs"]
+    _resolve_reuse(definitions)
     for name, derived in _DERIVED.items():
         definitions[name]["properties"] |= copy.deepcopy(derived)
     schema["properties"] |= {
@@ -85,6 +86,22 @@ def config_schema() -> dict[str, Any]:
         "additionalProperties": False,
     }
     return {**schema, "title": "Mindbench game config", "$defs": _reachable(schema)}
+
+
+def _resolve_reuse(definitions: dict[str, Any]) -> None:
+    """A config has no links, and an override in it has all its behavior's numbers."""
+    for definition in definitions.values():
+        fields = definition["properties"].items()
+        definition["properties"] = {name: each for name, each in fields if each.get(HINT_KEY, {}).get("editor") != LINK}
+    number = {"type": "number"}
+    curve = {"oneOf": definitions["Consideration"]["properties"]["curve"]["oneOf"]}
+    considerations = _list_of(_record(id={"type": "string"}, low=number, high=number, curve=curve))
+    override = _record(
+        id={"type": "string"}, weight=number, rank=number, cooldown=number, considerations=considerations
+    )
+    archetype = definitions["Archetype"]["properties"]
+    del archetype["parent"]
+    archetype["overrides"] = {**_list_of(override), HINT_KEY: {"since": 2}}
 
 
 def _reachable(schema: dict[str, Any]) -> dict[str, Any]:

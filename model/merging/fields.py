@@ -16,6 +16,7 @@ from model.merging.places import ABSENT, Place, fields_of, name_of
 from model.merging.terrain import merged_tiles
 from model.merging.words import CURVES, Words, contrasted, listed
 from model.schema.base import Hint, Model
+from model.schema.overrides import BehaviorOverride, ConsiderationOverride
 from model.schema.paths import changed
 from model.schema.project import Project
 from model.schema.scenarios import Terrain
@@ -58,6 +59,9 @@ class FieldMerge:
     def _model(self, spec: Spec, base: Any, ours: Any, theirs: Any, place: Place) -> Any:
         conflicts = self._ledger.conflicts
         earlier = len(conflicts)
+        # What an override leaves empty is no edit, so two that were both added differ only in what both set.
+        if base is ABSENT and isinstance(ours, BehaviorOverride | ConsiderationOverride):
+            base = type(ours)()
         old = vars(base) if isinstance(base, Model) else {}
         fields = {}
         if isinstance(ours, Terrain):

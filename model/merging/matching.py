@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any, TypeAlias, TypeVar
 
 from model.merging.places import name_of
-from model.schema.base import Model
+from model.schema.base import LINK, Model
 from model.schema.specs import Spec, specs_of
 
 Traits: TypeAlias = Counter[Hashable]
@@ -60,7 +60,7 @@ def is_keyed(spec: Spec) -> bool:
     assert spec.element
     if spec.element.classes:
         return all(each.identified_by in each.model_fields for each in spec.element.classes)
-    return bool(spec.hint.refers_to) or spec.hint.editor == "options" or spec.element.shape == "choice"
+    return bool(spec.hint.refers_to) or spec.hint.editor in ("options", LINK) or spec.element.shape == "choice"
 
 
 def key_of(member: object) -> str:

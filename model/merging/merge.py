@@ -7,10 +7,12 @@ from model.merging.conflicts import Choice, Conflict, ConflictKey, Ledger, Versi
 from model.merging.deletions import Deletions
 from model.merging.fields import FieldMerge
 from model.merging.ids import IdAgreement, Rename
+from model.merging.mirrors import with_mirrors_as_in_base, with_mirrors_settled
 from model.merging.places import loose_address_of
 from model.schema.base import Path
 from model.schema.checks import Problem, structural_problems
 from model.schema.project import Project
+from model.schema.reuse.resolving import resolved
 
 
 @dataclass(frozen=True)
@@ -38,15 +40,16 @@ def merge(
     ledger = Ledger(choices or {})
     if base is None:
         versions = Versions(Project(), ours, theirs)
-        project = FieldMerge(versions, ledger).project(has_base=False)
+        project = resolved(FieldMerge(versions, ledger).project(has_base=False))
         return Merged(project, tuple(ledger.conflicts), problems=_new_errors(project, versions))
     ids = IdAgreement(Versions(base, ours, theirs), ledger)
-    deletions = Deletions(ids.versions, ids.renames, ledger)
+    deletions = Deletions(with_mirrors_as_in_base(ids.versions), ids.renames, ledger)
     while True:
         trial = Ledger(ledger.choices)
         project = FieldMerge(deletions.versions, trial).project(has_base=True)
         if not deletions.settle_disputes(project):
             break
+    project = with_mirrors_settled(project, deletions.versions, trial)
     return Merged(
         project=ids.with_chosen_ids(project),
         conflicts=(*ledger.conflicts, *trial.conflicts),

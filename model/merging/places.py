@@ -9,6 +9,7 @@ from enum import Enum
 from typing import Any
 
 from model.schema.base import Hint, Model, Path
+from model.schema.overrides import BehaviorOverride, ConsiderationOverride
 from model.schema.paths import get
 from model.schema.project import Project
 from model.schema.specs import Spec, specs_of
@@ -56,7 +57,9 @@ class Place:
 
 
 def name_of(member: object) -> str | None:
-    """The id of a list's member. A text, such as an option, is its own."""
+    """The id of a list's member. A text, such as an option, is its own. An override has its subject's."""
+    if isinstance(member, BehaviorOverride | ConsiderationOverride):
+        return member.label()
     return member if isinstance(member, str) else getattr(member, "id", None)
 
 

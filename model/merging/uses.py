@@ -4,6 +4,7 @@ from functools import cached_property
 
 from model.merging.places import loose_address_of
 from model.schema.base import Path
+from model.schema.edits import start_of_number_path
 from model.schema.paths import get, path_text
 from model.schema.project import Project
 from model.schema.references import Reference, references
@@ -41,5 +42,5 @@ class Uses:
     def paths(self, pool: Path, name: str) -> list[Path]:
         """With those of the sweeps that vary a number inside the item."""
         inside = f"{path_text(self.project, pool)}.{name}."
-        varied = [path for path in self._number_paths if get(self.project, path).startswith(inside)]
+        varied = [path for path in self._number_paths if start_of_number_path(get(self.project, path), inside)]
         return [*(use.path for use in self.of(pool, name)), *varied]

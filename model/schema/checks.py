@@ -38,9 +38,12 @@ class Fix:
 
 @dataclass(frozen=True)
 class Problem:
-    """Something wrong at a place in a project. An error stops it from running, and a warning does not."""
+    """Something wrong at a place in a project. An error stops it from running, and a warning does not.
 
-    severity: Literal["error", "warning"]
+    An offer is nothing wrong, but something that could be simpler. Only the window lists those.
+    """
+
+    severity: Literal["error", "warning", "offer"]
     path: Path
     message: str
     fixes: tuple[Fix, ...] = ()

@@ -98,6 +98,19 @@ def relisted(project: Project, before_cut: Project, paths: Sequence[Path]) -> Pr
             project = put(project, (*place, step), get(before_cut, use.path))
         elif isinstance(holder, tuple) and use.name not in holder:
             project = put(project, place, (*holder[: int(step)], use.name, *holder[int(step) :]))
+    return _relinked(project, before_cut, paths)
+
+
+def _relinked(project: Project, before_cut: Project, paths: Sequence[Path]) -> Project:
+    """Gives a behavior back its overrides, and a shared consideration those of its uses that are still as they were."""
+    for use in edits.usages(before_cut, *paths):
+        if use.path[-1] == "shared" and (place := _same_place(project, before_cut, use.path[:-1])):
+            if changed(get(project, place), shared=use.name) == get(before_cut, use.path[:-1]):
+                project = put(project, (*place, "shared"), use.name)
+        elif use.path[2::2] == ("overrides", "behavior"):
+            place = _same_place(project, before_cut, use.path[:3])
+            if place and all(each.behavior != use.name for each in get(project, place)):
+                project = edits.append(project, place, get(before_cut, use.path[:-1]))
     return project
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from model.schema.base import Path
-from model.schema.paths import get, put_parts
+from model.schema.paths import exists, get, put_parts
 from model.schema.project import Project, find
 from model.schema.reuse.resolving import SHARED_FIELDS, differences, resolved, shared_uses, uses_reuse
 from model.schema.reuse.settling import keeping
@@ -11,6 +11,7 @@ from model.schema.reuse.ties import all_ties
 from model.schema.reuse.variants import inherited_sets, is_own, lineage, parent_of, parents_first, settings_of
 
 _LINKS = ("ties", "shared", "overridden", "added_sets", "removed_sets", "overrides")
+_OVERRIDDEN_NUMBERS = ("weight", "rank", "cooldown", "low", "high")
 
 
 def _entry(data: Any, path: Path) -> Any:
@@ -33,8 +34,7 @@ def leave_out_mirrors(project: Project, data: dict[str, Any]) -> None:
     """Changes the project's JSON in place. A mirror that is out of date stays, so that nothing is lost."""
     for each in all_ties(project):
         constant = find(project.constants, each.constant)
-        # An override's empty field means that it is inherited, and a variant's missing sense is its parent's.
-        if constant and constant.value == each.value and each.holder[0] != "archetypes":
+        if constant and constant.value == each.value:
             _leave_out(_entry(data, each.holder), each.key)
     for path, use, place in shared_uses(project):
         for name in set(SHARED_FIELDS) - differences(use, project.shared_considerations[place]).keys():
@@ -69,6 +69,7 @@ def with_mirrors(project: Project, data: dict[str, Any]) -> Project:
     """
     if not uses_reuse(project):
         return project
+    project = _with_tied_overrides(project)
     for index in parents_first(project):
         entry = data["archetypes"][index]
         if "overridden" not in entry:
@@ -88,6 +89,13 @@ def with_mirrors(project: Project, data: dict[str, Any]) -> Project:
             if _says(data["archetypes"][index], setting):
                 said[("archetypes", index, *setting.split("."))] = own
     return put_parts(filled, {path: value for path, value in said.items() if get(filled, path) != value})
+
+
+def _with_tied_overrides(project: Project) -> Project:
+    """An override's empty field would mean that it is inherited, so one that is tied needs some number to follow."""
+    empty = (each for each in all_ties(project) if "overrides" in each.holder and each.key in _OVERRIDDEN_NUMBERS)
+    paths = (each.path for each in empty if each.value is None and exists(project, each.path))
+    return put_parts(project, dict.fromkeys(paths, 0))
 
 
 def _says(entry: Any, key: str) -> bool:

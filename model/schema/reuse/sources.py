@@ -145,7 +145,7 @@ def source_text(project: Project, path: Path) -> str:
     elif owner and source.is_inherited:
         words.append(f"from {owner.label()}")
     if source.shared:
-        words.append("shared")
+        words.append("shared between behaviors")
     if constant := find(project.constants, source.constant):
         words.append(f"tied to {constant.label()}")
     text = ", ".join(words)

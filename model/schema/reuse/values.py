@@ -1,6 +1,6 @@
 """Setting, reverting, tying and untying any value, wherever it comes from. Each gives a resolved project."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal, TypeAlias
 
 from pydantic import ValidationError
@@ -62,6 +62,19 @@ def set_values(project: Project, values: Mapping[Path, Any], tied: WhenTied = "r
     project = resolved(project)
     require_constants_fit(before, project)
     return project
+
+
+def put_in_force(project: Project, path: Path, value: Any) -> Project:
+    """`put`, for a path through an archetype. Only what differs is overridden, and a tied number sets its constant."""
+    return set_values(project, dict(_differing(path, get(project, path), value)), tied="constant")
+
+
+def _differing(path: Path, old: Any, new: Any) -> Iterator[tuple[Path, Any]]:
+    if isinstance(old, Model) and type(old) is type(new):
+        for name, value in vars(new).items():
+            yield from _differing((*path, name), getattr(old, name), value)
+    elif old != new:
+        yield path, new
 
 
 def _with_value(project: Project, path: Path, value: Any, tied: WhenTied) -> Project:
