@@ -10,6 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from model.arrays import NONE, Array
+from model.places import FIRST_PLACE
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -47,7 +48,12 @@ class Dice:
         """Numbers in [0, 1) that stay the same for the whole run."""
         bits = np.array([salt_of(f"{self.seed}:{purpose}")], np.uint64)
         for indexes in entities:
-            bits = _scramble(bits + _GOLDEN + self.salts[indexes] * (indexes != NONE))
+            bits = _scramble(bits + _GOLDEN + self._salts_of(indexes))
         if counter is not None:
             bits = _scramble(bits + _GOLDEN * (counter.astype(np.uint64) + np.uint64(1)))
         return np.asarray((bits >> np.uint64(11)) / 2.0**53)
+
+    def _salts_of(self, indexes: Array) -> Array:
+        """A place is its own salt."""
+        salts = self.salts.take(indexes, mode="clip") * (indexes != NONE)
+        return np.where(indexes >= FIRST_PLACE, indexes.astype(np.uint64), salts)

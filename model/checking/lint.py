@@ -112,7 +112,8 @@ def _score_range(project: Project, behavior: Behavior, spans: dict[str, Interval
 
 
 def _is_always_on_offer(behavior: Behavior) -> bool:
-    return behavior.enabled and behavior.targets_self and not behavior.locks and not behavior.cooldown.duration
+    is_on_self = behavior.targets_self and not behavior.places
+    return behavior.enabled and is_on_self and not behavior.locks and not behavior.cooldown.duration
 
 
 def _losers(project: Project, spans: dict[str, Interval]) -> Iterator[Problem]:

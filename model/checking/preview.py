@@ -56,10 +56,7 @@ def competitors(project: Project, archetype: Archetype, cycle: str = "update") -
     return [
         each
         for each in listed
-        if each.mode != "tandem"
-        and each.cycle == cycle
-        and each.id not in children
-        and (each.targets_self or each.targets_others)
+        if each.mode != "tandem" and each.cycle == cycle and each.id not in children and each.has_targets
     ]
 
 

@@ -10,11 +10,13 @@ from model.decision import goals
 from model.decision.decision_pass import DecisionPass
 from model.decision.mind import INTERRUPTED
 from model.decision.playbook import CYCLES, FIXED, UPDATE, CompiledArchetype
+from model.decision.reservations import Reservations, settle_reservations
 from model.decision.scoring import BehaviorScores, Block, score
 from model.decision.selection import Winners, select
 from model.decision.tandems import TandemAttempt, run_tandems
 from model.decision.timing import latest_beat
 from model.formula.frame import Subjects, View
+from model.places import entities_among, is_place
 
 _CONTEXTS_AT_ONCE = 50_000
 """Smaller blocks lose more to Python than they gain from the processor's cache."""
@@ -43,6 +45,7 @@ def decide(decisions: DecisionPass, agents: Array, on_cycle: Callable[[CycleResu
     mind = decisions.mind
     if len(mind.delays):
         mind.drop_old_delays(decisions.tick)
+    reservations = settle_reservations(decisions, agents)
     _drop_former_orders(decisions, agents[mind.changed_sides[agents]])
     for archetype, some in _by_archetype(decisions, agents):
         view = decisions.truth if archetype.part.omniscient else decisions.beliefs
@@ -53,7 +56,8 @@ def decide(decisions: DecisionPass, agents: Array, on_cycle: Callable[[CycleResu
             # Before targets are checked, so that a goal whose last child destroyed the target still completes.
             goals.advance(decisions, considered.goals, _due(decisions, archetype, cycle, some))
             _drop_lost_targets(decisions, view, cycle, some)
-            for block in _blocks(decisions, archetype, view, cycle, _due(decisions, archetype, cycle, some)):
+            due = _due(decisions, archetype, cycle, some)
+            for block in _blocks(decisions, archetype, view, cycle, due, reservations):
                 result = _run_cycle(block, cycle)
                 if on_cycle:
                     on_cycle(result)
@@ -90,19 +94,25 @@ def _drop_lost_targets(decisions: DecisionPass, view: View, cycle: int, agents: 
     behaviors, members = np.nonzero(mind.running[:, agents] & (mind.cycle[:, agents] == cycle))
     doers = agents[members]
     targets = mind.target[behaviors, doers].astype(np.int64)
-    lost = np.flatnonzero(view.read("gone", view.locate(doers, targets)) != 0)
+    is_gone = view.read("gone", view.locate(doers, entities_among(targets))) != 0
+    lost = np.flatnonzero(is_gone & ~is_place(targets))
     for index, places in groups(behaviors[lost]):
         some = lost[places][mind.running[index, doers[lost[places]]]]
         decisions.fail(decisions.playbook.behaviors[index], doers[some], targets[some], "target_gone")
 
 
 def _blocks(
-    decisions: DecisionPass, archetype: CompiledArchetype, view: View, cycle: int, agents: Array
+    decisions: DecisionPass,
+    archetype: CompiledArchetype,
+    view: View,
+    cycle: int,
+    agents: Array,
+    reservations: Reservations | None,
 ) -> Iterator[Block]:
     if not len(agents):
         return
     known = view.known(agents)
-    size = max(1, _CONTEXTS_AT_ONCE // known.index.shape[1])
+    size = max(1, _CONTEXTS_AT_ONCE // max(known.index.shape[1], archetype.cycles[cycle].most_places))
     beats = np.full(len(agents), np.nan)
     if cycle == UPDATE and archetype.think_ticks > 1:
         beats[~decisions.mind.awake[agents]] = latest_beat(decisions.tick, archetype.think_ticks)
@@ -110,7 +120,7 @@ def _blocks(
         some = slice(first, first + size)
         rows = some if len(known.index) == len(agents) else slice(None)
         subjects = Subjects(known.index[rows], known.rows[rows])
-        yield Block(decisions, archetype, view, agents[some], subjects, beats[some])
+        yield Block(decisions, archetype, view, agents[some], subjects, beats[some], reservations)
 
 
 def _run_cycle(block: Block, cycle: int) -> CycleResult:

@@ -14,7 +14,7 @@ from model.formula.text import TEXT
 from model.formula.tree import Node
 from model.schema.base import Model, Path, Value
 from model.schema.effects import Chat, Effect, GroupByPlace, Moment
-from model.schema.language import check_field, vocabulary_of
+from model.schema.language import check_field, check_input_on_places, is_on_places, vocabulary_of
 from model.schema.paths import get, path_text
 from model.schema.project import Project
 from model.schema.specs import specs_of
@@ -31,7 +31,10 @@ def bound_node(project: Project, path: Path, field: str, used_at: Path, argument
     """
     holder = get(project, path)
     spec = specs_of(type(holder))[field]
-    checked = check_field(vocabulary_of(project), path, holder, spec) if spec.applies_to(holder) else None
+    vocabulary = vocabulary_of(project)
+    checked = check_field(vocabulary, path, holder, spec) if spec.applies_to(holder) else None
+    if path[0] == "inputs" and is_on_places(vocabulary, used_at):
+        checked = check_input_on_places(vocabulary, holder)
     if checked is None:
         return None
     constants = {

@@ -130,6 +130,11 @@ class Mind(Columns):
         self.delays: Array = np.zeros(0, DELAY)
         """Cooldowns and retry delays that hold for one target only."""
 
+    def make_room_for_places(self, playbook: Playbook) -> None:
+        """A place takes a wider number than a slot does."""
+        if any(behavior.around for behavior in playbook.behaviors):
+            self.target = self.target.astype(np.int64)
+
     def reset(self, slots: Array, slot_count: int) -> None:
         """Makes room for new subjects and wipes their slots."""
         for name, blank in self._blanks.items():

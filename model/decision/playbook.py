@@ -58,6 +58,8 @@ class CompiledBehavior:
     steps: tuple[CompiledStep, ...]
     effects: tuple[Prepared[Effect], ...]
     layers: tuple[tuple[int, ...], ...]
+    around: Formula | None = None
+    """The middle of its places, if it is aimed at places."""
 
     @property
     def children(self) -> list[int]:
@@ -75,6 +77,12 @@ class CycleBehaviors:
     """The children of its goals."""
     goals: tuple[CompiledBehavior, ...]
     """Every goal that can run, each before its own children."""
+
+    @property
+    def most_places(self) -> int:
+        """About how many places any one of its behaviors is scored on."""
+        aims = (each.part.places for each in (*self.solos, *self.tandems, *self.managed))
+        return max((places.count() for places in aims if places), default=0)
 
 
 @dataclass(frozen=True)
@@ -116,6 +124,9 @@ class Playbook:
         self.behaviors = tuple(self._behavior(index, item) for index, item in enumerate(self.project.behaviors))
         self._as_each_has_them = {item.id: self._with_own_numbers(item) for item in self.project.archetypes}
         self._cooldowns = self._cooldowns_by_archetype()
+        aims = (item.places for item in self.project.behaviors)
+        self.reserved_radii = np.array([(places.reserve or 0.0) if places else 0.0 for places in aims])
+        """(behaviors,): how much room each reserves round its place."""
         self.archetypes = tuple(self._archetype(item) for item in self.project.archetypes)
         self.phases = tuple(phase for handler in self.project.handlers for phase in handler.phases)
         self._in_phases = {(index, NONE, NONE): item for index, item in enumerate(self.archetypes)}
@@ -166,6 +177,9 @@ class Playbook:
         layers = []
         if behavior.mode == "goal":
             layers = [tuple(self._index[child] for child in layer.children) for layer in behavior.layers]
+        around = None
+        if behavior.places:
+            around = compiler.prepare((*path, "places"), behavior.places).formulas["around"]
         return CompiledBehavior(
             index=index,
             part=behavior,
@@ -177,6 +191,7 @@ class Playbook:
             steps=tuple(CompiledStep(compiler.prepare(where, step), compiler.effects(where)) for where, step in steps),
             effects=compiler.effects(path),
             layers=tuple(layers),
+            around=around,
         )
 
     def _consideration(self, path: Path, consideration: Consideration) -> CompiledConsideration:
@@ -210,7 +225,7 @@ class Playbook:
     def _archetype(self, archetype: Archetype) -> CompiledArchetype:
         behaviors = self._as_each_has_them[archetype.id]
         in_sets = [behaviors[self._index[name]] for name in behaviors_of(self.project, archetype)]
-        in_sets = [item for item in in_sets if item.part.targets_self or item.part.targets_others]
+        in_sets = [item for item in in_sets if item.part.has_targets]
         stall = self._index.get(archetype.stall_behavior or "", NONE)
         fallback = [] if stall == NONE else [behaviors[stall]]
         children = {child.index for child in self._descendants(in_sets + fallback, behaviors)}
@@ -232,7 +247,8 @@ class Playbook:
                     goals=tuple(goals.values()),
                 )
             )
-        on_self = [replace(item, part=changed(item.part, targets_self=True, targets_others=False)) for item in fallback]
+        aim = {"targets_self": True, "targets_others": False, "places": None}
+        on_self = [replace(item, part=changed(item.part, **aim)) for item in fallback]
         return CompiledArchetype(
             part=archetype,
             cycles=tuple(cycles),

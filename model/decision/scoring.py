@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from model.arrays import NONE, Array, broadcast
+from model.decision.candidates import candidates
 from model.decision.decision_pass import DecisionPass, WhatIf
 from model.decision.playbook import CompiledArchetype, CompiledBehavior, CompiledConsideration
+from model.decision.reservations import Reservations, sides_of
 from model.decision.utility import ConsiderationScores, utility, weigh
 from model.formula.frame import Frame, Subjects, View
 from model.records.decisions import VetoKind
@@ -32,7 +34,7 @@ class BehaviorScores:
 
     Attributes:
         agents: (agents,), their slots.
-        targets: (agents, targets), slots. Agents know of different numbers of targets, so rows are padded.
+        targets: (agents, targets), slots or places. Agents have different numbers of them, so rows are padded.
         is_context: (agents, targets), false for padding, and for targets that the behavior does not take.
         score: (agents, targets). The other arrays broadcast to this.
     """
@@ -73,6 +75,7 @@ class Block:
         agents: Array,
         known: Subjects,
         beats: Array,
+        reservations: Reservations | None = None,
     ) -> None:
         self.decisions = decisions
         self.archetype = archetype
@@ -80,6 +83,7 @@ class Block:
         self.agents = agents
         self.known = known
         self.beats = beats
+        self.reservations = reservations
         self.moment = np.fmin(beats, decisions.tick)[:, None]
         is_self = known.index == agents[:, None]
         self._is_known = broadcast(known.index != NONE, is_self.shape)
@@ -92,6 +96,8 @@ class Block:
 
     def contexts(self, behavior: CompiledBehavior) -> tuple[Frame, Array]:
         """A frame of agents by targets, and which of its cells are contexts of this behavior."""
+        if behavior.part.places:
+            return self._on_places(behavior)
         others = behavior.part.targets_others
         own = behavior.part.targets_self
         if others not in self._frames:
@@ -99,6 +105,15 @@ class Block:
         if not others:
             return self._frames[others], np.full((len(self.agents), 1), own)
         return self._frames[others], self._is_known if own else self._is_other
+
+    def _on_places(self, behavior: CompiledBehavior) -> tuple[Frame, Array]:
+        assert behavior.part.places and behavior.around
+        mind = self.decisions.mind
+        agents = self.agents[:, None]
+        alone = self.decisions.frame(self.view, agents)
+        current = np.where(mind.running[behavior.index, agents], mind.target[behavior.index, agents], NONE)
+        places = candidates(behavior.part.places, alone, behavior.around.over(alone), current)
+        return self.decisions.frame(self.view, agents, Subjects(places, np.full((1, 1), NONE))), places != NONE
 
 
 def score(block: Block, behavior: CompiledBehavior) -> BehaviorScores:
@@ -119,6 +134,10 @@ def score(block: Block, behavior: CompiledBehavior) -> BehaviorScores:
 
     attraction, vetoes = _try_locks(decisions, behavior, frame, is_running)
     vetoes += _waits(block, behavior, targets, is_running)
+    if behavior.part.places and block.reservations:
+        sides = sides_of(decisions, block.agents)
+        is_taken = block.reservations.bar(block.agents, sides, targets, behavior.part.places.reserve or 0.0)
+        vetoes.append(Veto("reserved", is_taken & ~is_running))
     boost = block.archetype.part.selection.momentum
     momentum = np.where(is_running, boost, 1.0) if boost != 1 else np.ones((1, 1))
     total = utility(weight, [each.compensated for each in considerations], attraction, momentum)
@@ -181,7 +200,9 @@ def _waits(block: Block, behavior: CompiledBehavior, targets: Array, is_running:
     for is_retry in (False, True):
         some = delays[delays["is_retry"] == is_retry]
         if len(some):
-            is_delayed = np.isin((agents << 32) + targets, (some["agent"] << 32) + some["target"])
+            # A place fills most of an integer, so it is paired with its agent in a complex number.
+            spread = 1j if behavior.part.places else 2**32
+            is_delayed = np.isin(agents * spread + targets, some["agent"] * spread + some["target"])
             yield Veto("retry" if is_retry else "cooldown", is_delayed & ~is_running)
 
 

@@ -11,6 +11,7 @@ from model.inspection.breakpoints import is_of
 from model.inspection.decision_finder import DecisionFinder
 from model.inspection.run_info import names_in
 from model.inspection.why_not import why_not
+from model.places import id_at, place_name, points_of
 from model.records.outcomes import Ending
 from model.records.questions import Question
 from model.schema.expectations import Chooses, Ends, Expectation, Happens, Holds
@@ -150,17 +151,23 @@ class ExpectationChecker:
         targets = groups[expected.target] if expected.target else None
         if targets and expected.target_member:
             targets = targets[expected.target_member - 1 : expected.target_member]
+        wanted = world.ids[targets[0]] if targets and len(targets) == 1 else None
+        if expected.place:
+            wanted = id_at(complex(*expected.place))
+            offsets = points_of(np.array(aims, np.int64)) - complex(*expected.place)
+            aims = [aim for aim, offset in zip(aims, offsets, strict=True) if abs(offset) <= expected.within + 1e-6]
         if any(targets is None or aim in targets for aim in aims):
             return None
         if not len(agents):
             return ExpectationFailure(
                 self._setup.seed, tick, f"At {self._at(tick)}, '{expected.agent}' is not an agent that exists."
             )
-        question = Question(expected.behavior, world.ids[targets[0]] if targets and len(targets) == 1 else None)
+        question = Question(expected.behavior, wanted)
+        where = f" at {place_name(wanted)}" if expected.place and wanted else ""
         label = self._setup.project.behaviors[index].label()
         return self._explained(
             tick,
-            f"At {self._at(tick)}, {world.names[agents[0]]} did not choose “{label}”.",
+            f"At {self._at(tick)}, {world.names[agents[0]]} did not choose “{label}”{where}.",
             world.ids[agents[0]],
             question,
         )

@@ -40,6 +40,7 @@ def pinned(project: Project, snapshot: Snapshot, context: Context) -> Project:
         behavior=context.behavior.id,
         target=target,
         target_member=target_member,
+        place=None if context.point is None else (context.point.real, context.point.imag),
         first_seed=None if run.seed == scenario.seed else run.seed,
     )
     return edits.append(project, pool, made)

@@ -53,6 +53,7 @@ LEFT_OUT = (
 )
 
 _EFFORT = {"path_length": 500, "nearest_unexplored": 500, "can_move": 200, "could_move": 100, "line_of_sight": 50}
+_EFFORT |= {"time_unseen": 10}
 _EFFORT |= {"explored": 50, "host": 50, "random": 20, "terrain_at": 10, "height_at": 10, "constant": 0, "variable": 0}
 _MEMBERS_ASSUMED = 20
 _ROLES = ("solos", "tandems", "managed")

@@ -6,7 +6,17 @@ from typing import Any
 from model.formula import tree as t
 from model.schema.properties import BUILT_IN_FIELDS
 
-QUERIES = ("line_of_sight", "path_length", "can_stand", "terrain_at", "height_at", "nearest_unexplored", "explored")
+QUERIES = (
+    "line_of_sight",
+    "path_length",
+    "can_stand",
+    "terrain_at",
+    "height_at",
+    "nearest_unexplored",
+    "explored",
+    "time_unseen",
+    "candidate_places",
+)
 _REFERENCES = {
     **{"archetype": "archetypes", "sets": "behavior_sets", "emergency_plan": "emergency_plans"},
     **dict.fromkeys(("behaviors", "children", "stall_behavior"), "behaviors"),
@@ -64,8 +74,14 @@ def game_supplies(config: Json) -> Json:
         for record in records
     ):
         ops |= {"line_of_sight", "can_stand"}
+    if any("places" in behavior for behavior in config["behaviors"]):
+        ops.add("candidate_places")
     read = {record["value"] for record in records if record.get("op") in ("field", "age", "confidence", "cost")}
     read |= {stock for kind in config["types"] for stock in kind["cost"] if "can_afford" in ops}
+    if "flank_angle" in ops:
+        read |= {"position", "heading"}
+    if any("reserve" in behavior.get("places", ()) for behavior in config["behaviors"]):
+        read.add("faction")
     fields = [*BUILT_IN_FIELDS, *(item["id"] for item in config["properties"])]
     return {
         "properties": [name for name in fields if name in read and name not in ("seen", "missing", "gone")],

@@ -93,6 +93,8 @@ class _Checker:
         self.scope = scope
         self.variables = {name: t.NUMBER if name == "amount" else t.ENTITY for name in scope.variables}
         self.variables |= dict.fromkeys(scope.factions, t.FACTION)
+        if scope.on_places:
+            self.variables["target"] = t.POINT
         self.errors: list[FormulaError] = []
         self.mentions: list[Mention] = []
         self.rolls = 0
@@ -134,6 +136,8 @@ class _Checker:
             return Node("constant", wanted, value=syntax.word)
         if node.type == t.ENTITY and wanted in _STANDS_FOR:
             return Node("field", wanted, (node,), _STANDS_FOR[wanted])
+        if node == t.PLACE_TARGET:
+            return self.fail(syntax, f"The target is a place here, but {describe_type(wanted)} is needed.")
         needed = "a value" if wanted == t.ANYTHING else describe_type(wanted)
         return self.fail(syntax, f"This is {describe_type(node.type)}, but {needed} is needed.")
 
@@ -185,7 +189,11 @@ class _Checker:
         name = syntax.parts[1]
         if owner.type == t.POINT and name.word in ("x", "y"):
             return Node(name.word, t.NUMBER, (owner,))
+        if owner == t.PLACE_TARGET and name.word == "position":
+            return owner
         self.mention("field", name)
+        if owner == t.PLACE_TARGET:
+            return self.fail(name, f"The target is a place here, which has no '{name.word}'.")
         kind = self.vocabulary.fields.get(name.word)
         if kind is None:
             return self.fail(

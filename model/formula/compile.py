@@ -11,7 +11,7 @@ import numpy as np
 from model.arrays import NONE, Array, as_index, broadcast
 from model.formula import tree as t
 from model.formula.aggregates import AGGREGATES
-from model.formula.frame import Compiled, Frame, Subjects
+from model.formula.frame import Compiled, Frame, Subjects, position_of
 from model.formula.functions import CAN_FAULT, FUNCTIONS, OPERATORS, cost, finite
 from model.formula.nesting import is_inside
 from model.formula.tree import Node
@@ -31,6 +31,9 @@ class ExpressionCompiler:
         if node not in self._compiled:
             self._compiled[node] = self._constant(node) if node.op == "constant" else _shared(self._build(node))
         return self._compiled[node]
+
+    def has_compiled(self, op: str) -> bool:
+        return any(node.op == op for node in self._compiled)
 
     def fault_test(self, node: Node) -> Compiled | None:
         """A function that tells where arithmetic, and not ignorance, made a formula unknown."""
@@ -62,6 +65,8 @@ class ExpressionCompiler:
                 return lambda _frame: np.asarray(float(WORLD_INDEX))
             case "variable" if node.type == t.NUMBER:
                 return lambda frame: frame.numbers[name]
+            case "variable" if node.type == t.POINT:
+                return lambda frame: position_of(frame.view, frame.variables[name])
             case "spot":
                 return lambda frame: frame.numbers["spot"]
             case "host":
@@ -120,11 +125,15 @@ class ExpressionCompiler:
         inner = [part for arg in node.args for part in arg.walk()]
         nests = any(part.op.endswith("_over") for part in inner)
         used = {"self", *(part.value for part in inner if part.op == "variable")}
+        # For every place, what is asked of each member is dear, so it is asked only of those that pass the filter.
+        filters_first = t.PLACE_TARGET in inner and not _varies_by_place(node.args[2]) and not nests
 
         def aggregate(frame: Frame) -> Array:
             agents = frame.agents
             view = frame.view
             members = view.known(agents) if source != "factions" else view.locate(agents[..., None], view.factions)
+            if filters_first:
+                members = _only(members, condition(frame.ranging_over(name, members)) == 1)
             count = members.index.shape[-1]
             contexts = np.broadcast(agents, *(held.index for key, held in frame.variables.items() if key in used)).size
             width = max(1, _CELLS_AT_ONCE // max(1, contexts * (count if nests else 1)))
@@ -146,6 +155,17 @@ class ExpressionCompiler:
             return finite(reduce(np.concatenate(values, axis=-1), np.concatenate(kept, axis=-1), members.index))
 
         return aggregate
+
+
+def _varies_by_place(node: Node) -> bool:
+    return any(part == t.PLACE_TARGET or part.op == "random" for part in node.walk())
+
+
+def _only(members: Subjects, passed: Array) -> Subjects:
+    """In the same order, and padded to the length of the longest row."""
+    index, rows, passed = np.broadcast_arrays(members.index, members.rows, passed & (members.index != NONE))
+    order = np.argsort(~passed, axis=-1, kind="stable")[..., : max(1, passed.sum(axis=-1).max(initial=0))]
+    return Subjects(*(np.take_along_axis(np.where(passed, each, NONE), order, axis=-1) for each in (index, rows)))
 
 
 def _lies_in(frame: Frame, members: Subjects, holders: Array, source: str) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 
 from model.arrays import Array
 from model.chance import Dice
+from model.places import FIRST_PLACE, entities_among, is_place, points_of
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class TerrainQueries(Protocol):
     def height_at(self, agents: Array, points: Array) -> Array: ...
     def nearest_unexplored(self, agents: Array, points: Array) -> Array: ...
     def explored(self, agents: Array) -> Array: ...
+    def time_unseen(self, agents: Array, points: Array) -> Array: ...
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,19 @@ class View(Protocol):
     def is_a(self, types: Array, ancestors: Array) -> Array: ...
 
 
+def located(view: View, agents: Array, targets: Array) -> Subjects:
+    """Like `View.locate`, for targets that may be places. A view has no row for those."""
+    if targets.max(initial=0) < FIRST_PLACE:
+        return view.locate(agents, targets)
+    return Subjects(targets, view.locate(agents, entities_among(targets)).rows)
+
+
+def position_of(view: View, targets: Subjects) -> Array:
+    """Where each is, be it an entity or a place."""
+    of_entities = view.read("position", Subjects(entities_among(targets.index), targets.rows))
+    return np.where(is_place(targets.index), points_of(targets.index), of_entities)
+
+
 class MindQueries(Protocol):
     """What agents know of their own doings."""
 
@@ -153,7 +168,7 @@ class Frame:
         variables = {"self": view.locate(agents, agents)}
         variables["target"] = variables["self"]
         for name, subjects in others.items():
-            variables[name] = subjects if isinstance(subjects, Subjects) else view.locate(agents, subjects)
+            variables[name] = subjects if isinstance(subjects, Subjects) else located(view, agents, subjects)
         return cls(view=view, mind=mind, queries=queries, dice=dice, variables=variables)
 
     @property

@@ -115,6 +115,12 @@ def _angle(frame: Frame, point: Array) -> Array:
     return np.asarray(np.abs((bearing - frame.view.read("heading", me) + 180) % 360 - 180))
 
 
+def _flank_angle(frame: Frame, entities: Array, point: Array) -> Array:
+    whose = frame.view.locate(frame.agents, as_index(entities))
+    bearing = np.angle(point - frame.view.read("position", whose), deg=True)
+    return np.asarray(np.abs((bearing - frame.view.read("heading", whose) + 180) % 360 - 180))
+
+
 def _stance(frame: Frame, holders: Array, toward: Array) -> Array:
     return _unless_unknown(frame.view.stance(as_index(holders), as_index(toward)), holders, toward)
 
@@ -208,6 +214,13 @@ _TABLE = [
     ),
     Function("angle(target)", "Degrees from straight ahead, 0 to 180.", takes=(POINT,), gives=NUMBER, run=_angle),
     Function(
+        "flank_angle(target, self)",
+        "How far round an entity a point lies: 0 in front of it, 90 beside it, 180 behind it.",
+        takes=(ENTITY, POINT),
+        gives=NUMBER,
+        run=_flank_angle,
+    ),
+    Function(
         "line_of_sight(target)",
         "Whether no known terrain blocks the view.",
         takes=_TWO_PLACES,
@@ -253,6 +266,13 @@ _TABLE = [
         takes=(),
         gives=NUMBER,
         run=_on_maps("explored"),
+    ),
+    Function(
+        "time_unseen(target)",
+        "Seconds since the agent had a spot in view; a million if not in the last ten minutes.",
+        takes=(POINT,),
+        gives=NUMBER,
+        run=_on_maps("time_unseen"),
     ),
     Function(
         'is_a(target, "type")',

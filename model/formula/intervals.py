@@ -12,6 +12,7 @@ _POSITIVE = (
     "distance",
     "path_length",
     "age",
+    "time_unseen",
     "time",
     "since_ran",
     "running_for",
@@ -24,7 +25,7 @@ _POSITIVE = (
 _FIXED: dict[str, Interval] = {
     **dict.fromkeys(_POSITIVE, (0.0, math.inf)),
     **dict.fromkeys(("confidence", "random", "explored"), (0.0, 1.0)),
-    "angle": (0.0, 180.0),
+    **dict.fromkeys(("angle", "flank_angle"), (0.0, 180.0)),
     "height_at": (0.0, 9.0),
 }
 

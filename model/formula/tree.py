@@ -99,6 +99,10 @@ class Node:
         return replace(self, args=tuple(arg.bound(arguments) for arg in self.args))
 
 
+PLACE_TARGET = Node("variable", POINT, value="target")
+"""The target of a behavior that is aimed at places."""
+
+
 @dataclass(frozen=True)
 class FieldKind:
     owner: str
@@ -115,6 +119,8 @@ class Vocabulary:
     hosts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """For each host function, the types that it takes and then the one that it gives."""
     handler_parameters: tuple[tuple[str, ...], ...] = ()
+    on_places: frozenset[int] = frozenset()
+    """The positions of the behaviors that are aimed at places."""
     constants: Mapping[str, float] = field(default_factory=dict)
 
 
@@ -128,6 +134,8 @@ class Scope:
     in_behavior: bool = False
     factions: tuple[str, ...] = ()
     """The variables that stand for a faction and not an entity."""
+    on_places: bool = False
+    """Whether the target is a point."""
 
     @property
     def is_constraint(self) -> bool:

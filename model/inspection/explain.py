@@ -10,6 +10,7 @@ from model.inspection.decision_finder import DecisionFinder
 from model.inspection.emergencies import plan_statuses
 from model.inspection.run_info import names_in
 from model.inspection.why_not import why_not
+from model.places import id_at, typed_point
 from model.records.beliefs import ComparedBelief
 from model.records.contexts import Context, Decision
 from model.records.decisions import Choice, DecisionRecord
@@ -61,7 +62,9 @@ def _why_not(
     world = history.now.state.world
     behaviors = history.setup.project.behaviors
     behavior = behaviors[pick([(item.id, item.name) for item in behaviors], behavior, "behavior")].id
-    if target is not None:
+    if target is not None and target not in world.names and (point := typed_point(target)) is not None:
+        target = id_at(point) or f"@{target}"
+    elif target is not None:
         target = world.ids[pick(list(zip(world.ids, world.names, strict=True)), target, "entity")]
 
     def considers(agent: int) -> bool:

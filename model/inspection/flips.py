@@ -119,7 +119,7 @@ class _Search:
             return utility(each.weight, factors, each.attraction, each.momentum)
 
         def suppose(value: float) -> WhatIf:
-            target = None if only_on is None else self._simulation.state.world.ids.index(only_on)
+            target = None if only_on is None else self._simulation.state.world.target_called(only_on)
             return WhatIf(value, input=part.reads, target=target)
 
         now = factor.raw or 0.0

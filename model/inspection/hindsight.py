@@ -26,7 +26,7 @@ def with_hindsight(
     project = simulation.setup.project
     winner = informed.winner
     beliefs = _misleading(simulation, agent, Decision(believed, project), Decision(informed, project))
-    names = {winner.target: informed.names[winner.target]} if winner else {}
+    names = {winner.target: Decision(informed, project).name_of(winner.target)} if winner else {}
     return replace(believed, hindsight=Hindsight(winner, beliefs), names=believed.names | names)
 
 
@@ -41,7 +41,7 @@ def with_true_place(cycle: AgentCycle, record: DecisionRecord) -> DecisionRecord
         true = _point(place, decisions.frame(HindsightView(simulation.tick.knowledge), agents, targets))
         if np.isnan(true) or abs(true - believed) < SLIGHT_METRES:
             continue
-        subject = simulation.state.world.ids[target]
+        subject = simulation.tick.journal.target_id(target)
         read = set(_fields_read([place.node]))
         if place.node.type != POINT:
             read.add(("target" if place.node.op == "variable" else None, "position"))
@@ -128,6 +128,8 @@ def _fields_read(formulas: Iterable[Node]) -> Iterator[tuple[object, str]]:
     for node in (part for root in formulas for part in root.walk()):
         if node.op in ("can_move", "could_move", "contents", "deep_contents", "is_inside"):
             yield from ((None, field) for field in ("container", "amount", "closed"))
+        if node.op == "flank_angle":
+            yield from ((None, field) for field in ("position", "heading"))
         if node.op in ("field", "age", "confidence", "in_view", "knows_of"):
             whose = node.args[0].value if node.args[0].op == "variable" else None
             field = str(node.value) if node.value not in (None, "seen", "missing", "gone") else "position"

@@ -11,7 +11,7 @@ from model.wording.names import number_text
 from model.wording.plain_words import PlainWords
 
 _OUTCOMES = {"solo": "won", "tandem": "fired", "child": "is running"}
-_TOLD_IN_ORDER: tuple[VetoKind, ...] = ("disabled", "cooldown", "retry", "busy", "rank", "limit")
+_TOLD_IN_ORDER: tuple[VetoKind, ...] = ("disabled", "cooldown", "retry", "reserved", "busy", "rank", "limit")
 
 
 def closest_context(decision: Decision, behavior: str, target: str | None) -> Context | None:
@@ -74,6 +74,7 @@ def _veto_text(run: RunInfo, context: Context, kind: VetoKind) -> str:
         "disabled": "It is disabled.",
         "cooldown": f"It is cooling down until {until}.",
         "retry": f"It failed on this target, and waits to retry until {until}.",
+        "reserved": "A teammate has reserved that place, or one too near it.",
         "busy": f"{decision.name_of(decision.record.agent)} is busy with {rival}, which cannot be interrupted.",
         "rank": f"It is outranked: {rival} is eligible, and has a higher rank.",
         "limit": "The recheck limit was reached before its turn.",

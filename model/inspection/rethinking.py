@@ -44,7 +44,7 @@ class AgentCycle:
         if behavior == NONE:
             return None
         target = int(self.result.choice.targets[self.row])
-        return Choice(self.simulation.setup.project.behaviors[behavior].id, self.simulation.state.world.ids[target])
+        return Choice(self.simulation.setup.project.behaviors[behavior].id, self._id_of(target))
 
     def chose(self, choice: Choice) -> bool:
         """Whether that won as a solo, or fired as a tandem."""
@@ -64,8 +64,11 @@ class AgentCycle:
             names={entity: name for entity, name in zip(world.ids, world.names, strict=True) if entity in named},
         )
 
+    def _id_of(self, target: int) -> str:
+        return self.simulation.tick.journal.target_id(target)
+
     def _fired_on(self, attempt: TandemAttempt) -> str | None:
-        return self.simulation.state.world.ids[attempt.targets[self.row]] if attempt.fired[self.row] else None
+        return self._id_of(attempt.targets[self.row]) if attempt.fired[self.row] else None
 
     def _behaviors(self) -> Iterator[BehaviorRecord]:
         winner = self.winner
@@ -89,7 +92,6 @@ class AgentCycle:
     ) -> BehaviorRecord:
         cells = _Cells(self.row, scores.is_context[self.row].nonzero()[0])
         targets = scores.targets[self.row, cells.columns].tolist()
-        ids = self.simulation.state.world.ids
         considerations = [
             ConsiderationRecord(
                 consideration=each.consideration.id,
@@ -107,7 +109,7 @@ class AgentCycle:
             role=role,
             weight=scores.behavior.part.weight,
             rank=scores.behavior.part.rank,
-            targets=[ids[target] for target in targets],
+            targets=[self._id_of(target) for target in targets],
             score=cells.numbers(scores.score),
             attraction=cells.numbers(scores.attraction),
             momentum=cells.numbers(scores.momentum),

@@ -72,7 +72,7 @@ class Setbacks:
                 reason=reason,
                 message=event.details["message"],
                 agent_name=world.names[world.ids.index(attempt.agent)],
-                target_name=world.names[world.ids.index(attempt.target or "")] if is_on_another else None,
+                target_name=world.target_name(world.target_called(attempt.target or "")) if is_on_another else None,
                 first_tick=event.tick,
             )
         streak = by_reason[reason]

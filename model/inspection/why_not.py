@@ -7,14 +7,17 @@ from model.inspection.flips import flips_for
 from model.inspection.reasons import closest_context, is_taken, reasons_for
 from model.inspection.rethinking import rethink
 from model.inspection.run_info import names_in, run_info
+from model.places import place_name, point_named
 from model.records.contexts import Context, Decision
 from model.records.decisions import DecisionRecord
 from model.records.questions import Answer, Question
 from model.records.run import RunInfo
 from model.schema.behaviors import Behavior
+from model.schema.places import Places
 from model.schema.project import find
 from model.simulation.engine import Simulation
 from model.simulation.history import History
+from model.wording.plain_words import PlainWords
 
 
 def answer_from_records(run: RunInfo, tick: int, records: list[DecisionRecord], question: Question) -> Answer:
@@ -27,7 +30,7 @@ def answer_from_records(run: RunInfo, tick: int, records: list[DecisionRecord], 
     decision = _decision_on(run, records, behavior.id)
     if decision is None:
         return Answer(behavior.id, [_not_considered(Decision(records[0], run.project), behavior)])
-    context = closest_context(decision, behavior.id, question.target)
+    context = closest_context(decision, behavior.id, _meant(decision, behavior, question.target))
     if context is None:
         return Answer(behavior.id, [_no_context(decision, behavior, question.target)])
     reasons = list(reasons_for(run, context))
@@ -48,6 +51,8 @@ def why_not(
     replay = _Replay(history, run, agent, decision)
     behavior = decision.behaviors[question.behavior]
     context = decision.context(behavior.id, answer.target or "")
+    if context is None and behavior.places:
+        return answer
     if context is None:
         if question.target is None:
             return Answer(behavior.id, [*answer.reasons, *replay.better_unknown(behavior)])
@@ -74,6 +79,18 @@ def _decision_on(run: RunInfo, records: list[DecisionRecord], behavior: str) -> 
     return next((each for each in decisions if behavior in each.behaviors), None)
 
 
+def _meant(decision: Decision, behavior: Behavior, target: str | None) -> str | None:
+    """A point stands for the candidate that is nearest to it, unless that is more than half a step of the grid away."""
+    point = point_named(target)
+    if point is None or behavior.places is None:
+        return target
+    contexts = (each for each in decision.contexts if each.behavior.id == behavior.id)
+    offsets = {each.target: each.point - point for each in contexts if each.point is not None}
+    step = behavior.places.spacing / 2 + 1e-6
+    near = [name for name, offset in offsets.items() if max(abs(offset.real), abs(offset.imag)) <= step]
+    return min(near, key=lambda name: abs(offsets[name]), default=target)
+
+
 def _who(decision: Decision) -> str:
     return decision.name_of(decision.record.agent)
 
@@ -81,7 +98,7 @@ def _who(decision: Decision) -> str:
 def _not_considered(decision: Decision, behavior: Behavior) -> str:
     title = f"“{behavior.label()}”"
     who = _who(decision)
-    if not (behavior.targets_self or behavior.targets_others):
+    if not behavior.has_targets:
         return f"{title} targets neither self nor others, so it is ignored."
     if behavior.id in behaviors_of(decision.project, decision.archetype):
         return f"An emergency has taken {title} away from {who}: a phase swapped its sets, or it has resigned."
@@ -90,16 +107,36 @@ def _not_considered(decision: Decision, behavior: Behavior) -> str:
 
 def _could_target(decision: Decision, behavior: Behavior, target: str) -> bool:
     """Whether another entity would be a target, if the agent knew of it."""
-    return behavior.targets_others and target != decision.record.agent
+    return behavior.targets_others and target != decision.record.agent and point_named(target) is None
 
 
 def _no_context(decision: Decision, behavior: Behavior, target: str | None) -> str:
     title = f"“{behavior.label()}”"
+    if behavior.places:
+        return _no_place(decision, behavior, behavior.places, target)
+    if point_named(target) is not None:
+        return f"{title} is not aimed at places."
     if target is None:
         return f"{_who(decision)} knows of nothing that {title} could target."
     if not _could_target(decision, behavior, target):
         return f"{title} does not target {'the agent itself' if target == decision.record.agent else 'others'}."
     return f"{_who(decision)} did not know of that target."
+
+
+def _no_place(decision: Decision, behavior: Behavior, places: Places, target: str | None) -> str:
+    title = f"“{behavior.label()}”"
+    who = _who(decision)
+    middle = PlainWords(decision.project).formula(places.around)
+    if target is not None and point_named(target) is None:
+        return f"{title} is aimed at places, and not at entities."
+    if target is None or behavior in decision.untargeted:
+        return f"{title} has no places: {who} does not know their middle ({middle}), or believes it can stand on none."
+    span = f"{places.inner:g} to {places.radius:g}" if places.inner else f"up to {places.radius:g}"
+    return (
+        f"{place_name(target)} is not among the places of {title}. "
+        f"They lie on {'a grid' if places.pattern == 'grid' else 'rings'}, {span} m from their middle ({middle}), "
+        f"where {who} believes it can stand."
+    )
 
 
 class _Replay:
@@ -142,6 +179,8 @@ class _Replay:
 
     def better_unknown(self, behavior: Behavior) -> list[str]:
         """Names the target that would have suited best, if the agent does not know of it."""
+        if behavior.places:
+            return []
         informed = rethink(self.then, [self._agent], on_truth=True).get((self._agent, behavior.cycle))
         if informed is None:
             return []

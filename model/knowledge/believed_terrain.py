@@ -53,11 +53,13 @@ class BelievedTerrain:
         bodies: Bodies,
         memory: Memory | None,
         owners: Array,
+        time_unseen: Callable[[Array, Array], Array],
         observer: KnowledgeObserver | None = None,
     ) -> None:
         self._landscape = landscape
         self._bodies = bodies
         self._owners = owners
+        self._time_unseen = time_unseen
         self._observer = observer
         self._is_truth = memory is None
         all_know_the_map = memory is None or landscape is None or (landscape.is_known and not len(memory))
@@ -137,6 +139,9 @@ class BelievedTerrain:
     def explored(self, agents: Array) -> Array:
         shares = self._ask(1.0, lambda ground: np.asarray((ground.kinds != UNEXPLORED).mean()), agents)
         return self._reported("explored", shares, agents)
+
+    def time_unseen(self, agents: Array, points: Array) -> Array:
+        return self._reported("time_unseen", self._time_unseen(agents, points), agents, points)
 
     def nearest_unexplored(self, agents: Array, points: Array) -> Array:
         def nearest(ground: Ground, origins: Array) -> Array:

@@ -10,6 +10,7 @@ from model.knowledge.facts import Facts
 from model.knowledge.memory import Memory
 from model.knowledge.observer import KnowledgeObserver
 from model.knowledge.policy import TILE_FIELDS, KnowledgePolicy
+from model.knowledge.sightings import Sightings
 from model.world.entities import World
 from model.world.events import Journal
 from model.world.terrain import Landscape
@@ -47,10 +48,13 @@ class Beliefs(Columns):
         self.contacts = Memory(field_count)
         self.tiles = Memory(len(TILE_FIELDS))
         self.in_transit: list[Message] = []
+        self.sightings: Sightings | None = None
 
     def clear(self, knowers: Array) -> None:
         for memory in (self.contacts, self.tiles):
             memory.drop(np.flatnonzero(np.isin(memory.knowers, knowers)))
+        if self.sightings:
+            self.sightings.clear(knowers)
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,12 @@ class KnowledgePass:
     def has_memory(self, subjects: Array) -> Array:
         archetypes = self.world.archetype[subjects]
         return np.asarray((archetypes >= 0) & ~self.omniscient_archetypes[archetypes] & self.world.exists[subjects])
+
+    def time_unseen(self, agents: Array, points: Array) -> Array:
+        """Seconds since each agent had each point in view. One who has no memory sees all."""
+        sightings = self.beliefs.sightings or Sightings(1.0)
+        seconds = sightings.seconds_since(agents, points, self.tick, self.policy.tick_length)
+        return np.where(np.isnan(points), np.nan, seconds * self.has_memory(agents))
 
     def memory_owners(self) -> Array:
         """For each slot, whose memory it thinks with: its own, or its headquarters' while it is stationed."""

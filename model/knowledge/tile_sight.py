@@ -2,17 +2,22 @@
 
 import numpy as np
 
-from model.arrays import NONE, Array
+from model.arrays import NONE, Array, groups
 from model.formula import tree as t
 from model.knowledge.facts import SIGHT, Facts
 from model.knowledge.learning import true_tile_values
 from model.knowledge.policy import TILE_FIELDS, TILE_HEIGHT, TILE_KIND
 from model.knowledge.sight import sight_confidence
+from model.knowledge.sightings import SECONDS_REMEMBERED, Sightings
 from model.knowledge.store import KnowledgePass
 from model.schema.archetypes import Sight
 from model.world import codebook as c
 from model.world.ground import Ground
 from model.world.terrain import Landscape
+
+_SQUARES_IN_RANGE = 25
+"""On an open plain the squares of ground are a metre wide, or wider so that sight reaches across no more than these."""
+_TIDY_EVERY = 100
 
 
 def _seen_from(landscape: Landscape, tile: int, sight: Sight) -> tuple[Array, Array]:
@@ -71,6 +76,44 @@ def see_tiles(knowledge: KnowledgePass, observers: Array, sight: Sight, visibili
         misperceived=values != truth,
     )
     memory.merge(knowers, tiles, np.array(TILE_FIELDS), facts, knowledge.policy.tile_surest)
+
+
+def note_ground_in_view(knowledge: KnowledgePass, visibility: float) -> None:
+    """Brings `Beliefs.sightings` up to date. A square is in view if its middle is, or if the agent stands on it."""
+    world = knowledge.world
+    landscape = knowledge.landscape
+    archetypes = world.codebook.project.archetypes
+    if knowledge.beliefs.sightings is None:
+        farthest = max((each.sight.range for each in archetypes if each.sight), default=0.0)
+        square = landscape.truth.tile_size if landscape else max(1.0, farthest / _SQUARES_IN_RANGE)
+        knowledge.beliefs.sightings = Sightings(square)
+    sightings = knowledge.beliefs.sightings
+    if knowledge.tick % _TIDY_EVERY == 0:
+        sightings.drop_before(knowledge.tick - 1 - SECONDS_REMEMBERED / knowledge.policy.tick_length)
+
+    agents = world.agents
+    agents = agents[knowledge.has_memory(agents) & world.on_map[agents] & (world.enclosure[agents] == NONE)]
+    sightings.note(agents, world.position[agents], knowledge.tick)
+    for index, members in groups(world.archetype[agents]):
+        sight = archetypes[index].sight
+        if sight and visibility:
+            knowers, points = _squares_around(knowledge, agents[members], sight, sightings.square)
+            headings = world.values[c.HEADING].real[knowers]
+            seen = sight_confidence(sight, points - world.position[knowers], headings) >= 0
+            sightings.note(knowers[seen], points[seen], knowledge.tick)
+
+
+def _squares_around(knowledge: KnowledgePass, observers: Array, sight: Sight, square: float) -> tuple[Array, Array]:
+    """Pairs of an observer and the middle of a square that nothing hides from it."""
+    eyes = knowledge.world.position[observers]
+    if landscape := knowledge.landscape:
+        around = [_seen_from(landscape, tile, sight)[0] for tile in landscape.truth.tiles_at(eyes).tolist()]
+        return np.repeat(observers, [len(tiles) for tiles in around]), landscape.truth.centres(np.concatenate(around))
+    reach = min(int(sight.range / square), _SQUARES_IN_RANGE) + 1
+    steps = np.arange(-reach, reach + 1) + 0.5
+    corners = np.floor(eyes.real / square) + 1j * np.floor(eyes.imag / square)
+    points = (corners[:, None] + (steps + 1j * steps[:, None]).ravel()) * square
+    return np.repeat(observers, points.shape[1]), points.ravel()
 
 
 def _misperceive_tiles(knowledge: KnowledgePass, truth: Array, knowers: Array, tiles: Array, doubt: Array) -> Array:

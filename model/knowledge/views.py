@@ -55,7 +55,9 @@ class _CommonKnowledge:
         self.factions = self._codebook.factions if len(self._codebook.factions) else np.array([NONE])
         bodies = Bodies(world.archetype, world.radius, world.position)
         tiles = None if omniscient else knowledge.beliefs.tiles
-        self.terrain = BelievedTerrain(landscape, bodies, tiles, self._owners, knowledge.observer)
+        self.terrain = BelievedTerrain(
+            landscape, bodies, tiles, self._owners, knowledge.time_unseen, knowledge.observer
+        )
 
     @cached_property
     def move_traits(self) -> MoveTraits:

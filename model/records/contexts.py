@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from model.places import place_name, point_named
 from model.records.decisions import SOFT_VETOES, BehaviorRecord, DecisionRecord, Role, VetoKind, VetoRecord
 from model.schema.archetypes import Archetype
 from model.schema.behaviors import Behavior, Consideration, Cycle, Input, InputKey, Lock
@@ -14,6 +15,7 @@ _REASONS: dict[VetoKind, str] = {
     "disabled": "disabled",
     "cooldown": "cooling down",
     "retry": "waiting to retry",
+    "reserved": "reserved by a teammate",
     "busy": "busy with something uninterruptible",
     "rank": "outranked",
     "limit": "past the recheck limit",
@@ -73,7 +75,7 @@ class Decision:
         return next((each for each in self.contexts if each.target == target and each.behavior.id == behavior), None)
 
     def name_of(self, entity: str) -> str:
-        return self.record.names.get(entity, entity)
+        return self.record.names.get(entity) or place_name(entity)
 
 
 class Context:
@@ -91,6 +93,11 @@ class Context:
     @property
     def target_name(self) -> str:
         return self.decision.name_of(self.target)
+
+    @property
+    def point(self) -> complex | None:
+        """None unless its target is a place."""
+        return point_named(self.target)
 
     @property
     def cycle(self) -> Cycle:
@@ -185,7 +192,10 @@ class Context:
 def recorded_inputs(context: Context) -> tuple[dict[InputKey, float], set[str]]:
     """For a preview: a context's inputs and its rivals', and the behaviors that were ruled out."""
     decision = context.decision
-    rivals = [each for each in decision.contexts if each.target == context.target or not each.behavior.targets_others]
+    # Worst first, so that of a rival's places the best has the last word.
+    on_places = sorted((each for each in decision.contexts if each.behavior.places), key=lambda each: each.score)
+    rivals = [each for each in on_places if each.behavior is not context.behavior]
+    rivals += [each for each in decision.contexts if each.target == context.target or each.behavior.targets_only_self]
     values = {factor.consideration.reads: factor.raw or 0.0 for each in (*rivals, context) for factor in each.factors}
     able = {each.behavior.id for each in rivals if each.could_win}
     return values, decision.behaviors.keys() - able

@@ -11,7 +11,7 @@ from model.schema.behaviors import Cycle
 
 Role: TypeAlias = Literal["solo", "tandem", "child"]
 """Solos compete, tandems fire beside them, and a child is started by its goal."""
-VetoKind: TypeAlias = Literal["lock", "disabled", "cooldown", "retry", "threshold", "busy", "rank", "limit"]
+VetoKind: TypeAlias = Literal["lock", "disabled", "cooldown", "retry", "reserved", "threshold", "busy", "rank", "limit"]
 SOFT_VETOES: frozenset[VetoKind] = frozenset({"threshold", "rank"})
 """Those that another score can lift."""
 
@@ -58,6 +58,7 @@ class BehaviorRecord:
     weight: float
     rank: int
     targets: list[str]
+    """Entities, or places with ids such as "@9.5,4"."""
     score: list[float]
     attraction: list[float]
     momentum: list[float]
@@ -93,7 +94,7 @@ class DecisionRecord:
     behaviors: list[BehaviorRecord]
     """Solos in the order that breaks ties, then tandems, then the children of goals."""
     names: dict[str, str] = field(default_factory=dict)
-    """What the agent and its targets were called. A spawned entity's name is in no project."""
+    """What the agent and the entities among its targets were called. A spawned entity's name is in no project."""
     hindsight: Hindsight | None = None
 
     @property

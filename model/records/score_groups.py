@@ -13,6 +13,7 @@ _STATES: dict[VetoKind, str] = {
     "disabled": "disabled",
     "cooldown": "cooling down",
     "retry": "waiting to retry",
+    "reserved": "reserved by a teammate",
     "busy": "held up by something uninterruptible",
     "rank": "outranked",
     "limit": "past the recheck limit",

@@ -13,6 +13,7 @@ from model.schema.base import EMPTY, FAR, LINK, Color, Flag, Id, Item, Map, Mode
 from model.schema.constants import ties_field
 from model.schema.curves import Curve, LinearCurve
 from model.schema.effects import Effect
+from model.schema.places import Places
 from model.schema.steps import Step
 
 Cycle: TypeAlias = Literal["update", "fixed"]
@@ -164,6 +165,13 @@ class Behavior(Item):
     enabled: Flag = field(True, "Enabled", "A disabled behavior is still scored and shown, but never runs.")
     targets_self: Flag = field(False, "Targets self", "Score it with the agent itself as the target.")
     targets_others: Flag = field(True, "Targets others", "Score it against every other entity that the agent knows of.")
+    places: Places | None = field(
+        None,
+        "Targets places",
+        "Score it against points on the map, and not against entities. In its formulas the target is then a point.",
+        unset="No",
+        since=2,
+    )
     weight: Number = field(1.0, "Weight", "The score when every consideration gives 1.", ge=-FAR, le=FAR)
     rank: Whole = field(
         0, "Rank", "Any eligible behavior of a higher rank wins, whatever the scores.", ge=-1000, le=1000
@@ -203,6 +211,14 @@ class Behavior(Item):
     layers: tuple[Layer, ...] = field((), "Layers", "For a goal, the behaviors that it runs, layer by layer.")
     ties: Map[str] = ties_field()
 
+    @property
+    def has_targets(self) -> bool:
+        return self.targets_self or self.targets_others or self.places is not None
+
+    @property
+    def targets_only_self(self) -> bool:
+        return not self.targets_others and self.places is None
+
     def children(self) -> Iterator[str]:
         if self.mode != "goal":
             return
@@ -211,7 +227,7 @@ class Behavior(Item):
 
     def warnings(self) -> list[tuple[str, str]]:
         found = []
-        if not (self.targets_self or self.targets_others):
+        if not self.has_targets:
             found.append(("targets_self", "It targets neither self nor others, so it is ignored."))
         if self.retry_growth > 1 and not 0 < self.retry_delay < self.retry_limit:
             found.append(("retry_growth", "The retry delay can grow only if it is above zero and below its limit."))

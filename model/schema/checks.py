@@ -10,8 +10,8 @@ from model.formula import tree as t
 from model.formula.decimal_commas import decimal_comma_doubts
 from model.schema.base import Model, Path
 from model.schema.behaviors import Consideration
-from model.schema.effects import AddToProperty, GroupByPlace, Transfer
-from model.schema.language import check_field, vocabulary_of
+from model.schema.effects import AddToProperty, GroupByPlace, Release, Reserve, Transfer
+from model.schema.language import check_field, check_input_on_places, vocabulary_of
 from model.schema.paths import get, path_text, place_text
 from model.schema.project import Project, find
 from model.schema.properties import NumberProperty, PointProperty
@@ -92,9 +92,24 @@ def structural_problems(project: Project, uses: Iterable[Reference] | None = Non
             elif spec.element and spec.element.classes and "id" in spec.element.classes[0].model_fields:
                 yield from _repeated_ids((*path, spec.name), getattr(part, spec.name))
     yield from _dangling(project, references(project) if uses is None else uses)
+    yield from _misfits_with_places(project)
     yield from _circles(project)
     yield from (Problem(*fault) for fault in reuse_faults(project))
     yield from _nesting_problems(project)
+
+
+def _misfits_with_places(project: Project) -> Iterator[Problem]:
+    """What takes the target for an entity in a behavior that is aimed at places."""
+    vocabulary = vocabulary_of(project)
+    for index in sorted(vocabulary.on_places):
+        for path, part in parts(project.behaviors[index], ("behaviors", index)):
+            if isinstance(part, Consideration) and (read := find(project.inputs, part.input)):
+                for error in check_input_on_places(vocabulary, read).errors[:1]:
+                    message = f"“{read.label()}” cannot be asked of a place. {error.message}"
+                    yield Problem("error", (*path, "input"), message)
+            if isinstance(part, Reserve | Release) and part.whom().strip() == "target":
+                message = "A place is reserved by the setting “Reserves” of the behavior's places. Remove this effect."
+                yield Problem("error", (*path, "who"), message)
 
 
 def _nesting_problems(project: Project) -> Iterator[Problem]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import Field
 
 from model.formula import tree as t
-from model.schema.base import Item, Number, Whole, field, share
+from model.schema.base import Item, Number, Point, Whole, field, length, share
 
 MAX_SEED = 2**31 - 1
 EventKind: TypeAlias = Literal[
@@ -42,8 +42,15 @@ class Chooses(BaseExpectation):
     agent: str = field("", "Agent", "Who decides.", refers_to="entities")
     behavior: str = field("", "Chooses", "What must be running, or must fire.", refers_to="behaviors")
     target: str | None = field(None, "On", "Its target.", refers_to="entities", unset="Any target")
+    place: Point | None = field(
+        None, "At the place", "For a behavior that is aimed at places.", unit="m", unset="Any place", since=2
+    )
+    within: Number = length(0.5, "Within", "How far from there the chosen place may be.", needs="place", since=2)
     member: Whole | None = _member("Agent's number")
     target_member: Whole | None = _member("Target's number")
+
+    def errors(self) -> list[tuple[str, str]]:
+        return [("place", "Expect a target or a place, not both.")] if self.place and self.target else []
 
 
 class Spanned(BaseExpectation):

@@ -1,5 +1,6 @@
 """How a project looks from inside a formula: its vocabulary, and the scope of each formula field."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from model.formula import tree as t
@@ -11,7 +12,7 @@ from model.schema.behaviors import Input
 from model.schema.identity import cached_by_identity
 from model.schema.project import Project
 from model.schema.properties import BUILT_IN_FIELDS, EnumerationProperty
-from model.schema.specs import Spec
+from model.schema.specs import Spec, specs_of
 from model.schema.speech import is_plain
 
 NAMED_TYPES = {
@@ -37,7 +38,8 @@ def vocabulary_of(project: Project) -> Vocabulary:
     names += [(t.STANCE, t.STANCES), (t.FAILURE, t.FAILURES), (t.ANSWER, t.ANSWERS)]
     parameters = tuple(tuple(each.id for each in handler.parameters) for handler in project.handlers)
     constants = tuple((item.id, item.value) for item in project.constants)
-    return _interned(tuple(fields), tuple(names), hosts, parameters, constants)
+    on_places = frozenset(index for index, behavior in enumerate(project.behaviors) if behavior.places)
+    return _interned(tuple(fields), tuple(names), hosts, parameters, on_places, constants)
 
 
 @lru_cache(maxsize=16)
@@ -46,10 +48,22 @@ def _interned(
     names: _Lists,
     hosts: _Lists,
     parameters: tuple[tuple[str, ...], ...],
+    on_places: frozenset[int],
     constants: tuple[tuple[str, float], ...],
 ) -> Vocabulary:
     """One object for equal vocabularies, so that an edit elsewhere does not make every formula be checked again."""
-    return Vocabulary(dict(fields), dict(names), dict(hosts), parameters, dict(constants))
+    return Vocabulary(dict(fields), dict(names), dict(hosts), parameters, on_places, dict(constants))
+
+
+def is_on_places(vocabulary: Vocabulary, path: Path) -> bool:
+    """Whether the target is a place in the part at a path. The middle of the places comes before any is chosen."""
+    return path[0] == "behaviors" and len(path) > 1 and path[1] in vocabulary.on_places and path[2:3] != ("places",)
+
+
+def check_input_on_places(vocabulary: Vocabulary, read: Input) -> Checked:
+    """An input is written for any target, and is checked again for each behavior whose target is a place."""
+    scope = scope_of(vocabulary, ("inputs",), read, specs_of(Input)["formula"])
+    return check(read.formula, vocabulary, replace(scope, on_places=True))
 
 
 def scope_of(vocabulary: Vocabulary, path: Path, holder: Model, spec: Spec) -> Scope:
@@ -69,6 +83,7 @@ def scope_of(vocabulary: Vocabulary, path: Path, holder: Model, spec: Spec) -> S
         tuple(parameters),
         in_behavior=path[0] in ("behaviors", "inputs"),
         factions=("target",) * (path[0] == "requests") + ("recipient",) * to_factions,
+        on_places=is_on_places(vocabulary, path),
     )
 
 

@@ -14,6 +14,7 @@ from model.knowledge import sharing
 from model.knowledge.forgetting import forget_expired
 from model.knowledge.senses import sense
 from model.knowledge.starting import plant_starting_knowledge
+from model.knowledge.tile_sight import note_ground_in_view
 from model.simulation import interventions
 from model.simulation.acting.changing import tell_changes
 from model.simulation.acting.effects import EffectBatch
@@ -104,6 +105,8 @@ class Simulation:
         tick.world.note_members()
         _apply_drift(tick)
         sense(tick.knowledge, self.setup.scenario.visibility)
+        if self.setup.notes_ground_in_view:
+            note_ground_in_view(tick.knowledge, self.setup.scenario.visibility)
         tick.has_sensed = True
         sharing.deliver(tick.knowledge)
         tick.refresh(selves=False)

@@ -91,6 +91,7 @@ def carry_over(state: State, old: Setup, new: Setup) -> None:
     keys = _sources([key.id for key in old.project.keys], [key.id for key in new.project.keys])
     renumbered = np.append(_sources(after, before), NONE)
     mind.rearrange(_sources(before, after), keys, renumbered)
+    mind.make_room_for_places(new.playbook)
     world.reserved_for = renumbered[world.reserved_for]
     recent = state.recent_changes
     recent.streaks = recent.streaks.with_behaviors(renumbered)
@@ -104,7 +105,9 @@ def carry_over(state: State, old: Setup, new: Setup) -> None:
 def _stop_reshaped(state: State, old: Project, new: Project) -> None:
     def shape(project: Project, behavior_id: str) -> object:
         found = find(project.behaviors, behavior_id)
-        return found and (found.mode, found.cycle, found.layers, [step.kind for step in found.steps])
+        if found is None:
+            return None
+        return found.mode, found.cycle, found.layers, found.places is None, [step.kind for step in found.steps]
 
     mind: Mind = state.mind
     stopping = np.zeros(mind.running.shape, bool)

@@ -106,6 +106,9 @@ class Setup:
             compiler.prepare(("knowledge_types", place), kind) for place, kind in enumerate(project.knowledge_types)
         ]
         self.forget_when = {place: item.formulas["forget_when"] for place, item in enumerate(prepared) if item.formulas}
+        measures = (getattr(each, "formula", "") for each in (*scenario.expectations, *scenario.metrics))
+        is_measured = any("time_unseen" in formula for formula in measures)
+        self.notes_ground_in_view = is_measured or compiler.expressions.has_compiled("time_unseen")
 
         archetypes = project.archetypes
         self.omniscient = np.array([*(item.omniscient for item in archetypes), False])
@@ -162,6 +165,7 @@ class State(Columns):
         self.world = World(setup.codebook, len(setup.rules))
         self.beliefs = Beliefs(len(setup.codebook.fields))
         self.mind = Mind(len(setup.project.behaviors), len(setup.project.keys), len(setup.routes))
+        self.mind.make_room_for_places(setup.playbook)
         self.detector_state = DetectorState()
         self.recent_changes = RecentChanges()
         self.had_agents = np.zeros(len(setup.project.factions), bool)

@@ -31,13 +31,40 @@ class Phrase:
 
 _PARTIES = ("mover", "thing", "container", "destination")
 _ABOUT_AN_AGENT = ("Beliefs", "Distance", "Where", "Who")
+PLACE_GROUP = "The place"
+_NEAREST_ENEMY = "best(-distance(e) for e in known where is_enemy(e))"
+_ENEMIES = "for e in known where is_enemy(e)"
+_ALLIES = "for e in known where is_ally(e)"
+ABOUT_A_PLACE = {
+    "hidden": Phrase(PLACE_GROUP, "Hidden from known enemies", f"not any(line_of_sight(e, target) {_ENEMIES})"),
+    "exposure": Phrase(PLACE_GROUP, "Enemies who could see it", f"count(line_of_sight(e, target) {_ENEMIES})", high=5),
+    "shot": Phrase(PLACE_GROUP, "Has a shot at the nearest enemy", f"line_of_sight(target, {_NEAREST_ENEMY})"),
+    "any_shot": Phrase(PLACE_GROUP, "Has a shot at any enemy", f"any(line_of_sight(e, target) {_ENEMIES})"),
+    "enemy_distance": Phrase(
+        PLACE_GROUP, "Its distance from the nearest enemy", f"min(distance(e, target) {_ENEMIES})", unit="m", high=15
+    ),
+    "ally_distance": Phrase(
+        PLACE_GROUP, "Its distance from the nearest ally", f"min(distance(e, target) {_ALLIES})", unit="m", high=10
+    ),
+    "flank": Phrase(
+        PLACE_GROUP, "Flanking angle on the nearest enemy", f"flank_angle({_NEAREST_ENEMY}, target)", unit="°", high=180
+    ),
+    "height": Phrase(PLACE_GROUP, "Its height", "height_at(target)", high=9),
+    "rise": Phrase(PLACE_GROUP, "Its height above me", "height_at(target) - height_at(self)", low=-3, high=3),
+    "crowding": Phrase(
+        PLACE_GROUP, "Crowding: allies within 3 m", f"count(e {_ALLIES} and distance(e, target) < 3)", high=3
+    ),
+    "unseen": Phrase(PLACE_GROUP, "Time since it was last in view", "time_unseen(target)", unit="s", high=30),
+    "route": Phrase(PLACE_GROUP, "Route length to it", "path_length(target)", unit="m", high=20),
+}
+"""Offered where the target is a place."""
 _GENERAL = (
     Phrase("Who", "The target", "target"),
     Phrase("Who", "The agent itself", "self"),
     Phrase("Who", "The recipient", "recipient"),
     Phrase("Who", "My faction", "faction"),
     Phrase("Who", "The world", "world"),
-    Phrase("Who", "The nearest enemy", "best(-distance(e) for e in known where is_enemy(e))"),
+    Phrase("Who", "The nearest enemy", _NEAREST_ENEMY),
     Phrase("Who", "The nearest ally", "best(-distance(e) for e in known where is_ally(e))"),
     Phrase("Where", "The target's position", "target.position"),
     Phrase("Where", "My position", "self.position"),
@@ -161,6 +188,10 @@ def _of_project(project: Project) -> Iterator[Phrase]:
             if isinstance(item, EnumerationProperty):
                 for option in item.options:
                     yield Phrase(group, f"{label} is {option}", f"{formula} == {quoted(option)}")
+        if item.owner == "entity" and item.formula_type in (t.ENTITY, t.POINT):
+            mine = f"my {item.label().lower()}"
+            yield Phrase(PLACE_GROUP, f"Has a shot at {mine}", f"line_of_sight(target, self.{item.id})")
+            yield Phrase(PLACE_GROUP, f"Its distance from {mine}", f"distance(target, self.{item.id})", "m", high=15)
         if item.owner == "entity":
             whose = f"target's {item.label().lower()}"
             field = f"target.{item.id}"
@@ -228,7 +259,7 @@ def _of_moves(project: Project) -> Iterator[Phrase]:
 
 def all_phrases(project: Project) -> list[Phrase]:
     """Those that every project has, then those made from this one's own items."""
-    phrases = [*_GENERAL, *_of_project(project)]
+    phrases = [*_GENERAL, *_of_project(project), *ABOUT_A_PLACE.values()]
     return phrases + [_without_self(phrase) for phrase in phrases if "known_and_self" in phrase.formula]
 
 
@@ -247,6 +278,11 @@ def phrases_for(project: Project, scope: Scope) -> list[Phrase]:
     constants += [Phrase("Parameters", name.replace("_", " ").capitalize(), name) for name, _type in scope.parameters]
     found = [*constants, Phrase("", "None", "none"), *all_phrases(project)]
     found = [phrase for phrase in found if not (scope.is_constraint and phrase.group in _ABOUT_AN_AGENT)]
+    of_places = [phrase for phrase in found if phrase.group == PLACE_GROUP]
+    found = [phrase for phrase in found if phrase.group != PLACE_GROUP]
+    if scope.on_places:
+        formulas = {phrase.formula for phrase in of_places}
+        found = of_places + [phrase for phrase in found if phrase.formula not in formulas]
     return [phrase for phrase in found if not check(phrase.formula, vocabulary, scope).errors]
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from model.arrays import FOREVER, NEVER, NONE, Array, Columns, as_index, extended, no_longer_than
 from model.chance import salt_of
+from model.places import FIRST_PLACE, place_id, place_name, places_at, point_named
 from model.schema.constraints import CONSTRAINT_FIELDS
 from model.world.codebook import CLOSED, CONTAINER, FACTION, POSITION, RADIUS, STATIONED, TYPE, UNKNOWN, Codebook
 from model.world.diplomacy import Diplomacy
@@ -81,6 +82,16 @@ class World(Columns):
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def target_name(self, target: int) -> str:
+        """Of a subject or a place."""
+        return place_name(place_id(target)) if target >= FIRST_PLACE else self.names[target]
+
+    def target_called(self, target_id: str) -> int:
+        """The slot or the place that has an id. None if there is neither."""
+        if (point := point_named(target_id)) is not None:
+            return int(places_at(np.array(point)))
+        return self.ids.index(target_id) if target_id in self.ids else NONE
 
     def make_room(self, count: int) -> None:
         """Growing copies every column, so whoever adds many subjects one by one makes room for all first."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from model.arrays import NONE
+from model.places import FIRST_PLACE, place_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,11 @@ class Journal:
         self.events: list[Event] = []
 
     def id_of(self, subject: int) -> str | None:
-        return None if subject == NONE else self._ids[subject]
+        return None if subject == NONE else self.target_id(subject)
+
+    def target_id(self, target: int) -> str:
+        """Of a subject or a place."""
+        return place_id(int(target)) if target >= FIRST_PLACE else self._ids[target]
 
     def add(self, kind: str, entity: int, /, **details: Any) -> None:
         self.events.append(Event(self.tick, kind, self.id_of(entity), details))

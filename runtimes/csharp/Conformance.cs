@@ -145,8 +145,9 @@ sealed class Replay : Game
 
     object Answer(string name, object[] question)
     {
-        List<object> found = answers[name].Where(each => Difference(each.GetRange(1, each.Count - 2), question) == null)
-            .OrderBy(each => Shown(each.GetRange(1, each.Count - 2)) != Shown(question)).FirstOrDefault();
+        // Points may differ by rounding, but looking through all the answers is slow.
+        List<object> found = answers[name + Shown(question)].FirstOrDefault() ?? answers.SelectMany(alike => alike)
+            .FirstOrDefault(each => (string)each[0] == name && Difference(each.GetRange(1, each.Count - 2), question) == null);
         if (found == null) throw new Mismatch($"Tick {runtime.Tick}: the workbench never asked {name} {Shown(question)}");
         return found.Last();
     }
@@ -171,6 +172,7 @@ sealed class Replay : Game
 
     public override bool LineOfSight(Subject agent, bool truly, Value start, Value end) => (bool)Ask("line_of_sight", agent, truly, start, end);
     public override double PathLength(Subject agent, bool truly, Value start, Value end) => Encoded("number", Ask("path_length", agent, truly, start, end)).X;
+    public override double TimeUnseen(Subject agent, bool truly, Value point) => Encoded("number", Ask("time_unseen", agent, truly, point)).X;
     public override bool CanStand(Subject agent, bool truly, Value point) => (bool)Ask("can_stand", agent, truly, point);
     public override string TerrainAt(Subject agent, bool truly, Value point) => (string)Ask("terrain_at", agent, truly, point);
     public override double HeightAt(Subject agent, bool truly, Value point) => Encoded("number", Ask("height_at", agent, truly, point)).X;
@@ -189,13 +191,21 @@ sealed class Replay : Game
     // The lines.
 
     static string Text(Part line, string name) => line.Has(name) ? line[name].Text : null;
-    Subject Who(Part line, string name) => line.Has(name) && line[name].Data is string ? runtime[line[name].Text] : null;
+    Subject Who(Part line, string name) => line.Has(name) && line[name].Data is string ? Called(line[name].Text) : null;
+
+    Subject Called(string id)
+    {
+        if (!id.StartsWith("@")) return runtime[id];
+        double[] coordinates = Array.ConvertAll(id.Substring(1).Split(','), double.Parse);
+        return runtime.PlaceAt(new Value(coordinates[0], coordinates[1]));
+    }
     static T Choice<T>(string word) => (T)Enum.Parse(typeof(T), word, true);
 
     void Follow(Part line)
     {
         ILookup<string, List<object>> outer = answers;
-        if (line.Has("answers")) answers = line["answers"].Each(each => (List<object>)each.Data).ToLookup(each => (string)each[0]);
+        if (line.Has("answers")) answers = line["answers"].Each(each => (List<object>)each.Data)
+            .ToLookup(each => each[0] + Shown(each.GetRange(1, each.Count - 2)));
         Subject agent = Who(line, "agent"), knower = Who(line, "knower"), subject = Who(line, "subject");
         switch (line["do"].Text)
         {

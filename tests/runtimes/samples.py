@@ -287,7 +287,38 @@ def _chances():
     return project(behaviors, entities, mind={"think_interval": 0}, properties=[number("health")], keys=[{"id": "now"}])
 
 
+def _places():
+    """Teammates contend for places on grids and rings, as a solo, a tandem, a goal and its child, and in a stall."""
+    hidden = "not any(line_of_sight(e, target) for e in known where is_enemy(e))"
+    walk = [do("move_to", place="target.position + point(0, 0)", within=0.1), do("say", text="At {target}.")]
+    rings = {"pattern": "rings", "around": "best(1 for e in known where is_enemy(e))", "radius": 2.2, "spacing": 2.5}
+    once = {"duration": 1, "per_target": True}
+    behaviors = [
+        behavior(
+            "hide", hidden, "0.8 + random() / 10", places={"radius": 2, "reserve": 1.5}, steps=walk, cooldown=once
+        ),
+        behavior("scan", "time_unseen(target) / 2", mode="tandem", places={"radius": 2, "spacing": 1.5}, cooldown=once),
+        behavior("raid", "time - 0.5", mode="goal", places=rings, layers=[{"children": ["flank"]}]),
+        behavior("flank", f"flank_angle({rings['around']}, target) / 180", places=rings, steps=walk),
+        behavior("drift", places={"radius": 1.2, "inner": 0.6, "spacing": 0.7}, effects=[do("noise", place="target")]),
+    ]
+    entities = [
+        *(agent(name, x, 2.5, faction="red") for name, x in (("me", 1.5), ("mate", 2.2))),
+        agent("foe", 5.5, 1.5, faction="blue", archetype="idle"),
+    ]
+    sight = {"sight": {"field_of_view": 120}}
+    return project(
+        behaviors,
+        entities,
+        mind={"does": ["hide", "scan", "raid"], "think_interval": 0.3, **sight},
+        minds={"idle": {"does": [], "stall_behavior": "drift"}},
+        scenario={"terrain": terrain("....... ...#... ....... ...#... .......")},
+        factions=[{"id": "red", "default_stance": "enemy"}, {"id": "blue", "default_stance": "enemy"}],
+    )
+
+
 _LONGER = {
+    "places": _places,
     "stacks": _stacks,
     "paces": lambda: timed_project(0.13, 0.27, 0.1),
     "retries": _retries,

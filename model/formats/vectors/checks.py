@@ -62,7 +62,13 @@ class Checks:
         tick = self._tick
         ids = self._ids
         started = [
-            ["started", ids[start.agent], start.behavior.part.id, ids[start.target], CYCLES[start.cycle]]
+            [
+                "started",
+                ids[start.agent],
+                start.behavior.part.id,
+                tick.journal.target_id(start.target),
+                CYCLES[start.cycle],
+            ]
             for start in starts
         ]
         return {
@@ -120,8 +126,8 @@ class Checks:
         return decisions.frame(view, agents, np.array([target]))
 
     def _about(self, do: str, behavior: CompiledBehavior, agent: int, target: int, step: int | None) -> Line:
-        ids = self._ids
-        return {"do": do, "agent": ids[agent], "behavior": behavior.part.id, "target": ids[target], "step": step}
+        id_of = self._tick.journal.target_id
+        return {"do": do, "agent": id_of(agent), "behavior": behavior.part.id, "target": id_of(target), "step": step}
 
 
 def _is_due(effect: Effect, when: str) -> bool:

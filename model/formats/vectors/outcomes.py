@@ -31,16 +31,16 @@ def scores_of(tick: Tick, result: CycleResult, with_inputs: bool) -> Iterator[li
     }
     for scores in (*first_tries.values(), *result.solos, *result.managed):
         shape = scores.is_context.shape
-        ids = tick.world.ids
+        id_of = tick.journal.target_id
         eligible = np.broadcast_to(scores.eligible(), shape)
         inputs = [np.broadcast_to(reading.raw, shape) for reading in scores.readings]
         for row, agent in enumerate(result.agents.tolist()):
             contexts = [
-                [ids[scores.targets[row, at]], finite(scores.score[row, at]), bool(eligible[row, at])]
+                [id_of(scores.targets[row, at]), finite(scores.score[row, at]), bool(eligible[row, at])]
                 + ([[finite(raw[row, at]) for raw in inputs]] if with_inputs else [])
                 for at in np.flatnonzero(scores.is_context[row]).tolist()
             ]
-            yield [ids[agent], CYCLES[result.cycle], scores.behavior.part.id, contexts]
+            yield [id_of(agent), CYCLES[result.cycle], scores.behavior.part.id, contexts]
 
 
 def events_of(tick: Tick) -> Iterator[list[Any]]:
@@ -73,7 +73,10 @@ def minds_of(tick: Tick) -> dict[str, Any]:
     phases = dict(enumerate(f"{handler.id}.{phase.id}" for handler in project.handlers for phase in handler.phases))
     return {
         ids[owner]: [
-            {project.behaviors[at].id: ids[mind.target[at, owner]] for at in np.flatnonzero(mind.running[:, owner])},
+            {
+                project.behaviors[at].id: tick.journal.target_id(mind.target[at, owner])
+                for at in np.flatnonzero(mind.running[:, owner])
+            },
             [key.id for at, key in enumerate(project.keys) if mind.holds(at, owner, tick.number)],
             {**phases, NONE: None, HAS_RESIGNED: "resigned"}[int(mind.phase[OWN, owner])],
         ]

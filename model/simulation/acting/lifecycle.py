@@ -8,6 +8,7 @@ from model.formula import tree as t
 from model.knowledge.learning import find_out, mark_gone
 from model.knowledge.sharing import brief
 from model.knowledge.views import seen_now
+from model.places import entities_among
 from model.schema.effects import Start
 from model.schema.project import find
 from model.schema.scenarios import Placement
@@ -131,7 +132,7 @@ def _reclaim_slots(tick: Tick) -> None:
     fields = [field for field, kind in enumerate(tick.setup.codebook.field_types) if kind == t.ENTITY]
     tables = [beliefs.contacts.facts, *(message.report.facts for message in beliefs.in_transit)]
     mentions = [beliefs.contacts.subjects, beliefs.tiles.facts.observer, world.values[fields][:, world.exists]]
-    mentions += [mind.target[mind.running], mind.delays["agent"], mind.delays["target"]]
+    mentions += [entities_among(mind.target[mind.running]), mind.delays["agent"], entities_among(mind.delays["target"])]
     mentions += [column for facts in tables for column in (facts.observer, facts.value[fields])]
     for message in beliefs.in_transit:
         mentions += [

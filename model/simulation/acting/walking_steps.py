@@ -35,6 +35,9 @@ def go_to_point(run: StepRun, points: Array, within: Array, pace: float) -> Arra
 
 def move_to(run: StepRun, step: s.MoveTo) -> None:
     within = run.reach if step.within is None else np.full(len(run.agents), step.within)
+    if step.within is None and run.formulas["place"].node == t.PLACE_TARGET:
+        # It was scored for that very spot, and an arm's length away may be out of cover.
+        within = np.zeros(len(run.agents))
     if run.formulas["place"].node.type == t.POINT:
         run.finish(go_to_point(run, run.place(), within, step.pace))
     else:

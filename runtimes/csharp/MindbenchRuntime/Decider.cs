@@ -55,7 +55,7 @@ namespace Mindbench
             foreach (Behavior behavior in state.Config.Behaviors)
             {
                 Doing doing = agent.Doings[behavior.Index];
-                if (doing.IsRunning && doing.Cycle == cycle && frame.Read(Field.Gone, doing.Target).X != 0)
+                if (doing.IsRunning && doing.Cycle == cycle && doing.Target < PlaceTable.First && frame.Read(Field.Gone, doing.Target).X != 0)
                     Lifecycle.Fail(state, agent, behavior, doing.Target, "target_gone");
             }
             if (!isDue && !agent.IsAwake) return;
@@ -149,7 +149,7 @@ namespace Mindbench
             {
                 Doing doing = frame.Me.Doings[behavior.Index];
                 if (!doing.IsRunning || !Scorer.IsContext(frame, behavior, doing.Target)) continue;
-                scorer.Begin(frame, behavior, cycle);
+                scorer.TurnTo(frame, behavior, cycle);
                 Scored scored = scorer.Score(doing.Target);
                 bool isCommitted = scored.IsEligible && (!behavior.IsInterruptible || (behavior.Layers.Length > 0 && isSteadfast));
                 scored.Bar(Bars.Threshold, !isCommitted && scored.Score <= frame.Me.Archetype.Threshold);
@@ -205,7 +205,7 @@ namespace Mindbench
             if (stalls && !agent.IsStalled) state.Note(EventKind.Stalled, agent);
             agent.IsStalled = stalls;
             if (!stalls || agent.Archetype.StallBehavior == Names.None) return choice;
-            scorer.Begin(frame, agent.Archetype.Behaviors[agent.Archetype.StallBehavior], Cycle.Update);
+            scorer.TurnTo(frame, agent.Archetype.Behaviors[agent.Archetype.StallBehavior], Cycle.Update);
             Scored scored = scorer.Score(agent.Index);
             return scored.IsEligible ? scored : choice;
         }

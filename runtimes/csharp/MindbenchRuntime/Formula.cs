@@ -14,8 +14,8 @@ namespace Mindbench
             known, known_and_self, factions, contents, deep_contents,
             count_over, sum_over, mean_over, centroid_over, min_over, max_over, any_over, all_over, best_over,
             add, subtract, multiply, divide, power, negate, less, at_most, greater, at_least, equal, unequal, not, x, y,
-            min, max, abs, clamp, mod, remainder, floor, ceil, sqrt, log, exp, point, distance, angle,
-            line_of_sight, path_length, terrain_at, height_at, nearest_unexplored, explored,
+            min, max, abs, clamp, mod, remainder, floor, ceil, sqrt, log, exp, point, distance, angle, flank_angle,
+            line_of_sight, path_length, terrain_at, height_at, nearest_unexplored, explored, time_unseen,
             is_a, stance, is_ally, is_enemy, is_inside, in_play, is_wiped_out, answer, tribute_from, cost, can_afford,
             in_emergency, phase_time, has_key, since_ran, running_for, last_failure, acting_on, can_move, could_move,
             can_move_at, could_move_at,
@@ -26,9 +26,9 @@ namespace Mindbench
         {
             " constant time world spot variable known known_and_self factions explored in_emergency phase_time ",
             " field age confidence in_view knows_of is_known random contents deep_contents negate not x y abs floor ceil sqrt log exp angle "
-                + "terrain_at height_at nearest_unexplored in_play is_wiped_out tribute_from cost can_afford has_key since_ran running_for last_failure acting_on ",
+                + "terrain_at height_at time_unseen nearest_unexplored in_play is_wiped_out tribute_from cost can_afford has_key since_ran running_for last_failure acting_on ",
             " and or add subtract multiply divide power less at_most greater at_least equal unequal min max mod remainder point distance "
-                + "line_of_sight path_length is_a stance is_ally is_enemy is_inside answer ",
+                + "flank_angle line_of_sight path_length is_a stance is_ally is_enemy is_inside answer ",
             " if clamp can_move could_move count_over sum_over mean_over centroid_over min_over max_over any_over all_over best_over ",
             " can_move_at could_move_at ",
         };
@@ -79,7 +79,9 @@ namespace Mindbench
                 case Op.time: return frame.State.Since(0);
                 case Op.world: return 0;
                 case Op.spot: return frame.Spot;
-                case Op.variable: return isNumber ? frame.Amount : frame.Variables[index];
+                case Op.variable:
+                    if (isPoint) return frame.PositionOf(frame.Variables[index]);
+                    return isNumber ? frame.Amount : frame.Variables[index];
                 case Op.field: return Read(frame, args[0].Run(frame).Index);
                 case Op.age: return frame.Age(index, args[0].Run(frame).Index);
                 case Op.confidence: return frame.Confidence(index, args[0].Run(frame).Index);
@@ -179,16 +181,22 @@ namespace Mindbench
             return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
         }
 
+        static double Angle(Frame frame, int entity, Value point)
+        {
+            Value here = frame.Read(Field.Position, entity);
+            double bearing = Math.Atan2(point.Y - here.Y, point.X - here.X) * (180 / Math.PI);
+            return Math.Abs(Mod(bearing - frame.Read(Field.Heading, entity).X + 180, 360) - 180);
+        }
+
         Value Consult(Frame frame, Value a, Value b, Value c)
         {
             State state = frame.State;
             Subject me = frame.Me;
             switch (op)
             {
-                case Op.angle:
-                    Value here = frame.Read(Field.Position, me.Index);
-                    double bearing = Math.Atan2(a.Y - here.Y, a.X - here.X) * (180 / Math.PI);
-                    return Math.Abs(Mod(bearing - frame.Read(Field.Heading, me.Index).X + 180, 360) - 180);
+                case Op.angle: return Angle(frame, me.Index, a);
+                case Op.flank_angle: return Angle(frame, a.Index, b);
+                case Op.time_unseen: return state.Game.TimeUnseen(me, frame.IsTruth, a);
                 case Op.line_of_sight: return state.Game.LineOfSight(me, frame.IsTruth, a, b);
                 case Op.path_length: return state.Game.PathLength(me, frame.IsTruth, a, b);
                 case Op.terrain_at:

@@ -61,9 +61,18 @@ namespace Mindbench
         {
             ulong bits = State.Chance.Bits(purpose, State.Tick);
             for (int at = 0; at < variables; at++)
-                bits = Chance.Mix(bits, Variables[at] < 0 ? 0 : State.Subjects[Variables[at]].Salt);
+                bits = Chance.Mix(bits, SaltOf(Variables[at]));
             return Chance.Share(bits);
         }
+
+        ulong SaltOf(int index)
+        {
+            if (index >= PlaceTable.First) return (ulong)State.Places.CodeOf(index);
+            return index < 0 ? 0 : State.Subjects[index].Salt;
+        }
+
+        /// <summary>Of an entity or a place.</summary>
+        public Value PositionOf(int target) => target >= PlaceTable.First ? State.Places.PointOf(target) : Read(Field.Position, target);
 
         public Value Read(int field, int subject)
         {

@@ -21,6 +21,14 @@ namespace Mindbench
         public virtual double HeightAt(Subject agent, bool truly, Value point) { throw Lacks("HeightAt"); }
         public virtual Value NearestUnexplored(Subject agent, bool truly, Value point) { throw Lacks("NearestUnexplored"); }
         public virtual double Explored(Subject agent, bool truly) { throw Lacks("Explored"); }
+        /// <summary>Seconds since the agent had the point in view, or a million if it never did.</summary>
+        public virtual double TimeUnseen(Subject agent, bool truly, Value point) { throw Lacks("TimeUnseen"); }
+
+        /// <summary>
+        /// Adds the points that a behavior is to score, as from a navigation mesh, and returns true. Otherwise the runtime
+        /// lays out the grid or the rings of behavior.Places, and asks CanStand about each point.
+        /// </summary>
+        public virtual bool CandidatePlaces(Subject agent, bool truly, Behavior behavior, Value centre, List<Value> found) => false;
 
         /// <summary>Carry out effects of a phase or a request, and tell the runtime what changed, before returning.</summary>
         public virtual void Apply(IReadOnlyList<Effect> effects) { throw Lacks("Apply"); }
@@ -67,7 +75,7 @@ namespace Mindbench
     }
 
     [Flags]
-    public enum Bars { None = 0, Disabled = 1, Cooldown = 2, Retry = 4, Lock = 8, Threshold = 16, Busy = 32, Rank = 64, Limit = 128 }
+    public enum Bars { None = 0, Disabled = 1, Cooldown = 2, Retry = 4, Lock = 8, Threshold = 16, Busy = 32, Rank = 64, Limit = 128, Reserved = 256 }
 
     public struct Reading { public double Raw, Normalized, Response, Compensated; }
 

@@ -58,8 +58,9 @@ namespace Mindbench
             foreach (Behavior child in lineup.Managed) FindEligible(frame, child, cycle);
             foreach (Behavior child in lineup.Managed)
             {
-                int target = agent.Doings[child.Index].Target;
-                if (Scorer.IsContext(frame, child, target) && Best(child, target) == Names.None) Lifecycle.End(state, agent, child, Outcome.Interrupted);
+                Doing own = agent.Doings[child.Index];
+                if (own.IsRunning && Best(child, own.Target) == Names.None && Scorer.IsContext(frame, child, own.Target))
+                    Lifecycle.End(state, agent, child, Outcome.Interrupted);
             }
             foreach (Behavior goal in lineup.Goals)
             {

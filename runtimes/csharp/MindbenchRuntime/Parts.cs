@@ -112,6 +112,8 @@ namespace Mindbench
     {
         public readonly string Id, Mode, Payload;
         public readonly Step[] Steps;
+        /// <summary>Null unless it is aimed at places.</summary>
+        public readonly Places Places;
         internal readonly int Index;
         internal readonly bool IsEnabled, IsInterruptible, TargetsSelf, TargetsOthers, CoolsPerTarget, CoolsAfterInterruption;
         internal readonly double RetryDelay, RetryGrowth, RetryLimit;
@@ -133,6 +135,7 @@ namespace Mindbench
             IsInterruptible = part["interruptible"].Flag;
             TargetsSelf = part["targets_self"].Flag;
             TargetsOthers = part["targets_others"].Flag;
+            Places = part.Has("places") ? new Places(part["places"], names) : null;
             Weight = part["weight"].Number;
             Rank = part["rank"].Number;
             RetryDelay = part["retry_delay"].Number;

@@ -21,7 +21,7 @@ namespace Mindbench
             names = config.Names;
             HostFunction[] found = names.Of["host"].Select(name => hosts != null && hosts.ContainsKey(name) ? hosts[name] : null).ToArray();
             string[] lacking = names.Of["host"].Where((name, at) => found[at] == null).Select(name => $"the host function '{name}'")
-                .Concat(config.Queries.Where(query => !Overrides(game, query)).Select(query => $"the query '{query}'")).ToArray();
+                .Concat(config.Queries.Where(query => !Answers(game, query)).Select(query => $"the query '{query}'")).ToArray();
             if (lacking.Length > 0) throw new ConfigException($"The game does not supply {string.Join(", ", lacking)}.");
             if (!(tickLength > 0)) throw new ArgumentException("The tick length must be above zero.");
             Config = config;
@@ -37,7 +37,10 @@ namespace Mindbench
             }
         }
 
-        static bool Overrides(Game game, string query) => game.GetType().GetMethods().Any(method =>
+        /// <summary>Given CanStand, the runtime lays places out itself.</summary>
+        static bool Answers(Game game, string query) => Overrides(game, query) || (query == "candidate_places" && Overrides(game, "can_stand"));
+
+        internal static bool Overrides(Game game, string query) => game.GetType().GetMethods().Any(method =>
             method.DeclaringType != typeof(Game) && string.Equals(method.Name, query.Replace("_", ""), StringComparison.OrdinalIgnoreCase));
 
         Subject Create(string id, string owner, Dictionary<int, Value> values)
@@ -65,6 +68,14 @@ namespace Mindbench
                 if (!byId.TryGetValue(id, out Subject subject)) throw new ArgumentException($"There is no entity '{id}'. Add it first.");
                 return subject;
             }
+        }
+
+        /// <summary>The place at a point, to the centimetre, for a call that takes a target.</summary>
+        public Subject PlaceAt(Value point)
+        {
+            long code = PlaceTable.CodeAt(point);
+            if (code == PlaceTable.NoCode) throw new ArgumentException("A place must be a known point within 335 km of the origin.");
+            return State.At(State.Places.TargetFor(code));
         }
 
         // Values that stand for names.
@@ -280,6 +291,8 @@ namespace Mindbench
             }
             emergencies.AnswerRequests();
             if (Config.Plans.Length > 0) emergencies.Run();
+            State.Places.Tidy();
+            State.Candidates.SettleReservations();
             foreach (Subject subject in State.Subjects)
                 if (subject.Exists && subject.Archetype != null) decider.Decide(subject);
             State.HasDecided = true;
@@ -302,7 +315,7 @@ namespace Mindbench
             Behavior ended = Config.Behavior(behavior);
             double moment = Lifecycle.ReportedMoment(State, agent, ended, failure, spare);
             if (failure == null) Lifecycle.End(State, agent, ended, Outcome.Completed, moment);
-            else Lifecycle.Fail(State, agent, ended, target?.Index ?? agent.Doings[ended.Index].Target, failure, moment);
+            else Lifecycle.Fail(State, agent, ended, target == null ? agent.Doings[ended.Index].Target : State.TargetFor(target), failure, moment);
         }
 
         /// <summary>What the agent is doing to one entity goes on with another, as when it has merged one stack into another.</summary>
@@ -339,21 +352,21 @@ namespace Mindbench
                 if (when == "fired" && effect.Actor == agent && Array.IndexOf(plans, effect.Plan) >= 0) found.Add(effect);
             foreach (EffectPlan plan in plans)
                 if (when == "fired" ? plan.When != "interruption" && !plan.IsSettledInWave : plan.When == when)
-                    Mindbench.Effects.Evaluate(State, plan, agent, target.Index, found);
+                    Mindbench.Effects.Evaluate(State, plan, agent, State.TargetFor(target), found);
         }
 
         /// <summary>One formula of a step, on the agent's beliefs; "requires" reads the truth. An empty one is unknown.</summary>
         public Value Operand(Subject agent, string behavior, Subject target, int step, string name)
         {
             if (!Config.Behavior(behavior).Steps[step].Operands.TryGetValue(name, out Formula formula)) return Value.Unknown;
-            using (Frame frame = Frame.Of(State, agent, target.Index, name == "requires" ? View.Truth : View.Usual)) return formula.Run(frame);
+            using (Frame frame = Frame.Of(State, agent, State.TargetFor(target), name == "requires" ? View.Truth : View.Usual)) return formula.Run(frame);
         }
 
         /// <summary>What a step says, with its blanks filled in on the agent's beliefs. Null if it has none.</summary>
         public string Text(Subject agent, string behavior, Subject target, int step)
         {
             Speech speech = Config.Behavior(behavior).Steps[step].Speech;
-            using (Frame frame = Frame.Of(State, agent, target.Index)) return speech?.FilledIn(frame);
+            using (Frame frame = Frame.Of(State, agent, State.TargetFor(target))) return speech?.FilledIn(frame);
         }
 
         /// <summary>

@@ -47,16 +47,25 @@ namespace Mindbench
             takesMean = state.Config.Combine == "geometric_mean";
         }
 
-        public static bool IsContext(Frame frame, Behavior behavior, int target) =>
-            (target == frame.Me.Index ? behavior.TargetsSelf : behavior.TargetsOthers) && (!behavior.TargetsOthers || frame.Known.Contains(target));
+        public static bool IsContext(Frame frame, Behavior behavior, int target)
+        {
+            if (behavior.Places != null) return frame.State.Candidates.Includes(frame, behavior, target);
+            return (target == frame.Me.Index ? behavior.TargetsSelf : behavior.TargetsOthers) && (!behavior.TargetsOthers || frame.Known.Contains(target));
+        }
 
-        /// <summary>Turns to a behavior, and returns the targets to try. Ask Skips about each.</summary>
-        public List<int> Begin(Frame frame, Behavior behavior, Cycle cycle)
+        public void TurnTo(Frame frame, Behavior behavior, Cycle cycle)
         {
             this.frame = frame;
             this.behavior = behavior;
             this.cycle = cycle;
             Array.Clear(isSameForAll, 0, behavior.Considerations.Length);
+        }
+
+        /// <summary>Turns to a behavior, and returns the targets to try. Ask Skips about each.</summary>
+        public List<int> Begin(Frame frame, Behavior behavior, Cycle cycle)
+        {
+            TurnTo(frame, behavior, cycle);
+            if (behavior.Places != null) return state.Candidates.Of(frame, behavior);
             onlySelf[0] = frame.Me.Index;
             return behavior.TargetsOthers ? frame.Known : onlySelf;
         }
@@ -76,6 +85,7 @@ namespace Mindbench
             scored.Bar(Bars.Cooldown, !isRunning && doing.Ready > moment);
             foreach (Delay delay in me.Delays)
                 scored.Bar(delay.Kind, !isRunning && delay.Behavior == behavior.Index && delay.Target == target && delay.Until > moment);
+            scored.Bar(Bars.Reserved, !isRunning && state.Candidates.IsReserved(frame, behavior, target));
             double attraction = 0;
             foreach (BehaviorLock each in behavior.Locks)
             {
@@ -98,7 +108,7 @@ namespace Mindbench
             if (state.Debug)
                 state.Breakdown.Add(scored.Shown = new Context
                 {
-                    Agent = me, Target = state.Subjects[target], Cycle = cycle, Behavior = behavior, Score = scored.Score,
+                    Agent = me, Target = state.At(target), Cycle = cycle, Behavior = behavior, Score = scored.Score,
                     BlockedBy = scored.Bars, Considerations = readings.Take(behavior.Considerations.Length).ToArray(),
                 });
             return scored;

@@ -62,7 +62,7 @@ namespace Mindbench
         public int UntilRun, ThroughRun;
     }
 
-    /// <summary>The world, a faction or an entity.</summary>
+    /// <summary>The world, a faction or an entity; or a place that is a target.</summary>
     public sealed class Subject
     {
         public readonly string Id;
@@ -70,6 +70,9 @@ namespace Mindbench
         public string Name;
         /// <summary>Free for the game, such as for its own object.</summary>
         public object Tag;
+        /// <summary>Where a place is. It is unknown for any other subject.</summary>
+        public Value Place { get; internal set; } = Value.Unknown;
+        public bool IsPlace => Place.IsKnown;
         internal readonly int Index;
         internal readonly ulong Salt;
         internal readonly Value[] Values;
@@ -162,6 +165,8 @@ namespace Mindbench
         public readonly Pool<int> Indexes = new Pool<int>();
         public readonly Pool<Effect> Effects = new Pool<Effect>();
         public readonly Stack<Frame> SpareFrames = new Stack<Frame>();
+        public readonly PlaceTable Places;
+        public readonly Candidates Candidates;
         public int Tick;
         public bool HasDecided, Debug;
         /// <summary>The moment of the think interval that the present agent thinks for. Null if it thinks for another reason.</summary>
@@ -176,6 +181,8 @@ namespace Mindbench
             Hosts = hosts;
             TickLength = tickLength;
             Chance = new Chance(seed);
+            Places = new PlaceTable(this);
+            Candidates = new Candidates(this);
             while (SpareFrames.Count < Spares) SpareFrames.Push(new Frame(this));
             FirstEntity = config.FactionPlans.Length + 1;
             Lifetimes = Array.ConvertAll(config.Knowledge, kind => double.IsNaN(kind.MaxAge) ? Names.Forever : Math.Max(1, Ticks(kind.MaxAge)));
@@ -222,7 +229,14 @@ namespace Mindbench
                 if (Subjects[index].Exists && Subjects[index].Faction == faction) return false;
             return true;
         }
-        public Subject At(int index) => index == Names.None ? null : Subjects[index];
+
+        public Subject At(int index)
+        {
+            if (index >= PlaceTable.First) return Places.SubjectOf(index);
+            return index == Names.None ? null : Subjects[index];
+        }
+
+        public int TargetFor(Subject subject) => subject.IsPlace ? Places.TargetFor(PlaceTable.CodeAt(subject.Place)) : subject.Index;
 
         public void Note(EventKind kind, Subject agent, string name = null, int target = Names.None, string detail = null) =>
             Events.Add(new MindEvent { Kind = kind, Agent = agent, Name = name, Target = At(target), Detail = detail });

@@ -3,7 +3,8 @@
 from .config import Config, load
 from .game import Context, Effect, Event, Game
 from .moves import Refusal
+from .places import point_of
 from .reading import ConfigError
 from .runtime import Runtime
 
-__all__ = ["Config", "ConfigError", "Context", "Effect", "Event", "Game", "Refusal", "Runtime", "load"]
+__all__ = ["Config", "ConfigError", "Context", "Effect", "Event", "Game", "Refusal", "Runtime", "load", "point_of"]

@@ -45,7 +45,7 @@ class Replay(Game):
         if not isinstance(header, dict) or (header.get("kind"), header.get("format")) != ("mindbench-vectors", 1):
             raise ValueError("These are not Mindbench test vectors of format 1.")
         config = config or Config(header["config"])
-        for query in {*config.queries, "line_of_sight", "can_stand"}:
+        for query in {*config.queries, "line_of_sight", "can_stand"} - {"candidate_places"}:
             setattr(self, query, partial(self._answer, query))
         hosts = {name: partial(self._answer, name) for name in config.names.of["host"]}
         self.runtime = Runtime(config, self, hosts, header["tick_length"], int(header["seed"]), debug)

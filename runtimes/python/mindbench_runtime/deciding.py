@@ -4,15 +4,26 @@ import math
 from itertools import accumulate
 
 from . import goals
+from .candidates import settle_reservations
 from .chance import roll
 from .effects import evaluate
 from .frame import Frame
 from .lifecycle import drop_old_delays, end, fail, rest, start, starting_lag
 from .names import CYCLES, FIXED, GONE, NEVER, NONE, UPDATE
 from .parts import Archetype, Behavior, Lineup
+from .places import FIRST_PLACE
 from .scoring import Context, Scorer, is_context, targets_of
 from .state import RESIGNED, Event, State, Subject
 from .timing import latest_beat
+
+
+def settle_places(state: State) -> None:
+    """Before anyone decides, whoever was too late for a place fails."""
+    for late in settle_reservations(state):
+        holder = state.subjects[late.holder]
+        # A goal that failed has taken its children with it.
+        if holder.doing(late.behavior).running:
+            fail(state, holder, state.config.behaviors[late.behavior], late.place, "reserved")
 
 
 def decide(state: State, agent: Subject, archetype: Archetype) -> None:
@@ -34,7 +45,7 @@ def decide(state: State, agent: Subject, archetype: Archetype) -> None:
             goals.advance(state, agent, lineup)
         for index in sorted(at for at, doing in agent.doings.items() if doing.running and doing.cycle == cycle):
             doing = agent.doing(index)
-            if doing.running and frame.read(GONE, doing.target) != 0:
+            if doing.running and doing.target < FIRST_PLACE and frame.read(GONE, doing.target) != 0:
                 fail(state, agent, config.behaviors[index], doing.target, "target_gone")
         if is_due or agent.awake:
             state.beat = beat if cycle == UPDATE and think_ticks > 1 and not agent.awake else None

@@ -29,10 +29,10 @@ def _finite(operation: Callable[..., Any]) -> Callable[..., Any]:
     return run
 
 
-def _angle(frame: Frame, point: complex) -> float:
-    offset = point - frame.read(POSITION, frame.agent)
+def _angle(frame: Frame, entity: float, point: complex) -> float:
+    offset = point - frame.read(POSITION, int(entity))
     bearing = math.degrees(math.atan2(offset.imag, offset.real))
-    return float(abs((bearing - frame.read(HEADING, frame.agent) + 180) % 360 - 180))
+    return float(abs((bearing - frame.read(HEADING, int(entity)) + 180) % 360 - 180))
 
 
 def _own_faction(frame: Frame) -> int:
@@ -120,12 +120,14 @@ _STRICT: dict[str, tuple[int, Callable[..., Any]]] = {
     "exp": (1, _finite(math.exp)),
     "point": (2, _finite(complex)),
     "distance": (2, lambda _, a, b: abs(a - b)),
-    "angle": (1, _angle),
+    "angle": (1, lambda frame, point: _angle(frame, frame.agent, point)),
+    "flank_angle": (2, _angle),
     "line_of_sight": (2, _query("line_of_sight", "boolean")),
     "path_length": (2, _query("path_length", "number")),
     "terrain_at": (1, _query("terrain_at", "terrain")),
     "height_at": (1, _query("height_at", "number")),
     "nearest_unexplored": (1, _query("nearest_unexplored", "point")),
+    "time_unseen": (1, _query("time_unseen", "number")),
     "explored": (0, _query("explored", "number")),
     "is_a": (2, lambda frame, kind, ancestor: float(ancestor in frame.state.config.types[int(kind)].lineage)),
     "stance": (2, _stance),
@@ -239,6 +241,9 @@ class Compiler:
                 return lambda _frame: 0.0
             case "variable" if kind == "number":
                 return lambda frame: frame.amount
+            case "variable" if kind == "point":
+                place = part["value"].among(scope)
+                return lambda frame: frame.position_of(frame.variables[place])
             case "variable":
                 place = part["value"].among(scope)
                 return lambda frame: float(frame.variables[place])

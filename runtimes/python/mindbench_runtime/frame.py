@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from .names import CONTAINER, FACTION, GONE, MISSING, NAN, NEVER, NONE, SEEN, SENSES, TYPE, index_of
+from .names import CONTAINER, FACTION, GONE, MISSING, NAN, NEVER, NONE, POSITION, SEEN, SENSES, TYPE, index_of
 from .parts import Knowledge
+from .places import FIRST_PLACE, point_at
 from .state import Fact, Row, State, Subject
 
 BELIEFS, TRUTH, COMMAND = range(3)
@@ -51,7 +52,17 @@ class Frame:
         self._known = list[int]()
 
     def salts(self) -> list[int]:
-        return [0 if index == NONE else self.state.subjects[index].salt for index in self.variables]
+        return [self._salt(index) for index in self.variables]
+
+    def _salt(self, index: int) -> int:
+        """A place is its own salt."""
+        if index >= FIRST_PLACE:
+            return index
+        return 0 if index == NONE else self.state.subjects[index].salt
+
+    def position_of(self, target: int) -> Any:
+        """Of an entity or a place."""
+        return point_at(target) if target >= FIRST_PLACE else self.read(POSITION, target)
 
     def _is_exact(self, subject: int) -> bool:
         return self.view == TRUTH or (self.view == COMMAND and self.state.subjects[subject].faction == self.agent)

@@ -24,7 +24,11 @@ class Game:
 
         line_of_sight(start, end) -> bool       path_length(start, end) -> float      can_stand(point) -> bool
         terrain_at(point) -> id, "" for none    height_at(point) -> float             explored() -> float
-        nearest_unexplored(point) -> point
+        nearest_unexplored(point) -> point      time_unseen(point) -> seconds
+
+    For behaviors that are aimed at places, it needs `can_stand`, or this, whose None asks for the usual grid or rings:
+
+        candidate_places(behavior, centre, settings) -> points
     """
 
     def apply(self, effects: Sequence[Effect]) -> None:
@@ -65,5 +69,5 @@ class Context:
     score: float
     is_running: bool
     blocked_by: list[str]
-    """Any of disabled, cooldown, retry, lock, threshold, busy, rank and limit. It is eligible with none."""
+    """Any of disabled, cooldown, retry, reserved, lock, threshold, busy, rank and limit. It is eligible with none."""
     considerations: list[Reading] = field(default_factory=list)

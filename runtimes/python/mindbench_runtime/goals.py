@@ -56,8 +56,8 @@ def run_children(frame: Frame, lineup: Lineup, cycle: int) -> None:
         return
     eligible = {child.index: _eligible(frame, child, cycle) for child in lineup.managed}
     for child in lineup.managed:
-        target = agent.doing(child.index).target
-        if is_context(frame, child, target) and target not in eligible[child.index]:
+        own = agent.doing(child.index)
+        if own.running and own.target not in eligible[child.index] and is_context(frame, child, own.target):
             end(state, agent, child, "interrupted")
     for goal in lineup.goals:
         doing = agent.doing(goal.index)

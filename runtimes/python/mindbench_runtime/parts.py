@@ -9,6 +9,7 @@ from .names import CONSTRAINTS, CYCLES, DOMAINS, GONE, MISSING, NONE, SEEN, SPAC
 from .reading import Part
 
 PAIR = ("self", "target")
+_MOST_PLACES = 10_000
 _OPERANDS = (
     "value",
     "amount",
@@ -114,6 +115,25 @@ def _is_zero(formula: Part) -> bool:
     return formula["op"].text() == "constant" and formula["value"].data == 0
 
 
+class Places:
+    """Where the places lie that a behavior is aimed at. `rings` is 0 for a grid, and `reserve` for no reservation."""
+
+    def __init__(self, part: Part, config: "BaseConfig") -> None:
+        self.settings: dict[str, Any] = part.data
+        self.around = config.compiler.formula(part["around"])
+        self.radius = part["radius"].number()
+        self.inner = part["inner"].number()
+        self.spacing = part["spacing"].number()
+        self.rings = int(part["rings"].number()) if part["pattern"].one_of("grid", "rings") == "rings" else 0
+        self.reserve = part["reserve"].number_or_none() or 0.0
+        if not (0 <= self.inner <= self.radius <= 1000 and self.spacing >= 0.1 and 0 <= self.rings <= 50):
+            raise part.fault("has a radius, a spacing or a number of rings that is out of range")
+        across = self.radius / self.spacing
+        count = across * self.rings if self.rings else across**2 - (self.inner / self.spacing) ** 2
+        if count > _MOST_PLACES:
+            raise part.fault("has too many places")
+
+
 class Behavior:
     """Something that an agent may choose to do. Its `index` is its place in the config's list."""
 
@@ -126,6 +146,7 @@ class Behavior:
         self.interruptible = part["interruptible"].flag()
         self.targets_self = part["targets_self"].flag()
         self.targets_others = part["targets_others"].flag()
+        self.places = Places(part["places"], config) if part.has("places") else None
         self.weight = part["weight"].number()
         self.rank = part["rank"].number()
         self.retry_delay = part["retry_delay"].number()

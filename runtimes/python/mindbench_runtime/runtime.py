@@ -1,6 +1,7 @@
 """What a game calls. Each tick: `set` and `observe`, `think`, act and report each `end`, then `next_tick`.
 
-Subjects are named by id. The world is "world:", and a faction is "faction:ID". A point is (x, y).
+Subjects are named by id. The world is "world:", and a faction is "faction:ID". A point is (x, y). A target
+that is a place has an id such as "@9.5,4", which `point_of` reads.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -8,7 +9,7 @@ from typing import Any
 
 from . import lifecycle, memory, moves
 from .config import Config
-from .deciding import decide
+from .deciding import decide, settle_places
 from .effects import Effect, evaluate
 from .emergencies import PENDING, Emergencies
 from .frame import TRUTH, Frame, is_missing, seen_at
@@ -45,6 +46,11 @@ def _choice(word: str, words: Sequence[str]) -> int:
     return words.index(word)
 
 
+def _answers(game: Game, query: str) -> bool:
+    """Given `can_stand`, the runtime lays places out itself."""
+    return callable(getattr(game, query, None)) or (query == "candidate_places" and _answers(game, "can_stand"))
+
+
 def _owner_kind(state: State, subject: Subject) -> str:
     if subject.index >= state.first_entity:
         return "entity"
@@ -71,7 +77,7 @@ class Runtime:
         game = game or Game()
         hosts = hosts or {}
         lacking = [f"the host function '{name}'" for name in config.names.of["host"] if not callable(hosts.get(name))]
-        lacking += [f"the query '{name}'" for name in config.queries if not callable(getattr(game, name, None))]
+        lacking += [f"the query '{name}'" for name in config.queries if not _answers(game, name)]
         if lacking:
             raise ConfigError(f"The game does not supply {', '.join(lacking)}.")
         if not tick_length > 0:
@@ -331,6 +337,7 @@ class Runtime:
         emergencies.answer_requests()
         if self.config.plans:
             emergencies.run()
+        settle_places(state)
         for subject in state.subjects:
             if subject.exists and subject.archetype:
                 decide(state, subject, subject.archetype)
@@ -365,7 +372,7 @@ class Runtime:
             lifecycle.end(state, doer, ended, "completed", moment)
         else:
             self.config.code("failure", failure)
-            aim = doer.doing(ended.index).target if target is None else state.subject(target).index
+            aim = doer.doing(ended.index).target if target is None else state.target(target)
             lifecycle.fail(state, doer, ended, aim, failure, moment)
 
     def replace_target(self, agent: str, former: str, target: str) -> None:
@@ -410,7 +417,7 @@ class Runtime:
         for plan in plans:
             is_left_to_game = plan.when != "interruption" and not plan.is_settled_in_wave
             if plan.when == when or (when == "fired" and is_left_to_game):
-                found += evaluate(state, plan, doer, state.subject(target).index)
+                found += evaluate(state, plan, doer, state.target(target))
         return found
 
     def operands(self, agent: str, behavior: str, target: str, step: int) -> dict[str, Any]:
@@ -420,7 +427,7 @@ class Runtime:
         """
         state = self.state
         doer = self.state.subject(agent)
-        aim = self.state.subject(target).index
+        aim = state.target(target)
         declared = self.config.behavior(behavior).steps[step]
         values = {
             name: state.decode(

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterator
 
+from .candidates import candidates, is_candidate, is_reserved, side_of
 from .frame import Frame
 from .game import Context as Context
 from .game import Reading as Reading
 from .names import CYCLES, NAN, NEVER
 from .parts import Behavior, Consideration
+from .places import FIRST_PLACE
 
 _ROUNDING = 1 + 1e-12
 """Covers the difference between multiplying cheapest first and in the authored order."""
@@ -35,12 +37,17 @@ def _read(frame: Frame, consideration: Consideration, count: int) -> Reading:
 
 
 def is_context(frame: Frame, behavior: Behavior, target: int) -> bool:
+    if behavior.places:
+        return is_candidate(frame, behavior, behavior.places, target)
     if not behavior.targets_others:
         return behavior.targets_self and target == frame.agent
     return target in frame.known() and (behavior.targets_self or target != frame.agent)
 
 
 def targets_of(frame: Frame, behavior: Behavior) -> Iterator[int]:
+    if behavior.places:
+        yield from candidates(frame, behavior, behavior.places)
+        return
     for target in frame.known() if behavior.targets_others else (frame.agent,):
         if behavior.targets_self or target != frame.agent:
             yield target
@@ -68,6 +75,10 @@ class Scorer:
             for kind in ("cooldown", "retry"):
                 if delays.get((kind, behavior.index, target), NEVER) > moment:
                     vetoes.append(kind)
+        if not is_running and state.reservations and behavior.places and target >= FIRST_PLACE:
+            frame = self._frame
+            if is_reserved(state.reservations, frame.agent, side_of(frame), target, behavior.places.reserve):
+                vetoes.append("reserved")
         return vetoes
 
     def score(self, target: int, above: float = -math.inf, at_least: float = -math.inf) -> Context | None:
@@ -105,7 +116,7 @@ class Scorer:
         authored = [readings[place] for place in range(len(readings))]
         score = base * math.prod(reading.compensated for reading in authored)
         context = Context(
-            frame.me.id, self._cycle, behavior.id, state.subjects[target].id, score, is_running, vetoes, authored
+            frame.me.id, self._cycle, behavior.id, state.target_id(target), score, is_running, vetoes, authored
         )
         if state.debug:
             state.breakdown.append(context)

@@ -12,6 +12,7 @@ from .game import Event as Event
 from .game import Game as Game
 from .names import CONSTRAINTS, FACTION, FOREVER, NAN, NEVER, NONE, STATIONED, TYPE, index_of
 from .parts import Archetype, BaseConfig, Detector
+from .places import FIRST_PLACE, place_at, place_id, point_of
 from .timing import snapped
 
 OWN, FACTIONS = range(2)
@@ -52,6 +53,18 @@ class Doing:
     """The moment at which its cooldown ends; with none, that at which it last ended."""
     lag: float = 0.0
     failure: int = 0
+
+
+class Reservation(NamedTuple):
+    """A place that a running behavior keeps its agent's teammates from."""
+
+    started: int
+    holder: int
+    behavior: int
+    place: int
+    point: complex
+    radius: float
+    side: int
 
 
 class Subject:
@@ -165,6 +178,8 @@ class State:
         self.asked_at: dict[tuple[int, int, int], int] = {}
         self.tribute: dict[tuple[int, int], float] = {}
         self.lifetimes = [FOREVER if k.max_age is None else max(1, self.ticks(k.max_age)) for k in config.knowledge]
+        self.reservations: list[Reservation] = []
+        """As they stood when this tick's decisions began."""
         self.events: list[Event] = []
         self.breakdown: list[Context] = []
         self.gauges: dict[tuple[str, str], list[tuple[float, float]]] = {}
@@ -215,7 +230,15 @@ class State:
         return self.by_id[subject_id]
 
     def id_of(self, index: int) -> str | None:
-        return None if index == NONE else self.subjects[index].id
+        return None if index == NONE else self.target_id(index)
+
+    def target_id(self, target: int) -> str:
+        return place_id(target) if target >= FIRST_PLACE else self.subjects[target].id
+
+    def target(self, target_id: str) -> int:
+        """The index of a subject, or the number of a place."""
+        point = None if target_id in self.by_id else point_of(target_id)
+        return (point and place_at(complex(*point))) or self.subject(target_id).index
 
     def encode(self, kind: str, value: Any) -> Any:
         """From a value as the game gives it to the number that stands for it."""
