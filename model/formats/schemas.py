@@ -57,6 +57,9 @@ def config_schema() -> dict[str, Any]:
     _resolve_reuse(definitions)
     for name, derived in _DERIVED.items():
         definitions[name]["properties"] |= copy.deepcopy(derived)
+    for definition in definitions.values():
+        if "chance" in definition["properties"]:
+            definition["properties"]["luck"] = {**formula, HINT_KEY: {"since": 2}}
     schema["properties"] |= {
         "kind": {"const": CONFIG_KIND},
         "format": {"enum": [*CONFIG_FORMATS]},
