@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app import batch_commands, export_commands, merge_command
+from app import batch_commands, export_commands, merge_command, new_command
 from app.options import (
     JsonOption,
     PluginOption,
@@ -270,6 +270,7 @@ cli.command()(export_commands.vectors)
 cli.command()(batch_commands.test)
 cli.command()(batch_commands.sweep)
 cli.command()(merge_command.merge)
+cli.command()(new_command.new)
 
 
 def _with_command(arguments: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from model.formats.project_file import SUFFIX, load
 from model.schema.project import Project, find
 from model.schema.transplant import transplant
 
-EXAMPLES = ("first-steps", "heist", "village", "zombies", "recon", "warehouse", "last-stand")
+EXAMPLES = ("first-steps", "squad", "heist", "village", "zombies", "recon", "warehouse", "last-stand")
 """From the gentlest on."""
 EXAMPLE_PREFIX = "example:"
 TEMPLATES = {

@@ -10,10 +10,9 @@ from model.simulation.setup import Setup
 from model.wording.names import Names
 
 
-def names_in(simulation: Simulation, as_traced: bool = False) -> Names:
+def names_in(simulation: Simulation) -> Names:
     world = simulation.state.world
-    subjects = dict(zip(world.ids, world.names, strict=True))
-    return Names(simulation.setup.project, subjects, simulation.setup.scenario, as_traced)
+    return Names(simulation.setup.project, dict(zip(world.ids, world.names, strict=True)), simulation.setup.scenario)
 
 
 def describe(setup: Setup, first_setup: Setup, script: Script) -> RunInfo:

@@ -10,7 +10,8 @@ from tests.building import Play, agent, behavior, do, project
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_going_back_gives_the_same_state_scores_and_events_as_running_straight_there(name):
     straight = Play.example(name).to(133).history
-    rewound = History(straight.setup, budget=240_000)
+    # A firefight has so many events that a smaller budget would rightly drop the older half.
+    rewound = History(straight.setup, budget=1_000_000 if name == "squad" else 240_000)
     for tick in (190, 7, 133):
         rewound.seek(tick)
         explain(rewound)

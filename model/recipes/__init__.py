@@ -1,0 +1,1 @@
+"""Recipes and kits: fragments of a project, and how they are fitted into another."""
