@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
 
 from widgets.common import tip
 from widgets.theme import theme
@@ -114,23 +114,25 @@ def paint_hint(view: QAbstractItemView, hint: str) -> None:
 
 
 class Table(QTableView, Generic[RowT]):
-    """A view of a `RowsModel`, which it keeps as `source`."""
+    """A view of a `RowsModel`, which it keeps as `source`. If it wraps, its last column takes what width is left."""
 
-    def __init__(self, columns: Sequence[Column[RowT]], hint: str = "", sortable: bool = False) -> None:
+    def __init__(
+        self, columns: Sequence[Column[RowT]], hint: str = "", sortable: bool = False, wraps: bool = False
+    ) -> None:
         super().__init__()
         self.hint = hint
         self.source: RowsModel[RowT] = RowsModel(columns, self)
         self.setModel(self.source)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
-        self.setWordWrap(False)
+        self.setWordWrap(wraps)
         self.setAlternatingRowColors(True)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
-        header.setStretchLastSection(True)
+        header.setStretchLastSection(not wraps)
         header.setHighlightSections(False)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -138,10 +140,33 @@ class Table(QTableView, Generic[RowT]):
         self.setSortingEnabled(sortable)
         for place, column in enumerate(columns):
             self.setColumnWidth(place, self.fontMetrics().horizontalAdvance("n" * column.characters) + 10)
+        if wraps:
+            header.setSectionResizeMode(len(columns) - 1, QHeaderView.ResizeMode.Stretch)
+            self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            # A scroll bar that came and went with the rows' heights would change those heights.
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+
+    def _fit_rows_in_view(self) -> None:
+        """Qt's own fitting measures every row, which takes seconds for thousands."""
+        bar = self.verticalScrollBar()
+        is_at_end = 0 < bar.value() == bar.maximum()
+        row = max(0, self.rowAt(0))
+        has_changed = False
+        while row < self.source.rowCount() and self.rowViewportPosition(row) < self.viewport().height():
+            height = max(self.sizeHintForRow(row), self.verticalHeader().defaultSectionSize())
+            if height != self.rowHeight(row):
+                self.setRowHeight(row, height)
+                has_changed = True
+            row += 1
+        if has_changed and is_at_end:
+            QTimer.singleShot(0, self, self.scrollToBottom)
 
     def on_double_click(self, act: Callable[[RowT], object]) -> None:
         self.doubleClicked.connect(lambda index: act(self.source.rows[index.row()]))
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if self.wordWrap():
+            self._fit_rows_in_view()
         super().paintEvent(event)
         paint_hint(self, self.hint)

@@ -12,6 +12,7 @@ from model.decision.playbook import CYCLES, CompiledBehavior
 from model.records.agents import HeldKey, Progress, Standing
 from model.schema.steps import Say
 from model.simulation.engine import Simulation
+from model.wording.names import shown_name
 from model.wording.plain_words import PlainWords
 from model.wording.speech import filled_in
 from model.world.events import Journal
@@ -67,7 +68,8 @@ def _running(simulation: Simulation, behavior: CompiledBehavior, agent: int, rem
                 label, standing(place), tuple(_child(simulation, child, agent, place - current) for child in children)
             )
         )
-    whom = "" if target == agent else f" → {simulation.state.world.names[target]}"
+    world = simulation.state.world
+    whom = "" if target == agent else f" → {shown_name(world.ids[target], world.names[target])}"
     return Progress(f"{part.label()}{whom}{remark}", "running", tuple(parts), part.id)
 
 

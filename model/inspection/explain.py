@@ -32,7 +32,7 @@ def explain(
     simulation = history.now
     setup = history.setup
     world = simulation.state.world
-    names = names_in(simulation)
+    names = names_in(simulation, as_traced=True)
     agents = world.agents.tolist()
     bases = setup.codebook.factions.tolist()
     if agent is not None:

@@ -14,7 +14,7 @@ from model.records.snapshot import Marker
 from model.schema.entity_types import FLARE
 from model.simulation.engine import Simulation
 from model.wording.badges import badges
-from model.wording.names import Names
+from model.wording.names import Names, shown_name
 from model.world import codebook as c
 from model.world.looks import Look, look_under, symbols_of
 
@@ -63,7 +63,7 @@ def entity_markers(simulation: Simulation, with_sight: Collection[int | None]) -
         aims = targets[slot] not in (NONE, slot) and not np.isnan(intents[slot])
         markers[slot] = Marker(
             id=world.ids[slot],
-            name=world.names[slot],
+            name=shown_name(world.ids[slot], world.names[slot]),
             position=complex(world.position[slot]),
             look=look_under(project, look, faction_ids[slot]),
             heading=float(world.values[c.HEADING, slot].real) if world.archetype[slot] != NONE else None,

@@ -10,9 +10,10 @@ from model.simulation.setup import Setup
 from model.wording.names import Names
 
 
-def names_in(simulation: Simulation) -> Names:
+def names_in(simulation: Simulation, as_traced: bool = False) -> Names:
     world = simulation.state.world
-    return Names(simulation.setup.project, dict(zip(world.ids, world.names, strict=True)), simulation.setup.scenario)
+    subjects = dict(zip(world.ids, world.names, strict=True))
+    return Names(simulation.setup.project, subjects, simulation.setup.scenario, as_traced)
 
 
 def describe(setup: Setup, first_setup: Setup, script: Script) -> RunInfo:

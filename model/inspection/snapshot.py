@@ -21,6 +21,7 @@ from model.inspection.why_not import why_not
 from model.knowledge.believed_terrain import believed_ground
 from model.knowledge.policy import TILE_KIND
 from model.records.beliefs import ComparedBelief
+from model.records.decisions import DecisionRecord
 from model.records.plans import PlanStatus
 from model.records.snapshot import AgentView, Contact, Marker, Snapshot
 from model.records.source import ViewRequest
@@ -28,7 +29,7 @@ from model.records.timeline import Timeline
 from model.simulation.engine import Simulation
 from model.simulation.history import History
 from model.simulation.outcomes import sides
-from model.wording.names import Names
+from model.wording.names import Names, shown_name
 from model.world.looks import look_under
 
 EVENTS_SHOWN = 2000
@@ -61,6 +62,7 @@ def take_snapshot(history: History, finder: DecisionFinder, request: ViewRequest
         roster=roster(simulation),
         plans=_plans(simulation, watched),
         events=history.events(EVENTS_SHOWN),
+        kept_events=history.kept_events(),
         talk=history.talk(EVENTS_SHOWN),
         warnings=list(simulation.state.warned.values()),
         sides=sides(simulation.setup, simulation.state),
@@ -77,7 +79,7 @@ def take_snapshot(history: History, finder: DecisionFinder, request: ViewRequest
     )
     if agent is None:
         return snapshot
-    records = finder.latest([agent])[agent]
+    records = [_as_shown(record) for record in finder.latest([agent])[agent]]
     return replace(
         snapshot,
         records=records,
@@ -85,6 +87,10 @@ def take_snapshot(history: History, finder: DecisionFinder, request: ViewRequest
         progress=progress_of(simulation, agent),
         answer=why_not(history, agent, records, request.question, is_at_rest) if request.question else None,
     )
+
+
+def _as_shown(record: DecisionRecord) -> DecisionRecord:
+    return replace(record, names={entity: shown_name(entity, name) for entity, name in record.names.items()})
 
 
 def _timeline(history: History, names: Names, agent: str | None) -> Timeline:

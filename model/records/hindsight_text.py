@@ -14,7 +14,7 @@ def hindsight_text(decision: Decision, names: Names) -> str:
     if hindsight.place:
         choice = f"chosen the same, but gone to {names.value(hindsight.place, 'point')}"
     elif winner := hindsight.winner:
-        choice = f"chosen {names.item('behaviors', winner.behavior)} → {decision.name_of(winner.target)}"
+        choice = f"chosen {names.choice(decision.record.agent, winner.behavior, winner.target)}"
     beliefs = [belief for belief in hindsight.beliefs if not belief.is_slight] or hindsight.beliefs
     # A fourth belief takes no more room than saying that there is one.
     told = beliefs if len(beliefs) <= 4 else beliefs[:3]

@@ -9,6 +9,7 @@ from model.records.agents import HeldKey, Progress, RosterLine
 from model.records.beliefs import ComparedBelief
 from model.records.contexts import Context, Decision
 from model.records.decisions import DecisionRecord
+from model.records.event_search import KeptEvents
 from model.records.hits import Fall, Hit, hits_since
 from model.records.outcomes import Ending, Side
 from model.records.plans import PlanStatus
@@ -116,6 +117,8 @@ class Snapshot:
     plans: list[PlanStatus] = field(default_factory=list)
     """Of the watched knower first, then of its faction, then of those in trouble and of the rest."""
     events: list[Event] = field(default_factory=list)
+    """The latest, oldest first."""
+    kept_events: KeptEvents = field(default_factory=KeptEvents)
     talk: list[Event] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     sides: list[Side] = field(default_factory=list)

@@ -90,5 +90,4 @@ def _doing_text(names: Names, agent: str, doing: _Doing | None) -> str:
         return "not existing"
     if behavior is None:
         return "nothing"
-    label = names.item("behaviors", behavior)
-    return label if target == agent else f"{label} → {names.subject(target)}"
+    return names.choice(agent, behavior, target)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from model.records.event_search import KeptEvents
 from model.simulation.engine import Simulation
 from model.simulation.observer import TickObserver
 from model.world.events import Event
@@ -32,6 +33,8 @@ class EventLog(TickObserver):
     def __init__(self, budget: int) -> None:
         self._budget = budget
         self._events: list[Event] = []
+        """Snapshots share it, so it is replaced and never shortened."""
+        self._kinds: set[str] = set()
         self._talk: list[Event] = []
         self._first_tick = 0
         self.size = 0
@@ -39,11 +42,12 @@ class EventLog(TickObserver):
 
     def tick_ends(self, simulation: Simulation, events: list[Event]) -> None:
         self._events += events
+        self._kinds.update(event.kind for event in events)
         self._talk += (event for event in events if event.kind in TALK)
         self.size += _size_of(events)
         if self.size > self._budget:
             self._first_tick = self._events[len(self._events) // 2].tick + 1
-            del self._events[: _count_before(self._events, self._first_tick)]
+            self._events = self._events[_count_before(self._events, self._first_tick) :]
             del self._talk[: _count_before(self._talk, self._first_tick)]
             self.size = _size_of(self._events)
 
@@ -54,12 +58,15 @@ class EventLog(TickObserver):
     def before(self, tick: int, most: int | None) -> list[Event]:
         return _latest_before(self._events, tick, most)
 
+    def kept_before(self, tick: int) -> KeptEvents:
+        return KeptEvents(self._events, _count_before(self._events, tick), tuple(self._kinds))
+
     def talk_before(self, tick: int, most: int) -> list[Event]:
         return _latest_before(self._talk, tick, most)
 
     def cut_from(self, tick: int) -> None:
         """Forgets a tick and all later ones."""
-        del self._events[_count_before(self._events, tick) :]
+        self._events = self._events[: _count_before(self._events, tick)]
         del self._talk[_count_before(self._talk, tick) :]
         self._first_tick = min(self._first_tick, tick)
         self.size = _size_of(self._events)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 
 from model.errors import MindbenchError
+from model.records.event_search import KeptEvents
 from model.records.run import Change
 from model.schema.project import Project
 from model.simulation import interventions
@@ -105,6 +106,10 @@ class History:
                 replayed += simulation.step()
             earlier = replayed if most is None else replayed[max(0, len(replayed) - most) :]
         return earlier + self.now.tick.journal.events
+
+    def kept_events(self) -> KeptEvents:
+        """All that the log still has of the ticks before the present one."""
+        return self._event_log.kept_before(self.tick)
 
     def talk(self, most: int) -> list[Event]:
         """The same, of what is said and of what passes between factions."""

@@ -15,6 +15,7 @@ from model.records.timeline import BehaviorSpan, ScoreLines
 from model.simulation.engine import Simulation
 from model.simulation.observer import TickObserver
 from model.simulation.property_log import PropertyLog
+from model.wording.names import shown_name
 from model.world import codebook as c
 from model.world.events import Event
 from model.world.looks import look_under
@@ -199,10 +200,10 @@ def _falls(simulation: Simulation, destroyed: list[Event]) -> Iterator[Fall]:
             yield Fall(
                 tick=event.tick,
                 id=world.ids[slot],
-                name=world.names[slot],
+                name=shown_name(world.ids[slot], world.names[slot]),
                 position=complex(world.position[slot]),
                 color=color,
-                killer=None if killer is None else world.names[killer],
+                killer=None if killer is None else shown_name(world.ids[killer], world.names[killer]),
                 killer_color=None if killer is None else color_of(killer),
             )
 

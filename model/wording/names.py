@@ -1,21 +1,22 @@
 """Values, origins and events in a designer's words."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 from model.formula import tree as t
 from model.schema.language import vocabulary_of
-from model.schema.project import COLLECTIONS, Project
+from model.schema.project import COLLECTIONS, Project, find
 from model.schema.scenarios import Scenario
 from model.world.events import Event
 
 _SENTENCES = {
-    "chose": "chose {behavior} → {target}",
-    "began": "began {behavior} → {target}, as part of {goal}",
-    "stalled": "stalled: nothing is eligible",
-    "fired": "fired {behavior} → {target} in wave {wave}",
-    "failed": "failed at {behavior} → {target}. {message}",
+    "chose": "chose {choice}",
+    "began": "began {choice}, as part of {goal}",
+    "stalled": "stalled: it has nothing that it can do",
+    "fired": "fired {choice} in wave {wave}",
+    "failed": "failed at {choice}. {message}",
     "unlucky": "missed {subject} with {behavior}, at a chance of {chance:.0%}",
     "said": "said “{text}”",
     "missed": "found {subject} missing",
@@ -54,8 +55,16 @@ _NAMED_FROM = {
     "stock": "properties",
 }
 _SUBJECTS = ("target", "subject", "toward", "thing", "destination", "asked", "asker", "receiver")
+_SPAWNED_ID = re.compile(r"(.+)#[0-9a-f]{10}")
 _MEMORY_EVENTS = ("forgot", "missed", "received")
 _UNDERGONE = {"moved": "was moved to {destination}", "refused": "was kept from {destination} by {check}: {message}"}
+
+
+def shown_name(subject_id: str, name: str) -> str:
+    """The trace calls a spawned entity 'Noise +1'. In the window a plus is a gain or a count, so it is 'Noise #1'."""
+    if " +" in name and _SPAWNED_ID.fullmatch(subject_id):
+        return " #".join(name.rsplit(" +", 1))
+    return name
 
 
 def check_text(check: str) -> str:
@@ -74,8 +83,11 @@ def number_text(number: float | None, digits: int = 2) -> str:
 class Names:
     """What things are called, by id."""
 
-    def __init__(self, project: Project, subjects: Mapping[str, str], scenario: Scenario | None = None) -> None:
-        """The subjects are the world, the factions and the entities of a run."""
+    def __init__(
+        self, project: Project, subjects: Mapping[str, str], scenario: Scenario | None = None, as_traced: bool = False
+    ) -> None:
+        """The subjects are the world, the factions and the entities of a run. Programs know them as in the trace."""
+        self._as_traced = as_traced
         self._project = project
         self._subjects = subjects
         self._scenario = scenario
@@ -101,7 +113,20 @@ class Names:
         return self._items[collection].get(item_id, item_id)
 
     def subject(self, subject_id: str | None) -> str:
-        return self._subjects.get(subject_id or "", subject_id or "nobody")
+        if not subject_id:
+            return "nobody"
+        if subject_id in self._subjects:
+            name = self._subjects[subject_id]
+            return name if self._as_traced else shown_name(subject_id, name)
+        # A run lets go of a spawned entity that is gone and forgotten, but its id tells its type.
+        spawned = _SPAWNED_ID.fullmatch(subject_id)
+        kind = find(self._project.all_types(), spawned[1]) if spawned else None
+        return kind.label() if kind else subject_id
+
+    def choice(self, agent: str | None, behavior: str, target: str | None) -> str:
+        """Such as 'Shoot → Blue 2', or only 'Reload' where the target is the agent itself."""
+        label = self.item("behaviors", behavior)
+        return label if target in (None, agent) else f"{label} → {self.subject(target)}"
 
     def knower(self, subject_id: str | None) -> str:
         """A faction knows things through its headquarters."""
@@ -184,6 +209,10 @@ class Names:
                 words[key] = self.knower(value)
             elif key in ("to", "lost"):
                 words[key] = ", ".join(map(self.knower, value))
+        if "behavior" in words and "target" in words:
+            words["choice"] = self.choice(event.entity, event.details["behavior"], event.details["target"])
+        if event.kind == "spawned":
+            words["name"] = shown_name(event.details["subject"], words["name"])
         if event.kind == "moved" and words["amount"] != 1:
             words["thing"] = f"{words['amount']:.0f} of {words['thing']}"
         if event.kind == "moved" and "at" in words:
@@ -205,17 +234,18 @@ class Names:
         return sentence.format_map(words) + _merge_text(event.details)
 
 
-def _outcomes(tally: Mapping[str, Any]) -> list[tuple[str, int]]:
-    return [(outcome, tally[outcome]) for outcome in ("gained", "refreshed", "kept", "discarded") if tally[outcome]]
+def _tally_text(noun: str, tally: Mapping[str, Any]) -> str:
+    """Such as '48 facts gained, 3 refreshed'."""
+    parts: list[str] = []
+    for outcome in ("gained", "refreshed", "kept", "discarded"):
+        if count := tally[outcome]:
+            counted = noun if count == 1 else f"{noun}s"
+            parts.append(f"{count} {outcome}" if parts else f"{count} {counted} {outcome}")
+    return ", ".join(parts)
 
 
 def _merge_text(details: Mapping[str, Any]) -> str:
     if "gained" not in details:
         return ""
-    tallies = (("facts", details), ("tiles", details["tiles"]))
-    parts = [
-        f"{noun} " + ", ".join(f"{count} {outcome}" for outcome, count in _outcomes(tally))
-        for noun, tally in tallies
-        if _outcomes(tally)
-    ]
+    parts = filter(None, (_tally_text("fact", details), _tally_text("tile", details["tiles"])))
     return f": {'; '.join(parts) or 'nothing to pass on'}"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from widgets.theme import theme, tint
@@ -11,7 +11,10 @@ _MOST_LABELS = 60
 _LABELS_IN_A_CROWD = 12
 _MOST_BODIES = 240
 _WIDEST_LABEL = 230
-_WIDEST_BUBBLE = 320
+_WIDEST_BUBBLE = 260
+_MOST_LINES = 4
+_PAST_A_BADGE = 8
+_WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Captions:
         self._bodies: list[QRectF] = []
         self.texts: list[QRectF] = []
         """Where there is text already."""
+        self.gauges: list[QRectF] = []
+        """Where there are bars and badges, which no text may cover."""
 
     def add(self, caption: Caption) -> None:
         if self._area.contains(caption.at):
@@ -41,6 +46,9 @@ class Captions:
         if len(self._bodies) < _MOST_BODIES:
             self._bodies.append(body)
 
+    def is_free(self, box: QRectF) -> bool:
+        return not any(map(box.intersects, self.texts)) and not any(map(box.intersects, self.gauges))
+
     def draw(self, painter: QPainter) -> None:
         """With too little room, the least important are left out."""
         metrics = QFontMetricsF(painter.font())
@@ -49,16 +57,20 @@ class Captions:
             shown = [caption for caption in shown[:_LABELS_IN_A_CROWD] if caption.importance > 0]
         for caption in shown:
             widest = min(_WIDEST_BUBBLE if caption.border else _WIDEST_LABEL, self._area.width() - 14)
-            text = metrics.elidedText(caption.text, Qt.TextElideMode.ElideRight, widest)
-            width = metrics.horizontalAdvance(text) + (10 if caption.border else 4)
-            height = metrics.height() + (3 if caption.border else 0)
+            text = caption.text
+            size = QSizeF(metrics.horizontalAdvance(text), metrics.height())
+            if size.width() > widest:
+                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, widest * (_MOST_LINES - 1))
+                size = metrics.boundingRect(QRectF(0, 0, widest, 0), _WRAPPED, text).size()
+            width = min(size.width(), widest) + (10 if caption.border else 4)
+            height = size.height() + (3 if caption.border else 0)
             if box := self._room_for(caption, width, height):
                 self.texts.append(box)
                 painter.setPen(QPen(QColor(caption.border), 1.2) if caption.border else QPen(Qt.PenStyle.NoPen))
                 painter.setBrush(tint(theme().base, 0.95 if caption.border else 0.7))
                 painter.drawRoundedRect(box, 4, 4)
                 painter.setPen(QColor(caption.color))
-                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                painter.drawText(box, _WRAPPED, text)
 
     def _room_for(self, caption: Caption, width: float, height: float) -> QRectF | None:
         x = caption.at.x()
@@ -69,9 +81,13 @@ class Captions:
         above = (middle, y - gap - height)
         corners = [above, below] if caption.border else [below, above]
         corners += [(x + gap, y - height / 2), (x - gap - width, y - height / 2)]
+        corners += [(x - gap - width, y + gap - 4), (middle, y + gap + _PAST_A_BADGE)]
         if caption.importance > 0:
+            corners += [(x + gap + _PAST_A_BADGE * 2, y - height / 2), (middle, y - gap - height - _PAST_A_BADGE * 2)]
             corners += [(middle, y - gap - 2 * height - 2), (middle, y + gap + height + 2)]
         boxes = [box for corner in corners if self._area.contains(box := QRectF(*corner, width, height))]
-        boxes = [box for box in boxes if not any(map(box.intersects, self.texts))]
+        # With a margin, or two bubbles would read as one.
+        margin = 2 if caption.border else 0
+        boxes = [box for box in boxes if self.is_free(box.adjusted(-margin, -margin, margin, margin))]
         free = (box for box in boxes if not any(map(box.intersects, self._bodies)))
         return next(free, boxes[0] if boxes and caption.importance > 1 else None)

@@ -30,6 +30,9 @@ _SMALLEST_SYMBOL = 6
 """In a body of a smaller radius, an icon could not be made out."""
 _READABLE_RADIUS = 9
 _WIDEST_BAR = 60
+_MOST_GAUGES = 120
+"""Past so many bars and badges in view, the rest are not kept apart."""
+_MOST_LIFTS = 4
 
 
 @lru_cache(maxsize=256)
@@ -236,8 +239,17 @@ class Sketch:
                 self._bar(head - 6 - 4j, 12, 2, shares[0], look.color)
             return
         width = round(min(max(2.4 * radius, 26), _WIDEST_BAR))
-        bottom = head - width / 2 - 3j
-        top = bottom
+        heights = [3 if place else 6 for place, share in enumerate(shares) if share is not None]
+        if not heights:
+            return
+        box = QRectF(head.real - width / 2, head.imag - 3 - sum(heights), width, sum(heights))
+        if len(self.captions.gauges) < _MOST_GAUGES:
+            box = self._lifted_clear(box)
+            self.captions.gauges.append(box)
+        if box.bottom() < head.imag - 4:
+            self._style(tint(look.color, opacity), 1.2)
+            self.painter.drawLine(QPointF(head.real, head.imag), QPointF(head.real, box.bottom()))
+        top = complex(box.left(), box.bottom())
         self.painter.setOpacity(opacity)
         for place, share in reversed(list(enumerate(shares))):
             if share is not None:
@@ -245,8 +257,15 @@ class Sketch:
                 top -= (height + 1) * 1j
                 self._bar(top, width, height, share, self.theme.muted if place else look.color)
         self.painter.setOpacity(1)
-        if top != bottom:
-            self.captions.keep_clear(QRectF(top.real, top.imag, width, (bottom - top).imag))
+
+    def _lifted_clear(self, box: QRectF) -> QRectF:
+        """In a huddle, bars are stacked."""
+        for _lift in range(_MOST_LIFTS):
+            tops = [other.top() for other in self.captions.gauges if other.intersects(box)]
+            if not tops or min(tops) < box.height():
+                break
+            box.moveBottom(min(tops) - 2)
+        return box
 
     def _bar(self, corner: complex, width: int, height: int, share: float, color: str) -> None:
         """In pixels. What is filled is rounded up, so that only nothing at all looks empty."""
@@ -254,11 +273,18 @@ class Sketch:
         self.painter.drawImage(math.floor(corner.real) - 1, math.floor(corner.imag) - 1, image)
 
     def badge(self, at: complex, look: Look, letters: str) -> None:
-        """At a body's lower right."""
-        corner = self.pixel(at) + QPointF(1, 0.6) * self.radius_of(look)
+        """At a body's lower right, or else its lower left. With bars or badges on both, it is left out."""
+        centre = self.pixel(at)
+        radius = self.radius_of(look)
         font = QFont(self.painter.font())
         font.setPixelSize(9)
-        box = QRectF(corner.x() - 2, corner.y() - 5, QFontMetricsF(font).horizontalAdvance(letters) + 5, 11)
+        width = QFontMetricsF(font).horizontalAdvance(letters) + 5
+        sides = [QRectF(x, 0.6 * radius - 5, width, 11).translated(centre) for x in (radius - 2, 2 - radius - width)]
+        box = next(filter(self.captions.is_free, sides), None)
+        if box is None or not self.area.intersects(box):
+            return
+        if len(self.captions.gauges) < _MOST_GAUGES:
+            self.captions.gauges.append(box)
         self.painter.save()
         self.painter.setFont(font)
         self._style(QColor(self.theme.muted), 1, QColor(self.theme.base))
@@ -277,12 +303,16 @@ class Sketch:
         self.captions.keep_clear(QRectF(centre.x() - arm, centre.y() - arm, 2 * arm, 2 * arm))
 
     def rising_text(self, text: str, at: complex, height: float, color: QColor) -> None:
-        """Bold, and a number of pixels above a point. It is left out where other text is."""
+        """Bold, and a number of pixels above a point, or above the bars there. With no room, it is left out."""
         font = QFont(self.painter.font())
         font.setBold(True)
         font.setPixelSize(14)
         path = QPainterPath()
         path.addText(self.pixel(at) - QPointF(QFontMetricsF(font).horizontalAdvance(text) / 2, height + 4), font, text)
+        for _lift in range(_MOST_LIFTS):
+            tops = [other.top() for other in self.captions.gauges if other.intersects(path.boundingRect())]
+            if tops:
+                path.translate(0, min(tops) - 2 - path.boundingRect().bottom())
         box = path.boundingRect()
         if not any(map(box.intersects, self.captions.texts)):
             self.captions.texts.append(box)

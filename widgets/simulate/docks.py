@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QObject, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from model.records.snapshot import Snapshot
@@ -11,6 +11,7 @@ from widgets.common import add_action
 from widgets.simulate.map_room import MapRoom
 from widgets.simulate.maps import MapPair
 from widgets.simulate.panel_dock import NO_TAB_BARS, PanelDock
+from widgets.simulate.panels.inspector import InspectorPanel
 from widgets.simulate.panels.panel import Panel
 
 _Area = Qt.DockWidgetArea
@@ -34,6 +35,8 @@ _WAITING = {
 """The panels that wait under "+" until there is a use for them, and what each is for."""
 _CONTENTS_FOR_UP_TO = 40
 _SCORES_WIDTH = 400
+_INSPECTOR_SHARE = 0.4
+"""At most, of the height that it shares with Scores."""
 _SETTINGS = "layout/Simulate 2"
 """The first release saved its layout, which left the maps little room, as layout/Simulate."""
 
@@ -73,6 +76,11 @@ class PanelLayout(QObject):
             each.tab_picked.connect(self.bring_up)
             for signal in (each.visibilityChanged, each.dockLocationChanged, each.windowTitleChanged):
                 signal.connect(self._show_tabs_soon)
+        self._inspector = next(panel for panel in panels.values() if isinstance(panel, InspectorPanel))
+        self._fitted: tuple[int, int] | None = None
+        self._fitting = QTimer(self, singleShot=True)
+        self._fitting.timeout.connect(self._fit_inspector)
+        self.docks["Scores"].installEventFilter(self)
         self._arrange()
         self._first_state = window.saveState()
 
@@ -100,6 +108,25 @@ class PanelLayout(QObject):
         self._window.resizeDocks([docks["Contents"], docks["Scores"]], [165, _SCORES_WIDTH], Qt.Orientation.Horizontal)
         self._window.resizeDocks([docks["Inspector"], docks["Scores"]], [80, 340], Qt.Orientation.Vertical)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._fitting.start(0)
+        return False
+
+    def _fit_inspector(self) -> None:
+        """While it is above Scores, it gets whole rows. A height set by dragging holds until the room changes."""
+        inspector = self.docks["Inspector"]
+        scores = self.docks["Scores"]
+        are_docked = all(each.isVisible() and not each.isFloating() for each in (inspector, scores))
+        if not are_docked or inspector.x() != scores.x():
+            return
+        shared = inspector.height() + scores.height()
+        title = inspector.height() - self._inspector.height()
+        wanted = title + self._inspector.height_within(int(shared * _INSPECTOR_SHARE) - title)
+        if (shared, wanted) != self._fitted:
+            self._fitted = (shared, wanted)
+            self._window.resizeDocks([inspector, scores], [wanted, shared - wanted], Qt.Orientation.Vertical)
+
     def bring_up(self, title: str) -> None:
         wanted = self.docks[title]
         is_first_under_scores = title in _UNDER_SCORES and all(self.docks[each].isHidden() for each in _UNDER_SCORES)
@@ -120,6 +147,7 @@ class PanelLayout(QObject):
 
     def follow(self, snapshot: Snapshot) -> None:
         """Gives a tab to each panel that the run now has a use for. The tab in front stays there."""
+        self._fitting.start(0)
         newly_used = _panels_in_use(snapshot) - self._in_use
         if not newly_used:
             return
@@ -190,6 +218,8 @@ class PanelLayout(QObject):
     def reset(self) -> None:
         self._window.restoreState(self._first_state)
         self._size_the_sides()
+        self._fitted = None
+        self._fitting.start(0)
         self._closed = set()
         self._room.percent_below = MapRoom.percent_below
         self._hide_unused()

@@ -37,7 +37,7 @@ def draw_falls(sketch: Sketch, snapshot: Snapshot) -> None:
 
 
 def list_lowest(sketch: Sketch, snapshot: Snapshot, present: Mapping[str, Marker]) -> None:
-    """The agents whose first bar is nearly empty. In a huddle, the bars themselves cover each other."""
+    """The agents whose first bar is nearly empty. In a huddle, it is hard to tell whose bar is whose."""
     low = []
     for marker in present.values():
         share = marker.bars[0] if marker.bars else None
@@ -69,7 +69,7 @@ def draw_hit_lines(sketch: Sketch, snapshot: Snapshot, present: Mapping[str, Mar
             # A little to one side, so that two who shoot at each other do not hide each other's line.
             aside = 2.5j * (end - start) / abs(end - start) / sketch.scale
             ink = tint(readable(color, sketch.theme.floor), 1 - _age(snapshot, hit))
-            sketch.line([start + aside, end + aside], ink, 3)
+            sketch.line([start + aside, end + aside], ink, 1 if hit.is_miss else 3, dashed=hit.is_miss)
 
 
 def hit_text(snapshot: Snapshot, name: str, gain: float) -> str:
@@ -81,16 +81,21 @@ def hit_text(snapshot: Snapshot, name: str, gain: float) -> str:
 def draw_hit_numbers(
     sketch: Sketch, snapshot: Snapshot, present: Mapping[str, Marker], only: str | None = None
 ) -> None:
-    """One number over each entity: the sum of the latest tick's hits on one of its properties."""
+    """One number over each entity: the sum of the latest tick's hits on one of its properties, or 'miss'."""
     places = _places(snapshot, present)
     latest: dict[str, list[Hit]] = {}
     for hit in snapshot.hits:
         if hit.subject in places and only in (None, hit.subject):
             latest.setdefault(hit.subject, []).append(hit)
     for subject, hits in latest.items():
-        first = next((hit for hit in hits if hit.property == snapshot.main_property), hits[0])
-        gain = sum(hit.gain for hit in hits if (hit.tick, hit.property) == (first.tick, first.property))
         height = sketch.radius_of(present[subject].look) + 12 if subject in present else 8
+        if all(hit.is_miss for hit in hits if hit.tick == hits[0].tick):
+            muted = QColor(sketch.theme.muted)
+            sketch.rising_text("miss", places[subject], height + 10 * _age(snapshot, hits[0]), muted)
+            continue
+        landed = [hit for hit in hits if not hit.is_miss]
+        first = next((hit for hit in landed if hit.property == snapshot.main_property), landed[0])
+        gain = sum(hit.gain for hit in hits if (hit.tick, hit.property) == (first.tick, first.property))
         if gain:
             text = hit_text(snapshot, first.property, gain)
             color = QColor(sketch.theme.text if gain < 0 else sketch.theme.good)

@@ -13,6 +13,8 @@ from widgets.theme import tint
 GUESS_BELOW = 0.6
 """A tile known with less confidence than this is drawn as a guess."""
 _NOTICEABLE = 0.6
+_TINY = 9
+"""A radius in pixels."""
 _ARROWS_FOR_ALL_UP_TO = 40
 
 
@@ -79,10 +81,12 @@ def draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
         placed,
         [(marker.container, marker) for marker in snapshot.markers],
     )
-    # After all bodies, so that no neighbour hides a bar.
-    for marker in present:
+    # After all bodies, so that no neighbour hides a bar, and from the bottom up, so that a stack keeps their order.
+    for marker in sorted(present, key=lambda marker: -marker.position.imag):
         if marker.bars and not marker.is_zone:
             sketch.bars(marker.position, marker.look, marker.bars)
+    for marker in sorted(present, key=lambda marker: marker.id != watched):
+        _draw_badge(sketch, marker, marker.id == watched)
     draw_hit_numbers(sketch, snapshot, by_id)
     _ring_inspected(sketch, snapshot, placed)
     for marker in snapshot.markers:
@@ -140,6 +144,12 @@ def _draw_intent(sketch: Sketch, marker: Marker, is_watched: bool) -> None:
         )
 
 
+def _draw_badge(sketch: Sketch, marker: Marker, is_watched: bool) -> None:
+    """Where bodies are tiny and many, badges would hide whose side each is on."""
+    if marker.badge and (is_watched or not sketch.is_crowded or sketch.radius_of(marker.look) >= _TINY):
+        sketch.badge(marker.position, marker.look, marker.badge)
+
+
 def _draw_entity(sketch: Sketch, marker: Marker, is_watched: bool) -> None:
     at = marker.position
     radius = sketch.radius_of(marker.look)
@@ -159,10 +169,7 @@ def _draw_entity(sketch: Sketch, marker: Marker, is_watched: bool) -> None:
         sketch.body(at, marker.look, marker.heading)
     if is_watched:
         sketch.ring(at, radius + 4, QColor(sketch.theme.text), 1.2)
-    # Where bodies are tiny and many, badges would hide whose side each is on.
-    is_tiny = sketch.is_crowded and radius < 9
-    if marker.badge and (is_watched or not is_tiny):
-        sketch.badge(at, marker.look, marker.badge)
+    is_tiny = sketch.is_crowded and radius < _TINY
     is_agent = marker.heading is not None
     clearance = radius + (5 if is_watched else 2)
     name = f"{marker.name}: {marker.behavior.label()}" if is_watched and marker.behavior else marker.title
@@ -202,15 +209,16 @@ def draw_agent_view(sketch: Sketch, snapshot: Snapshot, agent_view: AgentView) -
     _draw_headquarters(sketch, snapshot, [base for base in snapshot.headquarters if base.id == agent_view.id])
     misplaced = sum(map(_is_elsewhere, agent_view.contacts))
     boxes = {belief.subject: belief.believed for belief in agent_view.beliefs if belief.field == "container"}
+    fallen = {fall.id for fall in snapshot.falls}
     in_the_open = {None, *(marker.id for marker in snapshot.markers if marker.has_room)}
     loose = [contact for contact in agent_view.contacts if boxes.get(contact.marker.id) in in_the_open]
     for contact in sorted(loose, key=lambda contact: _drawing_order(contact.marker)):
-        _draw_contact(sketch, contact, own is not None and own.target == contact.marker.id, misplaced)
+        is_target = own is not None and own.target == contact.marker.id
+        _draw_contact(sketch, contact, is_target, misplaced, contact.marker.id in fallen)
     if own and not own.stationed:
         _draw_intent(sketch, own, True)
         _draw_entity(sketch, own, True)
         sketch.bars(own.position, own.look, own.bars)
-        draw_hit_numbers(sketch, snapshot, {own.id: own}, only=own.id)
         _draw_refusal(sketch, snapshot, own)
     elif own:
         sketch.notice(f"{own.name} is stationed, and thinks with headquarters' memory.", at_top=True)
@@ -222,6 +230,9 @@ def draw_agent_view(sketch: Sketch, snapshot: Snapshot, agent_view: AgentView) -
     for contact in loose:
         if contact.bars and not contact.marker.is_zone:
             sketch.bars(complex(*contact.belief.believed), contact.marker.look, contact.bars, _freshness(contact))
+    if own and not own.stationed:
+        _draw_badge(sketch, own, True)
+        draw_hit_numbers(sketch, snapshot, {own.id: own}, only=own.id)
     _ring_inspected(sketch, snapshot, holders)
 
 
@@ -237,7 +248,7 @@ def _is_elsewhere(contact: Contact) -> bool:
     )
 
 
-def _draw_contact(sketch: Sketch, contact: Contact, is_target: bool, misplaced: int) -> None:
+def _draw_contact(sketch: Sketch, contact: Contact, is_target: bool, misplaced: int, has_fallen: bool) -> None:
     """The more contacts are misplaced, the more quietly those other than the target are tied to the truth."""
     belief = contact.belief
     marker = contact.marker
@@ -269,7 +280,7 @@ def _draw_contact(sketch: Sketch, contact: Contact, is_target: bool, misplaced: 
     words = [marker.name]
     color = None if is_agent or is_target else sketch.theme.muted
     if belief.status == "ghost":
-        words = [f"{marker.name} (does not exist)"]
+        words = [f"{marker.name} ({'has fallen' if has_fallen else 'does not exist'})"]
         color = error
     elif belief.missing:
         words.append("missing")

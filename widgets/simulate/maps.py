@@ -60,6 +60,8 @@ class MapPair(QWidget):
         maps.setStretch(1, 1)
         self.warning = label(role="banner", wrap=True)
         self.alarm = label(role="alarm", wrap=True)
+        self.warning.hide()
+        self.alarm.hide()
         self.notice = Notice()
         self.variation = Notice()
         self.outcome = OutcomeBanner(player)

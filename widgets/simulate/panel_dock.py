@@ -1,18 +1,65 @@
-"""The dock of one panel. Its title bar holds the tabs of its group and its own tools, all on one line."""
+"""The dock of one panel. Its title bar holds the tabs of its group and its own tools."""
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QMenu, QStackedWidget, QTabBar, QWidget
 
-from widgets.common import button, holding, menu_button, row
+from widgets.common import button, column, menu_button, row
 from widgets.simulate.panels.panel import Panel
 
 NO_TAB_BARS = "QMainWindow > QTabBar::tab { height: 0; margin: 0; padding: 0; border: none; }"
 """A style sheet that flattens Qt's own tabs for docks, which would take a second line."""
 _LEAST_HEIGHT = 20
 _WIDEST_DEMAND = 600
+_SPACING = 2
+_INDENT = 10
+
+
+class _TitleBar(QWidget):
+    """Tabs, tools and buttons on one line. Where the tools would crowd out the tabs, they take a second."""
+
+    def __init__(self, tabs: QTabBar, plus: QWidget, tools: QWidget | None, buttons: Sequence[QWidget]) -> None:
+        super().__init__()
+        self._tabs = tabs
+        self._tools = tools
+        self._buttons = [plus, *buttons]
+        self._is_folded = False
+        first_line = row(tabs, plus, *buttons, spacing=_SPACING)
+        self._middle = row()
+        self._middle.setContentsMargins(_INDENT, 0, 0, 0)
+        first_line.insertLayout(2, self._middle, 1)
+        self._middle.addStretch(0)
+        self._lines = column(first_line, spacing=1)
+        self.setLayout(self._lines)
+        if tools:
+            self._middle.addWidget(tools, 1)
+
+    def minimumSizeHint(self) -> QSize:
+        tools = self._tools.minimumSizeHint().width() if self._tools else 0
+        return QSize(max(tools, self._tabs.minimumWidth() + self._buttons_width()), self.sizeHint().height())
+
+    def _buttons_width(self) -> int:
+        return _INDENT + sum(each.sizeHint().width() + 2 * _SPACING for each in self._buttons if not each.isHidden())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._place_tools()
+        return super().event(event)
+
+    def _place_tools(self) -> None:
+        if self._tools is None:
+            return
+        # A lone tab may be cut short, since there is no other to find.
+        tabs = self._tabs.sizeHint().width() if self._tabs.count() > 1 else self._tabs.minimumWidth()
+        must_fold = tabs + self._tools.minimumSizeHint().width() + self._buttons_width() > self.width()
+        if must_fold != self._is_folded:
+            self._is_folded = must_fold
+            old, new = (self._middle, self._lines) if must_fold else (self._lines, self._middle)
+            old.removeWidget(self._tools)
+            new.addWidget(self._tools, 1)
+            self.updateGeometry()
 
 
 class PanelDock(QDockWidget):
@@ -43,10 +90,7 @@ class PanelDock(QDockWidget):
         # The dock gets the mouse there, and is dragged.
         grip.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         grip.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        bar = row(self.tabs, self.plus, panel.tools, grip, close, spacing=2)
-        bar.insertSpacing(2, 10)
-        bar.setStretch(3, 1)
-        self.setTitleBarWidget(holding(bar))
+        self.setTitleBarWidget(_TitleBar(self.tabs, self.plus, panel.tools, [grip, close]))
         self.show_tabs([self], has_plus=False)
 
     def show_tabs(self, docks: Sequence[QDockWidget], has_plus: bool) -> None:

@@ -51,7 +51,7 @@ class Transport(QToolBar):
         self.playhead = Slider()
         self.playhead.valueChanged.connect(lambda tick: player.step(tick - player.tick))
         self.clock = label()
-        self.clock.setMinimumWidth(self.fontMetrics().horizontalAdvance(" tick 00000 · 000.0 s "))
+        self._snapshot: Snapshot | None = None
         self._captions: list[QAction] = []
         for title, widget, tooltip in (
             ("Speed", self.speed, "How fast it plays, against real time."),
@@ -107,7 +107,21 @@ class Transport(QToolBar):
             caption.setVisible(has_room)
         for each in (self.last_side, self.win_rate):
             each.setToolButtonStyle(style)
+        self._show_clock()
         super().resizeEvent(event)
+
+    def _show_clock(self) -> None:
+        """In a narrow bar the tick is left to the tooltip, or three sides' survivors would push the buttons out."""
+        snapshot = self._snapshot
+        has_room = self.width() >= _ROOM_FOR_WORDS
+        widest = " tick 00000 · 000.0 s " if has_room else " 000.0 s "
+        self.clock.setMinimumWidth(self.fontMetrics().horizontalAdvance(widest))
+        if snapshot is None:
+            self.clock.clear()
+            return
+        time = snapshot.run.time_text(snapshot.tick)
+        self.clock.setText(f"tick {snapshot.tick} · {time}" if has_room else time)
+        self.clock.setToolTip(tip(f"The moment that is shown: tick {snapshot.tick}."))
 
     def _action(self, title: str, icon_name: str, shortcut: str, run: Callable[[], None]) -> QAction:
         action = QAction(icon(icon_name), title, self, shortcut=QKeySequence(shortcut))
@@ -139,7 +153,8 @@ class Transport(QToolBar):
             seeking.setEnabled(snapshot is not None and abilities.can_seek)
         self._show_standings(snapshot)
         self.seed.setEnabled(abilities.can_be_edited)
-        self.clock.setText(f"tick {snapshot.tick} · {snapshot.run.time_text(snapshot.tick)}" if snapshot else "")
+        self._snapshot = snapshot
+        self._show_clock()
         if snapshot and not self.playhead.isSliderDown():
             self.playhead.blockSignals(True)
             self.playhead.setRange(0, max(snapshot.run.duration_ticks, snapshot.tick))

@@ -12,11 +12,11 @@ class ChatPanel(Panel):
         super().__init__()
         columns: list[Column[Event]] = [
             Column("Time", 7, lambda event: self.time_text(event.tick)),
-            Column("Who", 20, lambda event: self.names.actor(event)),
-            Column("To", 20, self._listener),
+            Column("Who", 14, lambda event: self.names.actor(event)),
+            Column("To", 14, self._listener),
             Column("What", 40, self._text, "Newest first. Double-click to go to that moment."),
         ]
-        self.table = Table(columns, "What is said, asked and given appears here.")
+        self.table = Table(columns, "What is said, asked and given appears here.", wraps=True)
         self.setLayout(column(self.table, margin=4))
 
     def _listener(self, event: Event) -> str:

@@ -1,7 +1,7 @@
 """Signs that something is amiss in the run so far."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QHeaderView, QProgressBar
+from PySide6.QtWidgets import QProgressBar
 
 from model.inspection.diagnostics import Diagnostic
 from model.records.snapshot import Snapshot
@@ -34,9 +34,7 @@ class DiagnosticsPanel(Panel):
                 "Double-click to go to the moment, or to the editor.",
             ),
         ]
-        self.table = Table(columns)
-        self.table.setWordWrap(True)
-        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.table = Table(columns, wraps=True)
         self._progress = QProgressBar(format="Looking through the run: %p%")
         self._busy = holding(row(self._progress, button("close", "", "Stop", observed.cancel_survey)))
         self.setLayout(column(self._busy, self.table, margin=4))

@@ -1,7 +1,11 @@
 """The event log."""
 
+from functools import partial
+
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 
+from model.records.event_search import EventSearch
 from model.records.snapshot import Snapshot
 from model.schema.project import find
 from model.world.events import Event
@@ -14,6 +18,8 @@ _SELECTED = "the selected one"
 _USUAL = "all but tandems"
 """Neither can be an id or a kind, since they have spaces."""
 _ROLES = ("subject", "target", "killer", "by", "thing", "destination", "sender", "listener")
+_SEARCH_SECONDS = 0.02
+"""A longer search goes on in slices, between which the window answers."""
 _KIND_WORDS = {
     "changed": "Changed a property",
     "unlucky": "Missed by chance",
@@ -38,7 +44,7 @@ class EventPanel(Panel):
         super().__init__()
         columns: list[Column[Event]] = [
             Column("Time", 7, lambda event: self.time_text(event.tick)),
-            Column("Who", 21, lambda event: self.names.actor(event)),
+            Column("Who", 14, lambda event: self.names.actor(event)),
             Column(
                 "What happened",
                 40,
@@ -47,9 +53,14 @@ class EventPanel(Panel):
                 icon=self._icon,
             ),
         ]
-        self.table = Table(columns)
+        self.table = Table(columns, wraps=True)
         self.search = self.search_box("Show only events with these words.")
-        self.search.textChanged.connect(self.table.source.filter)
+        self.search.setMinimumWidth(self.fontMetrics().horizontalAdvance("n" * 18))
+        self.search.textChanged.connect(self.refill)
+        self._filters: object = None
+        self._finding = EventSearch(lambda _event: True)
+        self._slices = QTimer(self, singleShot=True)
+        self._slices.timeout.connect(self._search_on)
         self._agent: str | None = None
         self._kind: str | None = _USUAL
         self.agent = Choice(13)
@@ -75,18 +86,38 @@ class EventPanel(Panel):
 
     def fill(self, snapshot: Snapshot) -> None:
         self._show_choices(snapshot)
-        events = snapshot.events[::-1]
-        if self._kind == _USUAL:
-            events = [event for event in events if event.kind != "fired"]
-        elif self._kind:
-            events = [event for event in events if event.kind == self._kind]
         agent = self._agent
         if agent == _SELECTED:
             agent = snapshot.inspected.id if snapshot.inspected else snapshot.watched
-        if agent:
-            events = [event for event in events if _involves(event, agent)]
-        self.table.hint = "No event passes the filters." if snapshot.events else "Nothing has happened yet."
-        self.table.source.show(events)
+        words = self.search.text().casefold().split()
+        # An edit may rename what the words are looked for in.
+        filters = (self._kind, agent, words, id(snapshot.run.project))
+        if filters != self._filters:
+            self._filters = filters
+            self._finding = EventSearch(partial(self._passes, self._kind, agent, words))
+        self._finding.follow(snapshot.kept_events, snapshot.events)
+        self._search_on()
+
+    def _passes(self, kind: str | None, agent: str | None, words: list[str], event: Event) -> bool:
+        is_of_kind = event.kind != "fired" if kind == _USUAL else kind in (None, event.kind)
+        if not is_of_kind or (agent and not _involves(event, agent)):
+            return False
+        if not words:
+            return True
+        text = " ".join(column.text(event) for column in self.table.source.columns).casefold()
+        return all(word in text for word in words)
+
+    def _search_on(self) -> None:
+        self._finding.go_on(_SEARCH_SECONDS)
+        if not self._finding.is_done:
+            self.table.hint = "Searching…"
+            self._slices.start(0)
+        elif self.snapshot and self.snapshot.events:
+            self.table.hint = "No event passes the filters."
+        else:
+            self.table.hint = "Nothing has happened yet."
+        self.table.source.show(self._finding.found)
+        self.table.viewport().update()
 
     def _show_choices(self, snapshot: Snapshot) -> None:
         agents: dict[str | None, str] = {None: "Anyone", _SELECTED: "The selected one"}
@@ -97,7 +128,7 @@ class EventPanel(Panel):
         # A list that changed while it is open would move under the pointer.
         if not self.agent.view().isVisible():
             self.agent.show_options(agents.items(), self._agent)
-        seen = {event.kind for event in snapshot.events} | {self._kind or _USUAL}
+        seen = {event.kind for event in snapshot.events} | {*snapshot.kept_events.kinds, self._kind or _USUAL}
         kinds: dict[str | None, str] = {_USUAL: "All but tandems", None: "All kinds"}
         kinds.update((kind, _kind_text(kind)) for kind in sorted(seen - {_USUAL}, key=_kind_text))
         if not self.kind.view().isVisible():

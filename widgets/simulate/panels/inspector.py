@@ -1,5 +1,7 @@
 """The selected entity's values, with a bar for each number that has a range."""
 
+import math
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -12,6 +14,7 @@ from widgets.theme import theme, tint
 
 _COLUMNS = 2
 _GAP = 3
+_PADDING = 4
 
 
 class ValueCell(QWidget):
@@ -21,7 +24,7 @@ class ValueCell(QWidget):
         super().__init__()
         self.value = PropertyValue(name="", text="", share=None, is_idle=False)
         self._color = ""
-        self.setFixedHeight(self.fontMetrics().height() + 4)
+        self.setFixedHeight(self.fontMetrics().height() + _PADDING)
 
     def show_value(self, value: PropertyValue, color: str) -> None:
         if (value, color) != (self.value, self._color):
@@ -64,6 +67,12 @@ class InspectorPanel(Panel):
         for place in range(_COLUMNS):
             self._grid.setColumnStretch(place, 1)
         self.setLayout(column(scrolling(holding(column(self.hint, self._grid, None, margin=_GAP, spacing=0)))))
+
+    def height_within(self, most: int) -> int:
+        """The height of all its rows, or of as many whole ones as fit, and at least one."""
+        pitch = self.fontMetrics().height() + _PADDING + _GAP
+        rows = min(math.ceil(len(self.cells) / _COLUMNS), (most - _GAP) // pitch)
+        return max(1, rows) * pitch + _GAP
 
     def _make_cells(self, count: int) -> None:
         while len(self.cells) > count:

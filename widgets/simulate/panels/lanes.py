@@ -38,6 +38,16 @@ GLYPHS = {
     "revised": "✎",
     "intervened": "✎",
 }
+_KEY = {
+    "stalled": "stall",
+    "refused": "refusal",
+    "radioed": "radio",
+    "emergency": "emergency",
+    "recovered": "recovery",
+    "resigned": "resignation",
+    "revised": "edit",
+    "intervened": "edit",
+}
 _NEEDS_NO_LANE = ("revised", "intervened")
 
 
@@ -48,6 +58,7 @@ class _Index:
         self.timeline: Timeline | None = None
         self.spans: dict[str, list[BehaviorSpan]] = {}
         self.marks: dict[str | None, list[Event]] = {}
+        self.kinds: set[str] = set()
 
     def follow(self, timeline: Timeline | None) -> None:
         old = self.timeline
@@ -56,11 +67,13 @@ class _Index:
             old = None
             self.spans = {}
             self.marks = {}
+            self.kinds = set()
         if timeline:
             for span in timeline.spans[old.span_count if old else 0 : timeline.span_count]:
                 self.spans.setdefault(span.agent, []).append(span)
         if timeline:
             for mark in timeline.marks[old.mark_count if old else 0 : timeline.mark_count]:
+                self.kinds.add(mark.kind)
                 has_lane = mark.entity in self.spans and mark.kind not in _NEEDS_NO_LANE
                 self.marks.setdefault(mark.entity if has_lane else None, []).append(mark)
 
@@ -90,11 +103,17 @@ class Lanes(QAbstractScrollArea):
         self._watched: str | None = None
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setMinimumHeight(RULER + SCORES + 3 * LANE + 2)
+        self.setMinimumHeight(RULER + SCORES + LANE)
 
     @property
     def agents(self) -> list[str]:
         return list({**self.run.spans, **self.baseline.spans})
+
+    @property
+    def key(self) -> str:
+        """What the marks mean, of the kinds that this run has."""
+        entries = (f"{GLYPHS.get(kind, '▴')}\N{NO-BREAK SPACE}{_KEY[kind]}" for kind in _KEY if kind in self.run.kinds)
+        return " · ".join(dict.fromkeys(entries))
 
     @property
     def _lane(self) -> int:
@@ -180,7 +199,7 @@ class Lanes(QAbstractScrollArea):
         for title, index in (("", self.run), ("Baseline: ", self.baseline)):
             for span, end in index.spans_between(agent or "", tick, tick, 0):
                 if span.behavior and tick < end:
-                    lines.append(f"{title}{names.item('behaviors', span.behavior)} → {names.subject(span.target)}")
+                    lines.append(f"{title}{names.choice(agent, span.behavior, span.target)}")
         return (
             "\n".join(lines)
             or f"Drag to go to any tick. {keys.control_key()} and the wheel zoom. "

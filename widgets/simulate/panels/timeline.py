@@ -2,13 +2,11 @@
 
 from model.records.snapshot import Snapshot
 from model.records.timeline import Difference, first_difference
-from widgets.common import ElidedLabel, button, column, holding, row
+from widgets.common import button, column, holding, label, row
 from widgets.simulate.panels.lanes import Lanes
 from widgets.simulate.panels.panel import Panel
 from widgets.simulate.panels.property_graph import PropertyGraph
 from widgets.simulate.player import Player
-
-_KEY = "? stall · ✕ refusal · ▴ radio · ! emergency · ✎ edit"
 
 
 class TimelinePanel(Panel):
@@ -18,7 +16,9 @@ class TimelinePanel(Panel):
         self.lanes = Lanes()
         self.graph = PropertyGraph(self.lanes)
         self.graph.asked.connect(player.graph)
-        self.verdict = ElidedLabel("muted")
+        self.verdict = label(role="muted", wrap=True)
+        self.verdict.setContentsMargins(4, 0, 4, 1)
+        self.verdict.hide()
         self.difference: Difference | None = None
         self.lanes.sought.connect(lambda tick: player.step(tick - player.tick))
         self.keep = button(
@@ -29,10 +29,9 @@ class TimelinePanel(Panel):
         )
         self.go = button("debug-step-into", "Go there", "Go to the first decision that differs", self._go)
         self.drop = button("pin-off-outline", "", "Drop the baseline", self._drop)
-        tools = row(self.verdict, self.graph.chooser, self.go, self.again, self.keep, self.drop, spacing=3)
-        tools.setStretch(0, 1)
-        self.tools = holding(tools)
-        self.setLayout(column(self.lanes, self.graph, spacing=0))
+        self.tools = holding(row(None, self.graph.chooser, self.go, self.again, self.keep, self.drop, spacing=3))
+        self.setLayout(whole := column(self.verdict, self.lanes, self.graph, spacing=0))
+        whole.setStretch(1, 1)
 
     def _keep(self) -> None:
         self.lanes.baseline.follow(self.snapshot.timeline if self.snapshot else None)
@@ -60,13 +59,15 @@ class TimelinePanel(Panel):
         baseline = self.lanes.baseline.timeline
         run = snapshot.timeline
         self.difference = found = first_difference(baseline, run) if baseline and run else None
+        self.lanes.show_snapshot(snapshot)
         if found:
             self.verdict.setText(f"First difference at {self.time_text(found.tick)}. {found.text}.")
         elif baseline and run:
             same_until = self.time_text(min(baseline.reached, run.reached))
             self.verdict.setText(f"No decision differs up to {same_until}. The thin lanes are the baseline.")
         else:
-            self.verdict.setText(_KEY)
+            self.verdict.setText(self.lanes.key)
+        self.verdict.setVisible(bool(self.verdict.text()))
         for each, is_shown in (
             (self.go, found),
             (self.again, baseline),
@@ -76,5 +77,4 @@ class TimelinePanel(Panel):
             each.setVisible(bool(is_shown))
         self.keep.setEnabled(snapshot.reached > 0)
         self.lanes.difference = found.tick if found else None
-        self.lanes.show_snapshot(snapshot)
         self.graph.show_snapshot(snapshot)
