@@ -85,23 +85,23 @@ LESSONS = (
     ),
     Lesson(
         "You never pick a target. Eat is scored against everything that the rabbit knows of, the rock too, and the "
-        "best score wins. To rule the rock out, choose Add beside Considerations, search for “carrot”, and take "
-        "“Target is of type Carrot”.",
+        "best score wins. To rule the rock out, click the plus beside “Only if”, and take “Of type Carrot”.",
         _looks_at(_IS_CARROT),
         _consider(_IS_CARROT, LinearCurve()),
     ),
     Lesson(
-        "Now all carrots tie. To favour the nearest, add “Distance to target” with the shape Falls.",
+        "Now all carrots tie. To favour the nearest, choose Add beside “Wants it more when”, and take "
+        "“Distance to target” with a falling curve.",
         _looks_at(_DISTANCE),
         _consider(_DISTANCE, LinearCurve(slope=-1, y_shift=1)),
     ),
     Lesson(
-        "The rabbit knows what it wants. Scroll down, and beside Steps choose Add, then Move to.",
+        "The rabbit knows what it wants. Beside “Then”, choose Step, then Move to.",
         lambda _project, behavior: bool(behavior.steps),
         lambda project: edits.append(project, (*_BEHAVIOR, "steps"), MoveTo()),
     ),
     Lesson(
-        "Last, let it eat. Scroll down past the step, and beside Effects choose Add, then Destroy.",
+        "Last, let it eat. Beside “Then”, choose Effect, then Destroy.",
         lambda _project, behavior: bool(behavior.effects) or any(step.effects for step in behavior.steps),
         lambda project: edits.append(project, (*_BEHAVIOR, "effects"), Destroy()),
     ),

@@ -66,9 +66,9 @@ class Designer:
             each for each in within.findChildren(QAbstractButton) if each.isVisible() and each.accessibleName() == name
         )
 
-    def choose(self, button, *titles):
+    def choose(self, button, *titles, at=None):
         """Opens a button's menu and follows the titles through it."""
-        self.click(button)
+        self.click(button, at)
         menu = QApplication.activePopupWidget()
         for title in titles:
             action = next((each for each in menu.actions() if each.text() == title), None)
@@ -110,6 +110,20 @@ class Designer:
         return next(
             each for each in self.page.findChildren(Card) if each.path[-len(ending) :] == ending and each.isVisible()
         )
+
+    def unfold(self, *ending):
+        """Opens the form of a card."""
+        self.click(self.card(*ending).fold.toggle)
+
+    def say(self, card, field, *titles, typing=None):
+        """Clicks a word in a card's sentence, then follows titles through its menu, or types over it."""
+        sentence = card.summary
+        self.window.activateWindow()
+        self.choose(sentence, *titles, at=sentence.box_of(field).center())
+        if typing is not None:
+            QTest.keyClicks(sentence.box, typing)
+            QTest.keyClick(sentence.box, Qt.Key.Key_Return)
+            self.settle()
 
     def tick(self, box):
         self.click(box, QPointF(7, box.height() / 2))

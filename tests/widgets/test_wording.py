@@ -15,7 +15,9 @@ def test_no_step_or_effect_in_last_stand_is_summed_up_as_a_formula(designer):
         d.document.select(("behaviors", place))
         d.settle()
         summaries += [card.summary.text() for card in d.page.findChildren(Card)]
-    assert "1. Keep 0 to my faction's rally radius ÷ 2 m from my faction's rally point" in summaries
+    assert any(
+        text.startswith("Keep 0 to my faction's rally radius ÷ 2 m from my faction's rally point") for text in summaries
+    )
     assert [text for text in summaries if re.search(r"\w\(|\w\.[a-z]|_", text)] == []
 
 

@@ -1,8 +1,10 @@
 """A consideration's curve, large and in the input's own units, with handles to drag."""
 
+import math
+
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from model.arrays import Array
@@ -26,8 +28,23 @@ _HANDLE_PIXELS = 13
 _GRAB_PIXELS = 14
 
 
+def _ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """Both ends of a range and round numbers between them, each with its share of the range."""
+    ends = [(0.0, number_text(low)), (1.0, number_text(high))]
+    span = abs(high - low)
+    if not 1e-9 < span < 1e15:
+        return ends
+    decade = 10 ** math.floor(math.log10(span / 5))
+    step = next(decade * size for size in (1, 2, 5, 10, 20) if span / (decade * size) <= 6)
+    first = math.ceil(min(low, high) / step)
+    inner = [(((first + count) * step - low) / (high - low), f"{(first + count) * step:.8g}") for count in range(7)]
+    return ends + [(share, text) for share, text in inner if 0.1 <= share <= 0.9]
+
+
 class CurvePlot(Plot):
     """Plots one consideration's curve, and turns drags of its handles into edits."""
+
+    released = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -82,7 +99,7 @@ class CurvePlot(Plot):
             described := (read, shown.id, shown.arguments, shown.low, shown.high, shown.outside, id(survey), look)
         ) != self._counted:
             self._counted = described
-            ticks = [(x, number_text(shown.low + x * (shown.high - shown.low))) for x in (0, 0.25, 0.5, 0.75, 1)]
+            ticks = _ticks(shown.low, shown.high)
             is_flag = (
                 read is not None and (shown.low, shown.high) == (0, 1) and is_yes_or_no(self.document.project, read)
             )
@@ -137,6 +154,11 @@ class CurvePlot(Plot):
 
     def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
         self._let_go()
+        self.released.emit()
+
+    @property
+    def is_dragged(self) -> bool:
+        return self._drag is not None
 
     def _let_go(self) -> None:
         self._drag = None

@@ -12,7 +12,7 @@ from model.schema.behaviors import Behavior, Consideration
 from model.schema.paths import changed, get, put
 from model.schema.project import Project
 from widgets.common import Choice, ElidedLabel, button, column, label, row, scrolling, tip
-from widgets.design.considerations import reading_of, rewired
+from widgets.design.behavior.reading import reading_of, rewired
 from widgets.diagram import HEAD, MARGIN, Box, Diagram, Link
 from widgets.document import Document
 from widgets.forms.editor import Editor

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from model.schema.base import Path
@@ -17,6 +18,8 @@ from widgets.theme import icon
 
 class Fold(QWidget):
     """A heading that shows or hides a body, which is built only when first shown."""
+
+    toggled = Signal()
 
     def __init__(self, title: str, make: Callable[[], Editor], tooltip: str = "") -> None:
         super().__init__()
@@ -38,6 +41,7 @@ class Fold(QWidget):
         if self.body:
             self.refresh()
             self.body.setVisible(is_open)
+        self.toggled.emit()
 
     def refresh(self) -> None:
         if self.body and self.is_open:

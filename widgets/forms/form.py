@@ -136,6 +136,8 @@ class Fields(Editor):
             if (kind := editor_class(spec)) is None:
                 continue
             editor = (special or {}).get(spec.name) or kind(document, (*path, spec.name), spec)
+            # A special editor may have its own title and unit.
+            spec = editor.spec
             problem = label(role="error", wrap=True)
             title = _title(spec.title, narrow)
             cell = holding(column(editor, problem, spacing=1))
@@ -147,6 +149,11 @@ class Fields(Editor):
                     widget.setToolTip(tip(spec.description + (f" ({spec.hint.unit})" if spec.hint.unit else "")))
                 self._form.addRow(title, cell)
             self._rows.append(_Row(editor, cell, problem))
+
+    def set_title_width(self, width: int) -> None:
+        for each in self._rows:
+            if title := self._form.labelForField(each.cell):
+                title.setMinimumWidth(width)
 
     def refresh(self) -> None:
         document = self.document
@@ -291,4 +298,6 @@ class CardListEditor(CardList):
     def form_for(self, path: Path) -> Editor:
         # Only a behavior has moments for its effects to wait for.
         omit = ("kind",) if path[0] == "behaviors" else ("kind", "when")
-        return ModelForm(self.document, path, omit, compact=True)
+        # A step's card lists its effects, whether or not the form is open.
+        listed = ("effects",) if path[-2] == "steps" else ()
+        return ModelForm(self.document, path, (*omit, *listed), compact=True)

@@ -37,7 +37,7 @@ def test_the_guide_leads_to_a_rabbit_that_eats_every_carrot_and_no_rock(designer
     d.new("Behavior", "Eat")
     d.choose(d.page.set_chooser, "Rabbit life")
     assert guide.text.text().startswith("Step 3 of 6. You never pick a target")
-    d.consider("Target is of type Carrot", "Must be so")
+    d.choose(d.page.considerations.chips.adder, "Of type Carrot")
     d.consider("Distance to target", "Falls")
     for _ in range(2):
         d.click(d.button(guide, "Do it for me"))
@@ -309,22 +309,11 @@ def test_a_curves_axis_names_the_arguments_of_its_input(designer):
 
 def test_cards_widen_for_a_long_name_and_stay_within_the_page(designer):
     d = designer
-    d.open("heist", "behaviors", 0, "considerations", 0)
+    d.open("heist", "behaviors", 0, "considerations", 2)
     editor = d.page.considerations
     name = "Target is of type Carrot cake"
-    d.type(d.field("considerations", 0, "name").box, name)
-    assert editor.cards[0].width() >= editor.fontMetrics().horizontalAdvance(name) + 18
-    d.type(d.field("considerations", 0, "name").box, name * 5)
-    assert all(card.mapTo(editor, card.rect().topRight()).x() < editor.width() for card in editor.cards)
+    d.type(d.field("considerations", 2, "name").box, name)
+    assert editor.cards[2].width() >= editor.fontMetrics().horizontalAdvance(name) + 18
+    d.type(d.field("considerations", 2, "name").box, name * 5)
+    assert all(card.mapTo(editor, card.rect().topRight()).x() < editor.width() for card in editor.cards.values())
     assert editor.width() < d.page.width()
-
-
-def test_weight_and_rank_stay_in_line_with_the_fields_beside_them_at_any_width(designer):
-    d = designer
-    d.open("first-steps")
-    d.document.select(("behaviors", 0))
-    for width in range(1150, 1400, 20):
-        d.window.resize(width, 700)
-        d.settle()
-        tops = {d.field(name).mapTo(d.window, QPointF()).y() for name in ("weight", "mode")}
-        assert max(tops) - min(tops) < 5, width

@@ -12,11 +12,13 @@ from model.schema.project import COLLECTIONS, Project
 from model.schema.specs import parts, specs_of
 from projects import EXAMPLES
 from tests.widgets.designer import LEFT, cells
-from widgets.design.considerations import SHAPES
+from widgets.design.behavior.aim import AIM_FIELDS
+from widgets.design.new_consideration import SHAPES
 from widgets.forms.editor import FieldEditor
 from widgets.forms.fold import Fold
+from widgets.forms.form import ModelForm
 
-CURVE = ("behaviors", 0, "considerations", 0, "curve")
+CURVE = ("behaviors", 0, "considerations", 1, "curve")
 
 
 @pytest.mark.parametrize(
@@ -36,7 +38,7 @@ CURVE = ("behaviors", 0, "considerations", 0, "curve")
 def test_every_handle_shapes_its_curve_and_one_drag_is_one_undo_step(designer, shape):
     d = designer
     d.open("first-steps")
-    d.choose(d.page.considerations.shapes, shape)
+    d.choose(d.page.considerations.settings.shape.box, "More shapes", shape)
     plot = d.page.considerations.plot
     for place, handle in enumerate(list(plot.handles)):
         x = handle.x + (0.06 if handle.x < 0.5 else -0.06)
@@ -52,7 +54,8 @@ def test_every_handle_shapes_its_curve_and_one_drag_is_one_undo_step(designer, s
 def test_double_clicking_adds_and_removes_a_point(designer):
     d = designer
     d.open("first-steps")
-    d.pick(next(box for box in d.page.findChildren(QComboBox) if box.currentText() == "Linear"), "Points")
+    d.click(d.page.considerations.settings.more.toggle)
+    d.pick(d.page.considerations.settings.findChild(ModelForm).kind, "Points")
     plot = d.page.considerations.plot
     for count in (6, 5):
         QTest.mouseDClick(plot.viewport(), LEFT, pos=plot.pixel_of(0.8, 0.2).toPoint())
@@ -91,6 +94,7 @@ def test_a_decimal_comma_on_a_german_system(designer):
 def test_a_bad_value_is_refused_beside_its_field(designer, field, typed, words):
     d = designer
     d.open("first-steps")
+    d.click(d.page.more.toggle)
     shown = d.field(field).box.text()
     d.type(d.field(field).box, typed)
     assert (d.field(field).box.text(), d.document.is_modified) == (shown, False)
@@ -182,7 +186,7 @@ def test_steps_are_reordered_and_removed(designer):
     d.click(d.button(d.card("steps", 0), "Move later"))
     assert [step.kind for step in d.project.behaviors[0].steps] == ["say", "move_to"]
     d.click(d.button(d.card("steps", 0), "Remove"))
-    assert d.card("steps", 0).summary.text().startswith("1. Move to")
+    assert d.card("steps", 0).summary.text().startswith("Move to")
 
 
 def test_a_condition_switches_between_nested_rows_and_formula_text(designer):
@@ -227,6 +231,9 @@ def test_every_field_of_every_kind_of_part_has_an_editor_with_a_tooltip(designer
     for selection in [*places, ("scenarios", 0, "entities", 0), ("scenarios", 0, "routes", 0)]:
         d.document.select(selection)
         d.settle()
+        if selection[:1] == ("behaviors",):
+            d.click(d.page.more.toggle)
+            edited |= {(*selection, name) for name in AIM_FIELDS if d.page.aim.box.toolTip()}
         while folded := [fold for fold in d.page.findChildren(Fold) if not fold.is_open]:
             for fold in folded:
                 fold.set_open(True)
@@ -235,6 +242,7 @@ def test_every_field_of_every_kind_of_part_has_an_editor_with_a_tooltip(designer
         *COLLECTIONS,
         "considerations",
         "curve",
+        "cooldown",
         "entities",
         "routes",
         "legend",
