@@ -60,9 +60,9 @@ def test_a_raider_captures_a_tower_says_so_and_stations_a_recruit(designer):
     before = d.seek(3)
     assert (marker(before, "Raider 1").speech, marker(before, "Tower 1").look.color) == ("Mine: Tower 1 of Red", red)
     after = d.seek(11)
-    assert (marker(after, "Tower 1").look.color, marker(after, "Tower +1").stationed) == (blue, True)
+    assert (marker(after, "Tower 1").look.color, marker(after, "Tower #1").stationed) == (blue, True)
     told = [after.names.event(event) for event in after.events]
-    assert {"went from Red to Blue", "spawned Tower +1, stationed"} <= set(told)
+    assert {"went from Red to Blue", "spawned Tower #1, stationed"} <= set(told)
 
 
 def test_a_cup_is_dragged_about_a_table_whose_constraint_judges_the_spot(designer):

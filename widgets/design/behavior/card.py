@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton
 
 from model.checking.preview import is_yes_or_no
+from model.checking.shapes import meaning_of
 from model.decision.curves import normalize, respond
 from model.schema.base import Path
 from model.schema.behaviors import Consideration
 from model.schema.paths import get
 from model.schema.project import Project, find
 from model.wording.names import number_text
-from model.wording.shapes import meaning_of
 from widgets.common import tip
 from widgets.document import Document
 from widgets.sparkline import draw_sparkline

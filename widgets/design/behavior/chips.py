@@ -7,12 +7,12 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QMenu
 
+from model.checking.gates import Gate, gate_of, softened, turned_round
 from model.schema import edits
 from model.schema.base import Path
 from model.schema.behaviors import Consideration
 from model.schema.paths import get, put
 from model.schema.project import Project
-from model.wording.gates import Gate, gate_of, softened, turned_round
 from widgets.common import add_action, discard, menu_button, tip
 from widgets.design.behavior.gate_menu import fill_with_gates
 from widgets.document import Document

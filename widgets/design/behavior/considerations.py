@@ -3,11 +3,11 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
+from model.checking.gates import gate_of
 from model.schema.base import Path
 from model.schema.behaviors import Input
 from model.schema.curves import Curve
 from model.schema.paths import exists, get
-from model.wording.gates import gate_of
 from model.wording.phrases import Phrase
 from widgets.common import button, column, discard, holding, label, row
 from widgets.design.behavior.card import ConsiderationCard, previewed

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from model.checking.preview import is_yes_or_no
+from model.checking.shapes import RISING
 from model.formula import tree as t
 from model.formula.syntax import quoted
 from model.schema.base import Path
@@ -15,7 +16,6 @@ from model.schema.project import Project
 from model.schema.properties import NumberProperty
 from model.wording.phrases import Phrase, phrases_for
 from model.wording.query_menus import QueryMenus
-from model.wording.shapes import RISING
 from widgets.common import add_action
 from widgets.design.behavior.reading import with_consideration
 from widgets.document import Document

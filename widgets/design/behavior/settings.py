@@ -6,6 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
+from model.checking.gates import limit_of, with_limit
+from model.checking.shapes import meaning_of, shapes_for
 from model.decision.curves import equation
 from model.schema.base import Path
 from model.schema.behaviors import Consideration
@@ -13,8 +15,6 @@ from model.schema.curves import Curve, PointsCurve, StepCurve
 from model.schema.paths import get, put
 from model.schema.project import find
 from model.schema.specs import Spec, specs_of
-from model.wording.gates import limit_of, with_limit
-from model.wording.shapes import meaning_of, shapes_for
 from widgets.common import add_action, column, label, literal, menu_button, row
 from widgets.design.behavior.card import scale_of
 from widgets.design.behavior.reading import rewired

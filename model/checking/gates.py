@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.checking.preview import is_yes_or_no
+from model.checking.shapes import FALLING, RISING
 from model.decision.curves import normalize, respond
 from model.schema.behaviors import Consideration
 from model.schema.curves import StepCurve
 from model.schema.paths import changed
 from model.schema.project import Project, find
-from model.wording.shapes import FALLING, RISING
 
 _OPPOSITES = (
     (r"^Is not ", "Is "),
