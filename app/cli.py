@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app import batch_commands, export_commands, merge_command, new_command
+from app import batch_commands, export_commands, merge_command, new_command, table_command
 from app.options import (
     JsonOption,
     PluginOption,
@@ -271,6 +271,7 @@ cli.command()(batch_commands.test)
 cli.command()(batch_commands.sweep)
 cli.command()(merge_command.merge)
 cli.command()(new_command.new)
+cli.command()(table_command.table)
 
 
 def _with_command(arguments: list[str]) -> list[str]:

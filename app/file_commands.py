@@ -17,11 +17,13 @@ from model.formats.curvature.importer import import_curvature
 from model.formats.plugin import Plugin
 from model.formats.project_file import SUFFIX, load
 from model.formats.results import save_sweep
+from model.formats.table_file import save_table
 from model.schema.checks import require_no_errors
 from model.schema.edits import slug
 from model.schema.project import Project
 from projects import open_project
 from widgets.common import message_box
+from widgets.design.table.apply_dialog import ApplyDialog
 from widgets.document import Document
 from widgets.export_dialog import ExportChoices, ExportDialog
 from widgets.plugin_watch import load_stoppably
@@ -208,6 +210,20 @@ class FileCommands(QObject):
             with self._reporting("The sweep was not saved."):
                 save_sweep(plan, runs, path, semicolons=QLocale().decimalPoint() == ",")
                 self.done.emit(f"Saved {path}")
+
+    def save_table(self) -> None:
+        self._document.flush()
+        if path := self._ask_for_file("Save the balance table", "CSV (*.csv)", f"{self._stem()}-numbers", ".csv"):
+            with self._reporting("The table was not saved."):
+                save_table(self._document.project, path, semicolons=QLocale().decimalPoint() == ",")
+                self.done.emit(f"Saved {path}")
+
+    def apply_table(self) -> None:
+        self._document.flush()
+        if path := self._ask_for_file("Apply a balance table", "CSV (*.csv *.tsv *.txt);;All files (*)"):
+            dialog = ApplyDialog(self._window, self._document, path)
+            dialog.applied.connect(self.done)
+            dialog.open()
 
     def export(self) -> None:
         self._document.flush()

@@ -18,6 +18,7 @@ from projects.guide import starter
 from widgets.analyze.workspace import AnalyzeWorkspace
 from widgets.changes.panel import ChangesPanel
 from widgets.common import ElidedLabel, add_action, column, dock, holding, row
+from widgets.design.table.page import TABLE
 from widgets.design.workspace import DesignWorkspace
 from widgets.document import Document
 from widgets.guide import Guide
@@ -98,6 +99,8 @@ class MainWindow(QMainWindow):
         self.analyze.expectations.failure_opened.connect(self._debug_failure)
         self.analyze.sweeps.run_opened.connect(self._debug_run)
         self.analyze.sweeps.save_wanted.connect(self.files.save_sweep)
+        self.design.table_save_wanted.connect(self.files.save_table)
+        self.design.table_apply_wanted.connect(self.files.apply_table)
         self.files.done.connect(self._show_state)
         self.changes.file_wanted.connect(self._compare_with_file)
         self.design.welcome.example_chosen.connect(self.open_example)
@@ -142,6 +145,7 @@ class MainWindow(QMainWindow):
             ("&View", "design", "&Design", "Ctrl+1", self._go_to_design),
             ("&View", "simulate", "&Simulate", "Ctrl+2", partial(self.tabs.setCurrentIndex, SIMULATE)),
             ("&View", "analyze", "&Analyze", "Ctrl+3", partial(self.tabs.setCurrentIndex, ANALYZE)),
+            ("&View", "table", "&Balance table", "Ctrl+T", partial(document.reveal, TABLE)),
             ("&View", "welcome", "&Welcome page", "", self._show_welcome),
             *(("&View/&Theme", name, name.capitalize(), "", partial(self._choose_theme, name)) for name in THEMES),
             ("&View", "reset_layout", "&Reset the layout", "", self._reset_layout),

@@ -7,6 +7,7 @@ import sys
 GROUPS = {
     **dict.fromkeys(("ticks", "scale", "seeking", "workers", "endurance", "diagnostics"), "engine"),
     **dict.fromkeys(("playing", "editing", "lists", "starting"), "window"),
+    **dict.fromkeys(("table", "large_table"), "table"),
     "paths": "paths",
     "runtimes": "runtime_speed",
 }

@@ -40,14 +40,14 @@ if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get(
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 
-def _wait(seconds: float) -> None:
+def wait(seconds: float) -> None:
     loop = QEventLoop()
     QTimer.singleShot(int(seconds * 1000), loop.quit)
     loop.exec()
 
 
 @contextmanager
-def _window_for(project: Project) -> Iterator[tuple[MainWindow, str]]:
+def window_for(project: Project) -> Iterator[tuple[MainWindow, str]]:
     application = QApplication.instance() or QApplication([])
     collector = tune_interpreter()
     with tempfile.TemporaryDirectory() as folder:
@@ -64,20 +64,20 @@ def _window_for(project: Project) -> Iterator[tuple[MainWindow, str]]:
 
 
 def playing() -> Iterator[Figure]:
-    with _window_for(workloads.crowd_with_bars(200)) as (window, path):
+    with window_for(workloads.crowd_with_bars(200)) as (window, path):
         window.files.open_source(path)
         window.tabs.setCurrentIndex(SIMULATE)
         player = window.simulate.player
         beats = []
         shown = []
-        _wait(2)
+        wait(2)
         player.set_playing(True)
-        _wait(1)
+        wait(1)
         player.shown.connect(lambda snapshot: shown.append(snapshot.run.time_of(snapshot.tick)))
         heartbeat = QTimer(interval=1000 // 60, timerType=Qt.TimerType.PreciseTimer)
         heartbeat.timeout.connect(lambda: beats.append(time.perf_counter()))
         heartbeat.start()
-        _wait(5)
+        wait(5)
         heartbeat.stop()
         player.set_playing(False)
     work = "Playing 200 agents"
@@ -88,7 +88,7 @@ def playing() -> Iterator[Figure]:
 
 
 def editing() -> Iterator[Figure]:
-    with _window_for(workloads.many_behaviors(500)) as (window, path):
+    with window_for(workloads.many_behaviors(500)) as (window, path):
 
         def open_it() -> None:
             window.files.open_source(path)
@@ -96,7 +96,7 @@ def editing() -> Iterator[Figure]:
 
         yield Figure("Opening 500 behaviors", milliseconds(open_it) / 1000, "s", 2)
         window.document.select(("behaviors", 250, "considerations", 0))
-        _wait(2)
+        wait(2)
         plot = next(each for each in window.findChildren(CurvePlot) if each.isVisible())
         before = window.document.project
         start = plot.pixel_of(plot.handles[0].x, plot.handles[0].y).toPoint()
@@ -116,9 +116,9 @@ def editing() -> Iterator[Figure]:
 
 
 def lists() -> Iterator[Figure]:
-    with _window_for(workloads.one_large_set(1500)) as (window, path):
+    with window_for(workloads.one_large_set(1500)) as (window, path):
         window.files.open_source(path)
-        _wait(3)
+        wait(3)
         process = psutil.Process()
         before = process.memory_info().rss
 

@@ -73,12 +73,12 @@ def read_text(path: Path) -> str:
     return as_text(read_bytes(path), path)
 
 
-def as_text(data: bytes, path: Path | str) -> str:
+def as_text(data: bytes, path: Path | str, advice: str = "If it was edited by hand, save it again as UTF-8.") -> str:
     """The text that `json.loads` would see in these bytes, which messages need to give a line. Lines end in \\n."""
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        message = "This is not UTF-8 or UTF-16 text. If it was edited by hand, save it again as UTF-8."
+        message = f"This is not UTF-8 or UTF-16 text. {advice}"
         raise FileError(path, message, error.object.count(b"\n", 0, error.start) + 1) from None
     # Converting a marked file can leave it with two marks.
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

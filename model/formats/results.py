@@ -32,7 +32,7 @@ def sweep_json(plan: SweepPlan, runs: Sequence[SweepRun]) -> dict[str, Any]:
     return {"scenario": plan.scenario.id, "planned": len(plan.tasks), "runs": [*map(asdict, runs)], "summary": summary}
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
@@ -48,7 +48,7 @@ def csv_text(rows: Iterable[Sequence[object]], semicolons: bool) -> str:
     """Where decimals have a comma, Excel expects semicolons between cells."""
 
     def written(cell: object) -> object:
-        return _DecimalComma(cell) if semicolons and isinstance(cell, float) else _inert(cell)
+        return _DecimalComma(cell) if semicolons and isinstance(cell, float) else inert(cell)
 
     text = io.StringIO()
     # Quoted throughout, since a spreadsheet that splits at the other mark would find a new cell within a name.

@@ -15,7 +15,9 @@ from model.decision.mind import OWN
 from model.emergency.detector_kinds import kind_of
 from model.inspection.diagnostics import Diagnostic, Diagnostics
 from model.inspection.run_info import compile_again, describe
+from model.inspection.tally import Tallying
 from model.records.run import RunInfo
+from model.records.tally import Tally
 from model.schema.base import Path
 from model.schema.behaviors import Consideration
 from model.schema.detectors import Detector
@@ -80,6 +82,7 @@ class Survey:
     samples: dict[tuple[str, str], Array]
     """Raw values, by behavior and consideration, spread evenly over the run."""
     diagnostics: list[Diagnostic]
+    tally: Tally
 
     def values_of(self, project: Project, consideration: Path) -> Array:
         """From any consideration that then read what this one reads now."""
@@ -176,7 +179,8 @@ def survey(setup: Setup, ticks: int, script: Script = ()) -> Iterator[Survey]:
     diagnostics = Diagnostics()
     samples = _InputSamples()
     readings = _DetectorReadings()
-    simulation = Simulation(setup, script=script, observer=ObserverGroup(diagnostics, samples, readings))
+    tallying = Tallying()
+    simulation = Simulation(setup, script=script, observer=ObserverGroup(diagnostics, samples, readings, tallying))
     given_at = time.perf_counter()
     for tick in range(ticks + 1):
         simulation.think()
@@ -190,6 +194,7 @@ def survey(setup: Setup, ticks: int, script: Script = ()) -> Iterator[Survey]:
                 traces=readings.so_far(),
                 samples=samples.so_far(),
                 diagnostics=diagnostics.findings(setup.tick_length),
+                tally=tallying.so_far(simulation),
             )
             given_at = time.perf_counter()
         if tick == ticks:

@@ -43,8 +43,9 @@ class ChangeList(QWidget):
     compared = Signal()
     """`changes` is up to date."""
 
-    def __init__(self, when_equal: str = "Nothing differs.") -> None:
+    def __init__(self, when_equal: str = "Nothing differs.", can_go: bool = True) -> None:
         super().__init__()
+        self._can_go = can_go
         self.when_equal = when_equal
         self.changes: list[Change] = []
         self.new: Project | None = None
@@ -77,7 +78,8 @@ class ChangeList(QWidget):
         self.new, self.changes = result
         count = len(self.changes)
         noun = "change" if count == 1 else "changes"
-        self.summary.setText(f"{count:,} {noun}. Click one to go there." if count else self.when_equal)
+        advice = " Click one to go there." if self._can_go else ""
+        self.summary.setText(f"{count:,} {noun}.{advice}" if count else self.when_equal)
         sizes = Counter(change.section for change in self.changes)
         makers = []
         for change in self.changes:
@@ -92,6 +94,9 @@ class ChangeList(QWidget):
 
     def _row(self, change: Change, heading: str) -> QWidget:
         card = ChangeCard(change)
+        if not self._can_go:
+            card.setToolTip("")
+            card.unsetCursor()
         card.clicked.connect(lambda: self.go_wanted.emit(change))
         card.revert.clicked.connect(lambda: self.revert_wanted.emit(change))
         return holding(column(label(heading, "heading"), card)) if heading else card

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from model.schema.base import Path
 from model.schema.project import COLLECTIONS, Project
 from model.schema.specs import specs_of
+from widgets.design.table.page import TABLE
 from widgets.document import OVERVIEW
 
 
@@ -46,6 +47,7 @@ class Page:
 
 PAGES = (
     Page(OVERVIEW, "Overview", "graph-outline", "How archetypes, sets, behaviors and inputs hang together."),
+    Page(TABLE, "Balance table", "table", "Every number in one place, as in a spreadsheet."),
     Page((), "Project settings", "cog-outline", "Settings that hold for the whole project."),
 )
 _SECTIONS = {

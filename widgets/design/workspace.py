@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -26,6 +26,7 @@ from widgets.design.pages import BehaviorPage, ItemPage
 from widgets.design.preview import Preview
 from widgets.design.problems import ProblemList
 from widgets.design.scenario.page import ScenarioPage
+from widgets.design.table.page import TABLE, TablePage
 from widgets.design.usages import UsageList
 from widgets.design.welcome import Welcome
 from widgets.document import OVERVIEW, Document
@@ -45,11 +46,15 @@ _PREVIEWED = ("behaviors", "archetypes")
 class DesignWorkspace(QMainWindow):
     """Shows the page for the document's selection, among the docks that serve every page."""
 
+    table_save_wanted = Signal()
+    table_apply_wanted = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
         self.document = document
         self.page: Editor | None = None
+        self._table: TablePage | None = None
         self.commands = ItemCommands(self, document)
         self.commands.usages_wanted.connect(self._show_usages)
         self.welcome = Welcome()
@@ -86,7 +91,7 @@ class DesignWorkspace(QMainWindow):
         self._scroll_timer.timeout.connect(self._scroll_to_selection)
         for signal in (document.changed, document.selected, document.problems_changed):
             signal.connect(self.refresh)
-        document.replaced.connect(self._close_page)
+        document.replaced.connect(self._close_all_pages)
         document.revealed.connect(self._on_revealed)
         self.refresh()
 
@@ -122,8 +127,24 @@ class DesignWorkspace(QMainWindow):
     def _close_page(self) -> None:
         if self.page:
             self._stack.removeWidget(self.page)
-            discard(self.page)
+            if self.page is not self._table:
+                discard(self.page)
             self.page = None
+
+    def _close_all_pages(self) -> None:
+        self._close_page()
+        if self._table:
+            discard(self._table)
+            self._table = None
+
+    def _page_for(self, path: Path) -> Editor:
+        if path != TABLE:
+            return _PAGES.get(path[0] if path else None, ItemPage)(self.document, path)
+        if self._table is None:
+            self._table = TablePage(self.document)
+            self._table.save_wanted.connect(self.table_save_wanted)
+            self._table.apply_wanted.connect(self.table_apply_wanted)
+        return self._table
 
     def _page_path(self) -> Path | None:
         """The item whose page shows the selection. The empty path is the project's own page."""
@@ -142,7 +163,7 @@ class DesignWorkspace(QMainWindow):
         if path != (self.page.path if self.page else None):
             self._close_page()
             if path is not None:
-                self.page = _PAGES.get(path[0] if path else None, ItemPage)(document, path)
+                self.page = self._page_for(path)
                 self._stack.addWidget(self.page)
         if self.page:
             self.page.refresh()

@@ -1,0 +1,142 @@
+"""One cell of the table: the value in force, and where that comes from."""
+
+from typing import Any, Literal, NamedTuple
+
+from model.schema.base import Model, Path
+from model.schema.behaviors import Consideration
+from model.schema.constants import Constant
+from model.schema.curves import Curve
+from model.schema.entity_types import EntityType
+from model.schema.paths import get
+from model.schema.project import Project, find
+from model.schema.properties import NumberProperty
+from model.schema.reuse.sources import is_through_archetype
+from model.schema.reuse.values import source_of, source_text, value_at
+from model.schema.specs import Spec, specs_of
+from model.world.codebook import DEFAULT_RADIUS
+
+Origin = Literal["", "inherited", "override"]
+
+
+class Cell(NamedTuple):
+    number: float | None = None
+    text: str = ""
+    """Shown in place of the number."""
+    path: Path = ()
+    """The number or the curve that it stands for. Empty if it only informs."""
+    is_editable: bool = False
+    origin: Origin = ""
+    link: Literal["", "constant", "shared"] = ""
+    curves: tuple[Curve, ...] = ()
+    bar: float = 0.0
+    """How much of it is filled, from 0 to 1."""
+    editor: Path = ()
+    """Where a double-click goes, for what cannot be typed."""
+
+
+BLANK = Cell()
+
+
+def field_of(path: Path, project: Project) -> tuple[Path, Model, Spec]:
+    """The part whose field holds a number, after its path, and that field. The number may be in a map or a point."""
+    for depth in range(len(path) - 1, -1, -1):
+        holder = get(project, path[:depth])
+        if isinstance(holder, Model):
+            return path[:depth], holder, specs_of(type(holder))[str(path[depth])]
+    raise LookupError(path)
+
+
+def unit_of(project: Project, holder: Model, spec: Spec) -> str:
+    if isinstance(holder, Constant):
+        return holder.unit
+    if isinstance(holder, Consideration):
+        read = find(project.inputs, holder.input)
+        return read.unit if read else ""
+    return spec.hint.unit
+
+
+def is_of_a_type(path: Path) -> bool:
+    """Entity types inherit by leaving a value out, and not as variants do."""
+    return path[0] == "types" and path[2] != "rules"
+
+
+def _set_by(kind: EntityType, setting: Path) -> Any:
+    value = getattr(kind, str(setting[0]))
+    return value.get(setting[1]) if len(setting) > 1 else value
+
+
+def _setters(project: Project, path: Path) -> tuple[EntityType, list[EntityType]]:
+    """A type, and those that set the value among it and its ancestors."""
+    kind = project.types[int(path[1])]
+    lineage = (kind, *project.lineage(kind.id)[1:])
+    return kind, [each for each in lineage if _set_by(each, path[2:]) is not None]
+
+
+def _usual_for_types(project: Project, setting: Path) -> float:
+    if setting[0] == "values":
+        declared = find(project.properties, str(setting[1]))
+        return declared.default if isinstance(declared, NumberProperty) else 0.0
+    return DEFAULT_RADIUS if setting[0] == "radius" else 0.0
+
+
+def _type_cell(project: Project, path: Path) -> Cell:
+    kind, setters = _setters(project, path)
+    value = _set_by(setters[0], path[2:]) if setters else _usual_for_types(project, path[2:])
+    origin: Origin = "inherited"
+    if setters and setters[0] is kind:
+        origin = "override" if len(setters) > 1 else ""
+    if not isinstance(value, float):
+        return Cell(text=str(value), path=path, is_editable=True, origin=origin)
+    return Cell(value, path=path, is_editable=True, origin=origin)
+
+
+def cell_at(project: Project, path: Path) -> Cell:
+    """For a number or a curve. It is blank where there is neither, as for the sight of one who has none."""
+    if is_of_a_type(path):
+        return _type_cell(project, path)
+    try:
+        value = get(project, path)
+    except LookupError:
+        return BLANK
+    source = source_of(project, path)
+    cell = Cell(path=path, is_editable=True)
+    if source.is_override or source.is_inherited:
+        cell = cell._replace(origin="override" if source.is_override else "inherited")
+    if source.constant or source.shared:
+        cell = cell._replace(link="constant" if source.constant else "shared")
+    if isinstance(value, Model):
+        return cell._replace(is_editable=False, curves=(get(project, path),), text=value.noun, editor=source.home)
+    if value is None:
+        return cell._replace(text=field_of(path, project)[2].hint.unset)
+    if isinstance(value, str):
+        value = value_at(project, path)
+    return cell._replace(text=value) if isinstance(value, str) else cell._replace(number=float(value))
+
+
+def origin_text(project: Project, path: Path) -> str:
+    """Where a value comes from, in words. Empty if it is simply its own."""
+    if not is_of_a_type(path):
+        text = source_text(project, path)
+        return text or ("From the behavior" if is_through_archetype(path) else "")
+    kind, setters = _setters(project, path)
+    if not setters:
+        return "The default"
+    if setters[0] is not kind:
+        return f"From {setters[0].label()}"
+    return f"Overrides {setters[1].label()}" if len(setters) > 1 else ""
+
+
+def about(project: Project, cell: Cell) -> str:
+    """For a tooltip."""
+    if not cell.path:
+        return cell.text
+    _path, holder, spec = field_of(cell.path, project)
+    unit = unit_of(project, holder, spec)
+    lines = [f"{spec.title} ({unit})" if unit else spec.title, spec.description, origin_text(project, cell.path)]
+    if cell.link == "constant":
+        lines.append("Typing a number here unties it.")
+    if cell.link == "shared":
+        lines.append("An edit here changes every behavior that shares it.")
+    if cell.editor:
+        lines.append("Double-click to open it.")
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,1 @@
+"""The balance table, as a page in Design."""
