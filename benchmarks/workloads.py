@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from model.formats.curvature.importer import import_curvature
+from model.schema.paths import put
 from model.schema.project import Project
 from projects import open_project
 
@@ -15,7 +16,8 @@ _CROWDS = Path(__file__).parents[1] / "tests" / "data" / "curvature"
 
 
 def heist() -> Project:
-    return open_project("example:heist")[0]
+    """With no outcomes, so that it can be played far past its duration."""
+    return put(open_project("example:heist")[0], ("scenarios", 0, "outcomes"), [])
 
 
 def crowd(count: int) -> Project:

@@ -69,6 +69,12 @@ def run(
     return play(Simulation(setup), ticks, on_tick, observer)
 
 
+def _ends_here(simulation: Simulation, ticks: int) -> bool:
+    """An outcome that comes just as time is up names the winner, but does not stop a run that was given more time."""
+    ending = simulation.state.ending
+    return ending is not None and not ending.tick == simulation.setup.duration_ticks < ticks
+
+
 def play(
     simulation: Simulation,
     ticks: int,
@@ -91,12 +97,13 @@ def play(
     ticks_running = np.zeros(len(setup.project.behaviors), np.int64)
     for tick in range(ticks + 1):
         # What the last tick did, and a condition such as 'time is up', are only judged as the next one begins.
-        if tick == ticks and not simulation.would_end():
+        if tick == ticks and (simulation.state.ending or not simulation.would_end()):
             break
         started = engine_time()
         simulation.think()
         events = simulation.tick.journal.events
-        if simulation.state.ending is None:
+        is_over = _ends_here(simulation, ticks)
+        if not is_over:
             ticks_running += simulation.state.mind.running.sum(axis=1)
             events = simulation.act(is_last=tick == ticks - 1)
             durations.append(engine_time() - started)
@@ -105,7 +112,7 @@ def play(
         warnings += [event.details["message"] for event in events if event.kind == "warning"]
         if on_tick:
             on_tick(events)
-        if simulation.state.ending:
+        if is_over:
             break
     played = simulation.state.tick
     digest.update(state_digest(simulation.state).encode("ascii"))

@@ -15,6 +15,7 @@ from model.schema.paths import put
 from model.schema.sweeps import Sweep
 from model.simulation import runner
 from model.simulation.setup import Setup
+from projects import open_project
 from tests.building import FOREVER, agent, behavior, do, number, project, thing
 
 LAST_SIDE = {"id": "last", "on": "last_side_standing"}
@@ -67,6 +68,24 @@ def test_the_first_outcome_to_hold_ends_the_run(made, tick, outcome, winner):
         "outcome": outcome,
         "winner": winner,
     }
+
+
+def test_an_outcome_as_time_is_up_does_not_stop_a_run_that_was_given_more():
+    timed, plain = (duel(*outcomes, red=1, blue=1) for outcomes in ([TIME_UP], []))
+    result, expected = (runner.run(Setup(made, made.scenarios[0]), 15) for made in (timed, plain))
+    assert (result.ticks, result.ending.tick, result.ending.winner) == (15, 10, "blue")
+    assert result.seconds_per_behavior == expected.seconds_per_behavior
+
+
+@pytest.mark.parametrize(("speed", "winner"), [(1.5, "thieves"), (3, "guards")])
+def test_heist_is_won_by_a_thief_who_gets_away_or_by_guards_who_catch_him(speed, winner):
+    made = put(open_project("example:heist")[0], ("archetypes", 0, "speed"), speed)
+    result = runner.run(Setup(made, made.scenarios[0]), 350)
+    assert (result.ticks, result.ending.winner) == (350, winner)
+    assert ("destroyed" in result.event_counts, result.seconds_per_behavior["surrender"] > 0) == (
+        winner == "thieves",
+        winner == "guards",
+    )
 
 
 def test_an_outcome_that_never_holds_leaves_the_run_as_it_was():
