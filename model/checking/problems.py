@@ -7,6 +7,7 @@ import numpy as np
 
 from model.checking.handler_checks import handler_problems
 from model.checking.lint import lint
+from model.checking.slips import slips
 from model.decision.curves import respond, undefined_span
 from model.decision.ordering import behaviors_of, keys_tested, order_tandems
 from model.errors import MindbenchError
@@ -42,6 +43,7 @@ def find_problems(project: Project) -> list[Problem]:
         *_without_routes(project),
         *_sweeps(project),
         *handler_problems(project),
+        *slips(project, uses),
         *lint(project, uses),
     ]
     return sorted(dict.fromkeys(found), key=lambda problem: problem.severity != "error")
