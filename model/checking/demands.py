@@ -158,8 +158,8 @@ class Cast:
 
 
 def aims_at_others(behavior: Behavior) -> bool:
-    return behavior.targets_others
+    return behavior.targets_others and behavior.places is None
 
 
 def aims_at_self(behavior: Behavior) -> bool:
-    return behavior.targets_self
+    return behavior.targets_self and behavior.places is None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from model.formula import tree as t
 from model.formula.check import check
+from model.formula.queries import Query
 from model.formula.syntax import quoted
 from model.formula.tree import Scope
 from model.schema.behaviors import Input
@@ -30,7 +31,7 @@ class Phrase:
 
 
 _PARTIES = ("mover", "thing", "container", "destination")
-_ABOUT_AN_AGENT = ("Beliefs", "Distance", "Where", "Who")
+_ABOUT_AN_AGENT = ("Beliefs", "Distance", "Nearby", "Where", "Who")
 PLACE_GROUP = "The place"
 _NEAREST_ENEMY = "best(-distance(e) for e in known where is_enemy(e))"
 _ENEMIES = "for e in known where is_enemy(e)"
@@ -101,6 +102,10 @@ _GENERAL = (
     Phrase("Beliefs", "Target is missing", "target.missing"),
     Phrase("Beliefs", "Enemies known", "count(e for e in known where is_enemy(e))", low=0, high=5),
     Phrase("Beliefs", "Allies known", "count(e for e in known where is_ally(e))", low=0, high=5),
+    Phrase("Nearby", "Number of enemies within 8 m", Query(side="enemies", within="8").text(), high=5),
+    Phrase("Nearby", "Number of allies within 8 m", Query(side="allies", within="8").text(), high=5),
+    Phrase("Nearby", "Number of enemies in view", Query(side="enemies", in_view=True).text(), high=5),
+    Phrase("Nearby", "There are enemies in view", Query("any", side="enemies", in_view=True).text()),
     Phrase("Beliefs", "Share of the map explored", "explored()"),
     Phrase("Moves", "I could pick up the target", "could_move(target, self)"),
     Phrase("Moves", "I can pick up the target now", "can_move(target, self)"),
