@@ -40,7 +40,7 @@ def is_yes_or_no(project: Project, read: Input) -> bool:
 
 def reading_label(read: Input, key: InputKey) -> str:
     """An input's name, followed by the arguments that it is read with."""
-    return " ".join([read.label(), *(str(value) for _name, value in key[1])])
+    return " ".join([read.label(), *(str(value).replace("_", " ") for _name, value in key[1])])
 
 
 def competitors(project: Project, archetype: Archetype, cycle: str = "update") -> list[Behavior]:

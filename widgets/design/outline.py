@@ -242,7 +242,7 @@ class Outline(QWidget):
                 continue
             before = self._shown.get(name, ())
             self._shown[name] = items
-            group.setText(0, KINDS[name].title + (f"  ({len(items)})" if items else ""))
+            group.setText(0, KINDS[name].title + (f" ({len(items)})" if items else ""))
             while group.childCount() > len(items):
                 group.takeChild(group.childCount() - 1)
             for place, item in enumerate(items):

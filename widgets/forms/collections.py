@@ -1,6 +1,6 @@
 """Editors for lists and maps of plain values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -29,22 +29,32 @@ _LONGEST_MENU = 40
 
 
 def order_buttons(
-    document: Document, path: Path, count: int, sideways: bool = False, on_move: Callable[[int], None] | None = None
+    document: Document,
+    path: Path,
+    count: int,
+    sideways: bool = False,
+    on_move: Callable[[int], None] | None = None,
+    among: Sequence[int] = (),
 ) -> list[QWidget]:
-    """Earlier, later and remove, for the member of a list at a path. `on_move` is told where it is about to go."""
+    """Earlier, later and remove, for the member of a list at a path. `on_move` is told where it is about to go.
+
+    Where only some of the list are shown together, it moves `among` the places of those.
+    """
     pool = path[:-1]
     place = int(path[-1])
+    places = among or range(count)
 
     def move(by: int) -> None:
+        goal = places[places.index(place) + by]
         if on_move:
-            on_move(place + by)
-        follow = (*pool, place + by) if sideways else None
-        document.edit("Reorder", path, lambda project: edits.move(project, pool, place, place + by), select=follow)
+            on_move(goal)
+        follow = (*pool, goal) if sideways else None
+        document.edit("Reorder", path, lambda project: edits.move(project, pool, place, goal), select=follow)
 
     earlier = button("arrow-left" if sideways else "arrow-up", "", "Move earlier", partial(move, -1))
     later = button("arrow-right" if sideways else "arrow-down", "", "Move later", partial(move, 1))
-    earlier.setEnabled(place > 0)
-    later.setEnabled(place < count - 1)
+    earlier.setEnabled(place > places[0])
+    later.setEnabled(place < places[-1])
     return [
         earlier,
         later,
