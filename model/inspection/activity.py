@@ -69,7 +69,8 @@ def _running(simulation: Simulation, behavior: CompiledBehavior, agent: int, rem
             )
         )
     world = simulation.state.world
-    whom = "" if target == agent else f" → {shown_name(world.ids[target], world.names[target])}"
+    name = shown_name(simulation.tick.journal.target_id(target), world.target_name(target))
+    whom = "" if target == agent else f" → {name}"
     return Progress(f"{part.label()}{whom}{remark}", "running", tuple(parts), part.id)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from model.arrays import NONE, Array
 from model.decision.playbook import FIXED, UPDATE
+from model.formula.frame import located, position_of
 from model.formula.tree import TYPE
 from model.inspection.activity import speech_of
 from model.inspection.bars import bars_of
@@ -69,7 +70,7 @@ def entity_markers(simulation: Simulation, with_sight: Collection[int | None]) -
             heading=float(world.values[c.HEADING, slot].real) if world.archetype[slot] != NONE else None,
             behavior=project.behaviors[solos[slot]] if solos[slot] != NONE else None,
             badge=letters[solos[slot]] if solos[slot] != NONE else "",
-            target=world.ids[targets[slot]] if aims else None,
+            target=simulation.tick.journal.id_of(targets[slot]) if aims else None,
             intent=complex(intents[slot]) if aims else None,
             speech=speech.get(slot, ""),
             stalled=bool(mind.stalled[slot]),
@@ -96,7 +97,7 @@ def _aims(simulation: Simulation, solos: Array) -> tuple[Array, Array]:
     believed = np.full(len(solos), c.UNKNOWN)
     for view, members in simulation.tick.decisions.views_of(busy):
         agents = busy[members]
-        believed[agents] = view.read("position", view.locate(agents, targets[agents]))
+        believed[agents] = position_of(view, located(view, agents, targets[agents]))
     return targets, believed
 
 

@@ -113,7 +113,7 @@ class BelievedTerrain:
         return answers
 
     def line_of_sight(self, agents: Array, start: Array, end: Array) -> Array:
-        is_clear = self._ask(1.0, lambda ground, starts, ends: ground.clearness(starts, ends) > 0, agents, start, end)
+        is_clear = self._ask(1.0, Ground.is_clear, agents, start, end)
         return self._reported("line_of_sight", is_clear, agents, start, end)
 
     def path_length(self, agents: Array, start: Array, end: Array) -> Array:

@@ -56,7 +56,7 @@ class SpanTracker:
         slots = {name: slot for slot, name in enumerate(world.ids)} if self._resuming else {}
         for span in (each for each in self._resuming.values() if each.exists and each.agent in slots):
             behavior = salt_of(span.behavior) >> 1 if span.behavior else 0
-            before[:, slots[span.agent]] = behavior, slots.get(span.target or "", NONE), 1
+            before[:, slots[span.agent]] = behavior, world.target_called(span.target) if span.target else NONE, 1
         self._resuming = {}
         changed = np.flatnonzero((doing != before).any(axis=0) & (is_agent | (before[2] == 1))).tolist()
         was_busy = (simulation.mind_before.solo != NONE).any(axis=0)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from model.formula import tree as t
+from model.places import place_name
 from model.schema.language import vocabulary_of
 from model.schema.project import COLLECTIONS, Project, find
 from model.schema.scenarios import Scenario
@@ -121,7 +122,7 @@ class Names:
         # A run lets go of a spawned entity that is gone and forgotten, but its id tells its type.
         spawned = _SPAWNED_ID.fullmatch(subject_id)
         kind = find(self._project.all_types(), spawned[1]) if spawned else None
-        return kind.label() if kind else subject_id
+        return kind.label() if kind else place_name(subject_id)
 
     def choice(self, agent: str | None, behavior: str, target: str | None) -> str:
         """Such as 'Shoot → Blue 2', or only 'Reload' where the target is the agent itself."""

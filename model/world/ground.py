@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from model.arrays import NONE, Array
+from model.arrays import NONE, Array, groups
+from model.world.sight_lines import walls_between
 
 OPEN = NONE
 UNEXPLORED = -2
@@ -13,6 +14,11 @@ UNEXPLORED = -2
 
 _EYE_LEVEL = 0.5
 _CELLS_AT_ONCE = 1_000_000
+_MANY_LINES = 300
+_LINES_AT_ONCE = 1200
+"""So that the arrays stay in the processor's cache."""
+_TILES_A_LINE = 100
+"""Counting walls is worth it while the area that the lines span has no more tiles than this for each."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +87,34 @@ class Ground:
     def clearness(self, starts: Array, ends: Array) -> Array:
         """The share of sight left after the tiles between each pair of points. The two end tiles hide nothing."""
         return self._share_left(starts, ends, self.opacity_by_kind, hills_block=not self.is_flat)
+
+    def is_clear(self, starts: Array, ends: Array) -> Array:
+        """Whether `clearness` is above zero, which for many lines at once is quicker to tell."""
+        if len(starts) < _MANY_LINES:
+            return self.clearness(starts, ends) > 0
+        some = [slice(first, first + _LINES_AT_ONCE) for first in range(0, len(starts), _LINES_AT_ONCE)]
+        return np.concatenate([self._is_clear_by_counting(starts[part], ends[part]) for part in some])
+
+    def _is_clear_by_counting(self, starts: Array, ends: Array) -> Array:
+        points = self.held_inside(np.array([starts, ends])) / self.tile_size
+        left = int(points.real.min())
+        top = int(points.imag.min())
+        area = np.s_[top : int(points.imag.max()) + 1, left : int(points.real.max()) + 1]
+        if self.kinds[area].size > _TILES_A_LINE * len(starts):
+            return self.clearness(starts, ends) > 0
+        points -= complex(left, top)
+        is_opaque = self.opacity_by_kind[self.kinds[area]] == 1
+        if self.is_flat:
+            is_blocked, is_in_doubt = walls_between(is_opaque, *points)
+        else:
+            heights = np.nan_to_num(self.heights[area])
+            is_blocked, is_in_doubt = np.zeros((2, len(starts)), bool)
+            for eye, some in groups(heights[points.imag.astype(int), points.real.astype(int)].max(axis=0)):
+                is_wall = is_opaque | (heights > eye + _EYE_LEVEL)
+                is_blocked[some], is_in_doubt[some] = walls_between(is_wall, *points[:, some])
+        if is_in_doubt.any():
+            is_blocked[is_in_doubt] = self.clearness(starts[is_in_doubt], ends[is_in_doubt]) == 0
+        return ~is_blocked
 
     def loudness(self, starts: Array, ends: Array, muffling_by_kind: Array) -> Array:
         """Likewise for sound, which goes over hills. The table is shaped like `opacity_by_kind`."""
