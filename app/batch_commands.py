@@ -54,15 +54,14 @@ def _carry_out(
     told = {""}
     with (
         progress("Runs", len(tasks), in_logs=True) as advance,
-        contextlib.closing(executor.carry_out(tasks)) as batches,
+        contextlib.closing(executor.carry_out(tasks, starts_small=True)) as batches,
     ):
         for batch in batches:
             # The signal may have reached the workers too, and their deaths are no results.
             if stop.exit_status:
                 break
-            for place, outcome in batch:
-                outcomes[place] = outcome
-                advance()
+            outcomes.update(batch)
+            advance(len(batch), executor.under_way)
             if executor.holdup not in told:
                 told.add(executor.holdup)
                 tell_of_holdup(executor.holdup)
@@ -157,6 +156,8 @@ def sweep(
         ticks,
         _prepare(project, plugin, output),
     )
+    if plan.note:
+        complain(plan.note)
     with stop_requests(at_once=False) as stop:
         runs = plan.runs(_carry_out(plan.tasks, workers, scheduler, stop))
         try:

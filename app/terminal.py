@@ -8,8 +8,8 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Protocol
 
 from rich.cells import cell_len
 
@@ -74,27 +74,34 @@ def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
         _print((indent + "  ".join(padded)).rstrip())
 
 
-def _progress_lines(title: str, total: int) -> Callable[[], None]:
+class Advance(Protocol):
+    def __call__(self, finished: int = 1, under_way: float = 0.0) -> None:
+        """Some more units of work have finished, and so many units' worth has been done of the others."""
+
+
+def _progress_lines(title: str, total: int) -> Advance:
     started = time.monotonic()
     said_at = started
     done = 0
 
-    def advance() -> None:
+    def advance(finished: int = 1, under_way: float = 0.0) -> None:
         nonlocal done, said_at
-        done += 1
+        is_first = finished > 0 and done == 0
+        done += finished
         now = time.monotonic()
-        if done < total and (done == 1 or now - said_at > 5):
+        if 0 < done + under_way < total and (is_first or now - said_at > 5):
             said_at = now
-            complain(f"{title}: {done} of {total}, about {(now - started) * (total - done) / done:.0f} s left")
+            left = (now - started) * (total / (done + under_way) - 1)
+            complain(f"{title}: {done} of {total}, about {left:.0f} s left")
 
     return advance
 
 
 @contextlib.contextmanager
-def progress(title: str, total: int, in_logs: bool = False) -> Iterator[Callable[[], None]]:
-    """A bar on standard error, if that is a terminal. Call the result once for each unit of work."""
+def progress(title: str, total: int, in_logs: bool = False) -> Iterator[Advance]:
+    """A bar on standard error, if that is a terminal."""
     if not sys.stderr.isatty():
-        yield _progress_lines(title, total) if in_logs else lambda: None
+        yield _progress_lines(title, total) if in_logs else lambda finished=1, under_way=0.0: None
         return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -103,4 +110,11 @@ def progress(title: str, total: int, in_logs: bool = False) -> Iterator[Callable
         *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True
     ) as bar:
         task = bar.add_task(title, total=total)
-        yield lambda: bar.advance(task)
+        done = 0
+
+        def advance(finished: int = 1, under_way: float = 0.0) -> None:
+            nonlocal done
+            done += finished
+            bar.update(task, completed=done + under_way)
+
+        yield advance

@@ -86,6 +86,33 @@ def groups(labels: Array) -> Iterator[tuple[int, Array]]:
         yield label, (labels == label).nonzero()[0]
 
 
+def ranks(labels: Array) -> Array:
+    """For each label, how many equal ones come before it."""
+    order = labels.argsort(kind="stable")
+    in_order = labels[order]
+    found = np.empty(len(labels), np.int64)
+    found[order] = np.arange(len(labels)) - in_order.searchsorted(in_order)
+    return found
+
+
+def spans(firsts: Array, counts: Array) -> tuple[Array, Array]:
+    """Ranges laid end to end: for each number in them, the position of its range, and the number itself."""
+    which = np.arange(len(counts)).repeat(counts)
+    return which, np.arange(len(which)) + (firsts + counts - counts.cumsum()).repeat(counts)
+
+
+def equal_pairs(first: Array, second: Array) -> tuple[Array, Array]:
+    """The positions in each array of the pairs that are equal, in ascending order."""
+    if len(first) * len(second) <= _FEW_CELLS:
+        left, right = np.nonzero(first[:, None] == second)
+        return left, right
+    order = second.argsort(kind="stable")
+    in_order = second[order]
+    starts = in_order.searchsorted(first)
+    left, places = spans(starts, in_order.searchsorted(first, "right") - starts)
+    return left, order[places]
+
+
 def known_or_zero(values: Array) -> Array:
     return np.where(np.isnan(values), 0.0, values)
 

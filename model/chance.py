@@ -21,6 +21,13 @@ def salt_of(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode("utf-8"), digest_size=8).digest(), "little")
 
 
+@lru_cache(maxsize=256)
+def _salts_of_purpose(seeds: tuple[int, ...], purpose: str) -> Array:
+    """(runs,). Runs that differ in their numbers have seeds in common."""
+    salts = {seed: salt_of.__wrapped__(f"{seed}:{purpose}") for seed in set(seeds)}
+    return np.array([salts[seed] for seed in seeds], np.uint64)
+
+
 def _scramble(bits: Array) -> Array:
     """The SplitMix64 finalizer."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -30,15 +37,18 @@ def _scramble(bits: Array) -> Array:
 
 @dataclass(frozen=True)
 class Dice:
-    """The luck of one tick of one run.
+    """The luck of one tick.
 
-    Each method takes arrays of slots that broadcast together, and gives a number for each combination.
+    Each method takes arrays of slots that broadcast together, and gives a number for each combination. The first of
+    them says whose run, and so whose seed, it is.
     """
 
-    seed: int
+    seeds: tuple[int, ...]
     tick: int
     salts: Array
     """(slots,): the salt of each subject's id. That of none is zero."""
+    runs: Array
+    """(slots,): each subject's run."""
 
     def roll(self, purpose: str, *entities: Array) -> Array:
         """Numbers in [0, 1) that are new each tick."""
@@ -46,7 +56,9 @@ class Dice:
 
     def lasting(self, purpose: str, *entities: Array, counter: Array | None = None) -> Array:
         """Numbers in [0, 1) that stay the same for the whole run."""
-        bits = np.array([salt_of(f"{self.seed}:{purpose}")], np.uint64)
+        bits = _salts_of_purpose(self.seeds, purpose)
+        if len(bits) > 1:
+            bits = bits[np.atleast_1d(self.runs[entities[0]])]
         for indexes in entities:
             bits = _scramble(bits + _GOLDEN + self._salts_of(indexes))
         if counter is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array, groups
+from model.arrays import NEVER, NONE, Array, groups, ranks
 from model.decision import goals
 from model.decision.decision_pass import DecisionPass
 from model.decision.mind import INTERRUPTED
@@ -47,11 +47,14 @@ def decide(decisions: DecisionPass, agents: Array, on_cycle: Callable[[CycleResu
         mind.drop_old_delays(decisions.tick)
     reservations = settle_reservations(decisions, agents)
     _drop_former_orders(decisions, agents[mind.changed_sides[agents]])
-    for archetype, some in _by_archetype(decisions, agents):
+    for archetype, alike in _by_archetype(decisions, agents):
         view = decisions.truth if archetype.part.omniscient else decisions.beliefs
         for cycle in (FIXED, UPDATE):
             considered = archetype.cycles[cycle]
-            if cycle == FIXED and not (considered.solos or considered.tandems or mind.is_busy_in(FIXED, some)):
+            some = alike
+            if cycle == FIXED and not (considered.solos or considered.tandems):
+                some = alike[mind.is_busy_in(FIXED, alike)]
+            if not len(some):
                 continue
             # Before targets are checked, so that a goal whose last child destroyed the target still completes.
             goals.advance(decisions, considered.goals, _due(decisions, archetype, cycle, some))
@@ -79,7 +82,10 @@ def _by_archetype(decisions: DecisionPass, agents: Array) -> Iterator[tuple[Comp
     kinds = np.concatenate([decisions.archetypes[None, agents], decisions.mind.phase[:, agents]])
     width = len(decisions.playbook.phases) + 2
     for _label, members in groups((kinds[0] * width + kinds[1]) * width + kinds[2]):
-        yield decisions.playbook.during(*kinds[:, members[0]].tolist()), agents[members]
+        some = agents[members]
+        by_run = decisions.playbook.by_run_during(*kinds[:, members[0]].tolist())
+        for archetype, alike in by_run.split(decisions.dice.runs, some):
+            yield archetype, some[alike]
 
 
 def _due(decisions: DecisionPass, archetype: CompiledArchetype, cycle: int, agents: Array) -> Array:
@@ -112,15 +118,28 @@ def _blocks(
     if not len(agents):
         return
     known = view.known(agents)
-    size = max(1, _CONTEXTS_AT_ONCE // max(known.index.shape[1], archetype.cycles[cycle].most_places))
     beats = np.full(len(agents), np.nan)
     if cycle == UPDATE and archetype.think_ticks > 1:
         beats[~decisions.mind.awake[agents]] = latest_beat(decisions.tick, archetype.think_ticks)
-    for first in range(0, len(agents), size):
-        some = slice(first, first + size)
+    for some in _portions(decisions.dice.runs[agents], known.index, archetype.cycles[cycle].most_places):
         rows = some if len(known.index) == len(agents) else slice(None)
         subjects = Subjects(known.index[rows], known.rows[rows])
         yield Block(decisions, archetype, view, agents[some], subjects, beats[some], reservations)
+
+
+def _portions(runs: Array, known: Array, places: int) -> Iterator[Array | slice]:
+    """Which agents go in each block. A run's are parted as if it were alone, since that orders its events."""
+    widest = max(known.shape[1], places)
+    if len(runs) * widest <= _CONTEXTS_AT_ONCE:
+        yield slice(None)
+        return
+    widths = np.full(runs.max() + 1, max(1, places))
+    np.maximum.at(widths, runs, (known != NONE).sum(axis=1))
+    rounds = ranks(runs) // np.maximum(1, _CONTEXTS_AT_ONCE // widths[runs])
+    for _round, members in groups(rounds):
+        contexts_before = np.cumsum(np.append(0, np.bincount(runs[members]))) * widest
+        for _portion, together in groups(contexts_before[runs[members]] // _CONTEXTS_AT_ONCE):
+            yield members[together]
 
 
 def _run_cycle(block: Block, cycle: int) -> CycleResult:

@@ -156,9 +156,9 @@ class DecisionPass:
             self.observer.after_move_check(refusal)
         return refusal
 
-    def call_host(self, name: str, arguments: list[Array]) -> Array:
+    def call_host(self, frame: Frame, name: str, arguments: list[Array]) -> Array:
         declared = next(item for item in self.playbook.project.host_functions if item.id == name)
-        return call_host(declared, self.playbook.host_functions, self.playbook.codebook, self.journal, arguments)
+        return call_host(declared, self.playbook.host_functions, self.playbook.codebook, self.journal, frame, arguments)
 
     def views_of(self, agents: Array) -> Iterator[tuple[View, Array]]:
         """Each view, with the positions of the agents who think with it."""
@@ -251,7 +251,7 @@ class DecisionPass:
             mind.failure[behavior.index, agents] = 0
         if outcome != COMPLETED and not cooldown.after_interruption:
             return
-        seconds = self.playbook.cooldowns(behavior, self.archetypes[agents])
+        seconds = self.playbook.cooldowns(behavior, self.archetypes[agents], self.dice.runs[agents])
         cools = seconds > 0
         if not cools.any():
             return

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from model.schema.project import Project
 from model.schema.specs import specs_of
 from model.schema.steps import Say
 from model.world.codebook import Codebook
+from model.world.versions import ByRun
 
 PartT = TypeVar("PartT", bound=Model)
 
@@ -91,6 +92,8 @@ class Prepared(Generic[PartT]):
     """A part of the project with its formulas ready to run. Empty ones are left out."""
 
     part: PartT
+    by_run: ByRun[PartT]
+    """The part with each run's own numbers. The formulas serve all runs."""
     formulas: Mapping[str, Formula]
     text: Text | None = None
     """None unless it says something that is not plain."""
@@ -98,26 +101,56 @@ class Prepared(Generic[PartT]):
     """None unless it is an effect that has a chance."""
 
 
+def _plain_numbers(part: Model) -> list[float]:
+    return [value for value in vars(part).values() if isinstance(value, float | int)]
+
+
 class FormulaCompiler:
     """Compiles the formulas of any part of a project, given its path."""
 
     def __init__(self, codebook: Codebook) -> None:
         self.project = codebook.project
-        self.expressions = ExpressionCompiler(codebook.code)
+        self.expressions = ExpressionCompiler(codebook.code, codebook.versions.of_runs)
+        self.versions = codebook.versions
+
+    def node(self, path: Path, field: str, used_at: Path) -> Node | None:
+        """As `bound_node` gives it, for all the versions of the project at once."""
+
+        def bound(project: Project) -> Node | None:
+            arguments = get(project, used_at).arguments if path != used_at else {}
+            return bound_node(project, path, field, used_at, arguments)
+
+        def sources(project: Project) -> tuple[object, ...]:
+            parameters = get(project, used_at[:2]).parameters if used_at[0] == "handlers" else ()
+            return (
+                getattr(get(project, path), field),
+                vars(get(project, used_at)).get("arguments"),
+                parameters,
+                project.constants,
+            )
+
+        first = bound(self.project)
+        if first is None or len(self.versions.each(sources).values) == 1:
+            return first
+        return t.merged([bound(project) or first for project in self.versions.projects])
+
+    def by_run(self, path: Path) -> ByRun[Any]:
+        """A part, told apart by the numbers that it has outside its formulas."""
+        return self.versions.each(lambda project: get(project, path), _plain_numbers)
 
     def formula(self, node: Node) -> Formula:
         return Formula(node, self.expressions.compile(node))
 
     def prepare(self, path: Path, part: PartT) -> Prepared[PartT]:
         names = [name for name, spec in specs_of(type(part)).items() if spec.hint.formula]
-        nodes = {name: bound_node(self.project, path, name, path, {}) for name in names}
+        nodes = {name: self.node(path, name, path) for name in names}
         formulas = {name: self.formula(node) for name, node in nodes.items() if node}
         text = self._text(path) if isinstance(part, Say | Chat) else None
         luck = self.formula(luck_node(self.project, path)) if "chance" in formulas else None
-        return Prepared(part, formulas, text, luck)
+        return Prepared(part, self.by_run(path), formulas, text, luck)
 
     def _text(self, path: Path) -> Text | None:
-        node = bound_node(self.project, path, "text", path, {})
+        node = self.node(path, "text", path)
         if node is None:
             return None
         return Text(node, tuple(self.formula(piece) for piece in node.args if piece.type != TEXT))
@@ -142,8 +175,8 @@ class EffectApplication:
     actors: Array
     recipients: Array
     operands: Mapping[str, Array]
-    skipped: int = 0
-    """How many applications were left out for an unknown operand."""
+    skipped: Array | None = None
+    """The actors of the applications that were left out for an unknown operand, if any were."""
     text: Text | None = None
     """If there is one, the operand 'text' has a row for each application, with the values for its blanks."""
     misses: "EffectApplication | None" = None
@@ -165,7 +198,7 @@ def evaluate(prepared: Prepared[Effect], frame: Frame, behavior: int) -> EffectA
     if effect.recipients == "one":
         recipients = frame.view.locate(agents, as_index(formulas["who"].over(frame))).widened()
     elif effect.recipients == "factions":
-        factions = frame.view.factions
+        factions = frame.view.factions(agents)
         own = frame.view.read("faction", frame.variables["self"])
         others = frame.view.diplomacy.in_play[factions] & (factions != own[..., None])
         recipients = frame.view.locate(agents[..., None], np.where(others, factions, NONE))
@@ -178,13 +211,13 @@ def evaluate(prepared: Prepared[Effect], frame: Frame, behavior: int) -> EffectA
         applies = applies & (recipients.index != each.agents)
     if "condition" in formulas:
         applies = applies & formulas["condition"].holds(each)
-    wanted = int(applies.sum())
+    wanted = applies
     operands = {name: formula.over(each) for name, formula in formulas.items() if name not in ("who", "condition")}
     for name, values in operands.items():
         # A point property may be set to nowhere.
         if not (name == "value" and formulas[name].node.type == t.POINT):
             applies = applies & ~np.isnan(values)
-    skipped = wanted - int(applies.sum())
+    is_skipped = wanted & ~applies
     if prepared.text:
         operands["text"] = prepared.text.values(each)
     actors, chosen = (broadcast(index, each.shape) for index in (each.agents, recipients.index))
@@ -201,7 +234,7 @@ def evaluate(prepared: Prepared[Effect], frame: Frame, behavior: int) -> EffectA
         actors=actors[applies],
         recipients=chosen[applies],
         operands=operands,
-        skipped=skipped,
+        skipped=actors[is_skipped] if is_skipped.any() else None,
         text=prepared.text,
         misses=misses,
     )

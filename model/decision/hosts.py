@@ -10,23 +10,33 @@ import numpy as np
 from model.arrays import NONE, Array
 from model.decision.host_calls import call_for_each, is_the_plugins_fault
 from model.formula import tree as t
+from model.formula.frame import Frame
 from model.schema.hosts import HostFunction
-from model.world.codebook import FIRST_FACTION, Codebook
+from model.world.codebook import Codebook
 from model.world.events import Journal
 
 HostFunctions: TypeAlias = Mapping[str, Callable[..., Any]]
 
 
-def call_host(
-    declared: HostFunction, defined: HostFunctions, codebook: Codebook, journal: Journal, arguments: list[Array]
-) -> Array:
-    """Host functions are pure, so each distinct set of arguments is asked about once."""
+def _anywhere(mask: Array, shape: tuple[int, ...]) -> Array:
+    """For each cell of a shape, whether the mask holds for any of the cells that it is broadcast to."""
+    mask = np.asarray(mask.any(axis=tuple(range(max(0, mask.ndim - len(shape))))))
+    return np.asarray(mask.any(axis=tuple(axis for axis in range(-mask.ndim, 0) if shape[axis] == 1), keepdims=True))
 
-    def warn(trouble: str) -> float:
-        journal.warn_once(
-            f"host {declared.id}", NONE, f"The host function '{declared.id}' {trouble}. Its result counts as unknown."
-        )
-        return math.nan
+
+def call_host(
+    declared: HostFunction,
+    defined: HostFunctions,
+    codebook: Codebook,
+    journal: Journal,
+    frame: Frame,
+    arguments: list[Array],
+) -> Array:
+    """Host functions are pure, so each distinct set of arguments is asked about once. Padding is never asked about."""
+
+    def warn(trouble: str, askers: Array) -> None:
+        message = f"The host function '{declared.id}' {trouble}. Its result counts as unknown."
+        journal.warn_once(f"host {declared.id}", askers, message, is_personal=False)
 
     def as_python(cell: Any, holds: str) -> object:
         if holds == t.POINT:
@@ -37,9 +47,10 @@ def call_host(
             return bool(cell)
         if holds == t.ENTITY or cell == NONE:
             return journal.id_of(int(cell))
-        return codebook.names[holds][int(cell) - (FIRST_FACTION if holds == t.FACTION else 0)]
+        return codebook.decode_as(holds, cell, ())
 
-    def answer(cells: tuple[Any, ...]) -> float:
+    def answer(cells: tuple[Any, ...]) -> float | str:
+        """Text says what went wrong."""
         try:
             result = defined[declared.id](
                 *(as_python(cell, item.holds) for cell, item in zip(cells, declared.parameters, strict=True))
@@ -47,23 +58,28 @@ def call_host(
             if result is None:
                 return math.nan
             if not isinstance(result, Real | np.bool_):
-                return warn(f"returned a {type(result).__name__}, not {t.describe_type(declared.gives)}")
+                return f"returned a {type(result).__name__}, not {t.describe_type(declared.gives)}"
             if not math.isfinite(result):
                 return math.nan
             return float(bool(result)) if declared.gives == t.BOOLEAN else float(result)
         except BaseException as error:
             if not is_the_plugins_fault(error):
                 raise
-            return warn(f"raised {type(error).__name__}: {error}".removesuffix(": "))
+            return f"raised {type(error).__name__}: {error}".removesuffix(": ")
 
     if declared.id not in defined:
-        return np.asarray(warn("is not defined; name a plugin file that has it"))
-    columns = np.broadcast_arrays(np.zeros(()), *arguments)
-    known = ~np.isnan(sum(columns))
-    rows = list(zip(*(column[known].tolist() for column in columns), strict=True))
+        warn("is not defined; name a plugin file that has it", frame.agents.ravel())
+        return np.asarray(math.nan)
+    askers, *columns = np.broadcast_arrays(frame.agents if codebook.run_count > 1 else codebook.worlds[0], *arguments)
+    known = ~np.isnan(sum(columns, np.zeros(askers.shape)))
+    for mask in frame.wanted:
+        known = known & _anywhere(mask, askers.shape)
+    rows = list(zip(*(column[known].tolist() for column in columns), strict=True)) or [()] * int(known.sum())
     distinct = list(dict.fromkeys(rows))
-    given = call_for_each(f"The host function '{declared.id}'", answer, [row[1:] for row in distinct])
-    answers = dict(zip(distinct, given, strict=True))
+    answers = dict(zip(distinct, call_for_each(f"The host function '{declared.id}'", answer, distinct), strict=True))
+    given = [answers[row] for row in rows]
+    for trouble in dict.fromkeys(each for each in given if isinstance(each, str)):
+        warn(trouble, askers[known][[each == trouble for each in given]])
     results = np.full(known.shape, np.nan)
-    results[known] = [answers[row] for row in rows]
+    results[known] = [math.nan if isinstance(each, str) else each for each in given]
     return results

@@ -1,5 +1,6 @@
 """What every agent is doing, has done and holds, as columns whose last axis is the agent."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -135,6 +136,10 @@ class Mind(Columns):
         if any(behavior.around for behavior in playbook.behaviors):
             self.target = self.target.astype(np.int64)
 
+    def columns(self) -> Iterator[tuple[str, Array]]:
+        """Each array whose last axis is the slot, with its name."""
+        return ((name, getattr(self, name)) for name in self._blanks)
+
     def reset(self, slots: Array, slot_count: int) -> None:
         """Makes room for new subjects and wipes their slots."""
         for name, blank in self._blanks.items():
@@ -192,10 +197,10 @@ class Mind(Columns):
         self.key_until_run[:, key, agents] = False
         self.key_through_run[:, key, agents] = False
 
-    def is_busy_in(self, cycle: int, agents: Array) -> bool:
-        """Whether a cycle has something left to wind up, as after a phase took its behaviors away."""
+    def is_busy_in(self, cycle: int, agents: Array) -> Array:
+        """For whom a cycle has something left to wind up, as after a phase took its behaviors away."""
         keys = self.key_until_run[cycle][:, agents] | self.key_through_run[cycle][:, agents]
-        return bool((self.solo[cycle, agents] != NONE).any() or keys.any())
+        return np.asarray((self.solo[cycle, agents] != NONE) | keys.any(axis=0))
 
     def open_cycle(self, cycle: int, agents: Array, tick: int) -> None:
         self.decided[cycle, agents] = tick

@@ -1,11 +1,12 @@
 """A project's behaviors and archetypes, compiled once for a run."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from model.arrays import NONE, Array, to_ticks
-from model.decision.formulas import Formula, FormulaCompiler, Prepared, bound_node
+from model.decision.formulas import Formula, FormulaCompiler, Prepared
 from model.decision.hosts import HostFunctions
 from model.decision.moves import MoveChecker
 from model.decision.ordering import behaviors_of, order_tandems
@@ -17,9 +18,11 @@ from model.schema.base import Path
 from model.schema.behaviors import Behavior, Consideration, Input, Lock
 from model.schema.effects import Effect
 from model.schema.paths import changed
+from model.schema.project import Project
 from model.schema.reuse.variants import behaviors_for
 from model.schema.steps import Step
 from model.world.codebook import Codebook
+from model.world.versions import ByRun
 
 CYCLES = ("update", "fixed")
 UPDATE, FIXED = range(len(CYCLES))
@@ -97,11 +100,25 @@ class CompiledArchetype:
 
 
 def _with_numbers_of(behavior: CompiledBehavior, part: Behavior) -> CompiledBehavior:
-    """An override changes no formula, so nothing is compiled again."""
+    """For an archetype's overrides or a run's own version. The formulas serve all, so nothing is compiled again."""
     if part is behavior.part:
         return behavior
-    pairs = zip(behavior.considerations, part.considerations, strict=True)
-    return replace(behavior, part=part, considerations=tuple(replace(each, part=own) for each, own in pairs))
+    considerations = zip(behavior.considerations, part.considerations, strict=True)
+    return replace(
+        behavior,
+        part=part,
+        considerations=tuple(replace(each, part=own) for each, own in considerations),
+        locks=tuple(replace(each, part=own) for each, own in zip(behavior.locks, part.locks, strict=True)),
+    )
+
+
+def _what_decides(archetype: CompiledArchetype) -> list[object]:
+    """Versions of an archetype that agree in this can be scored in one block."""
+    behaviors = [each for cycle in archetype.cycles for each in (*cycle.solos, *cycle.tandems, *cycle.managed)]
+    if archetype.stall_behavior:
+        behaviors.append(archetype.stall_behavior)
+    numbers = [{**vars(each.part), "steps": (), "effects": ()} for each in behaviors]
+    return [archetype.think_ticks, archetype.part.selection, numbers]
 
 
 class Playbook:
@@ -122,33 +139,40 @@ class Playbook:
         self._inputs = {item.id: place for place, item in enumerate(self.project.inputs)}
         self._index = {item.id: place for place, item in enumerate(self.project.behaviors)}
         self.behaviors = tuple(self._behavior(index, item) for index, item in enumerate(self.project.behaviors))
-        self._as_each_has_them = {item.id: self._with_own_numbers(item) for item in self.project.archetypes}
-        self._cooldowns = self._cooldowns_by_archetype()
         aims = (item.places for item in self.project.behaviors)
         self.reserved_radii = np.array([(places.reserve or 0.0) if places else 0.0 for places in aims])
         """(behaviors,): how much room each reserves round its place."""
-        self.archetypes = tuple(self._archetype(item) for item in self.project.archetypes)
+        self._as_each_has_them: dict[tuple[int, str], tuple[CompiledBehavior, ...]] = {}
+        self._cooldowns = codebook.versions.each(self._cooldowns_by_archetype)
+        self._cooldown_table = np.array(self._cooldowns.values, float)
         self.phases = tuple(phase for handler in self.project.handlers for phase in handler.phases)
-        self._in_phases = {(index, NONE, NONE): item for index, item in enumerate(self.archetypes)}
+        self._in_phases: dict[tuple[int, int, int], ByRun[CompiledArchetype]] = {}
+        self.archetypes = tuple(self.during(index, NONE, NONE) for index in range(len(self.project.archetypes)))
 
     def during(self, archetype: int, own_phase: int, faction_phase: int) -> CompiledArchetype:
         """An archetype with the sets that phases give it. The agent's own phase has the last word."""
+        return self.by_run_during(archetype, own_phase, faction_phase).values[0]
+
+    def by_run_during(self, archetype: int, own_phase: int, faction_phase: int) -> ByRun[CompiledArchetype]:
+        """The same, with each run's own numbers."""
         key = (archetype, own_phase, faction_phase)
-        if key in self._in_phases:
-            return self._in_phases[key]
-        part = self.project.archetypes[archetype]
+        if key not in self._in_phases:
+            self._in_phases[key] = self.codebook.versions.each(partial(self._in_phase, *key), _what_decides)
+        return self._in_phases[key]
+
+    def _in_phase(self, archetype: int, own_phase: int, faction_phase: int, version: Project) -> CompiledArchetype:
+        part = version.archetypes[archetype]
         for phase in (self.phases[index] for index in (faction_phase, own_phase) if index >= 0):
             kept = part.sets if phase.sets_are == "added" else ()
             part = changed(part, sets=(*kept, *phase.sets))
         has_resigned = HAS_RESIGNED in (own_phase, faction_phase)
         if has_resigned:
             part = changed(part, sets=(), stall_behavior=None)
-        self._in_phases[key] = replace(self._archetype(part), has_resigned=has_resigned)
-        return self._in_phases[key]
+        return replace(self._archetype(part, self._with_own_numbers(version, part)), has_resigned=has_resigned)
 
-    def cooldowns(self, behavior: CompiledBehavior, archetypes: Array) -> Array:
-        """In seconds, for agents of some archetypes."""
-        return np.asarray(self._cooldowns[behavior.index, archetypes])
+    def cooldowns(self, behavior: CompiledBehavior, archetypes: Array, runs: Array | int = 0) -> Array:
+        """In seconds, for agents of some archetypes in some runs."""
+        return np.asarray(self._cooldown_table[self._cooldowns.of_runs[runs], archetypes, behavior.index])
 
     def ticks(self, seconds: float) -> int:
         return int(to_ticks(seconds, self.tick_length))
@@ -157,16 +181,20 @@ class Playbook:
         """In ticks, and not rounded."""
         return float(in_ticks(seconds, self.tick_length))
 
-    def _with_own_numbers(self, archetype: Archetype) -> tuple[CompiledBehavior, ...]:
-        parts = behaviors_for(self.project, archetype.id)
-        if parts is self.project.behaviors:
-            return self.behaviors
-        return tuple(map(_with_numbers_of, self.behaviors, parts))
+    def _with_own_numbers(self, version: Project, archetype: Archetype) -> tuple[CompiledBehavior, ...]:
+        key = (id(version), archetype.id)
+        if key not in self._as_each_has_them:
+            parts = behaviors_for(version, archetype.id)
+            is_plain = parts is self.project.behaviors
+            self._as_each_has_them[key] = (
+                self.behaviors if is_plain else tuple(map(_with_numbers_of, self.behaviors, parts))
+            )
+        return self._as_each_has_them[key]
 
-    def _cooldowns_by_archetype(self) -> Array:
-        """(behaviors, archetypes + 1), and last for entities that have none."""
-        columns = [*(self._as_each_has_them[item.id] for item in self.project.archetypes), self.behaviors]
-        return np.array([[each.part.cooldown.duration for each in column] for column in columns], float).T
+    def _cooldowns_by_archetype(self, version: Project) -> list[list[float]]:
+        """(archetypes + 1, behaviors), and last for entities that have none."""
+        rows = [*(behaviors_for(version, item.id) for item in version.archetypes), version.behaviors]
+        return [[behavior.cooldown.duration for behavior in row] for row in rows]
 
     def _behavior(self, index: int, behavior: Behavior) -> CompiledBehavior:
         path = ("behaviors", index)
@@ -196,7 +224,7 @@ class Playbook:
 
     def _consideration(self, path: Path, consideration: Consideration) -> CompiledConsideration:
         place = self._inputs[consideration.input]
-        node = bound_node(self.project, ("inputs", place), "formula", path, consideration.arguments)
+        node = self.compiler.node(("inputs", place), "formula", path)
         assert node is not None
         formula = self.compiler.formula(node)
         fault_test = self.compiler.expressions.fault_test(node)
@@ -222,8 +250,7 @@ class Playbook:
             depths.update(dict.fromkeys((child.index for child in generation), depth))
         return [behaviors[index] for index in sorted(depths, key=depths.__getitem__)]
 
-    def _archetype(self, archetype: Archetype) -> CompiledArchetype:
-        behaviors = self._as_each_has_them[archetype.id]
+    def _archetype(self, archetype: Archetype, behaviors: tuple[CompiledBehavior, ...]) -> CompiledArchetype:
         in_sets = [behaviors[self._index[name]] for name in behaviors_of(self.project, archetype)]
         in_sets = [item for item in in_sets if item.part.has_targets]
         stall = self._index.get(archetype.stall_behavior or "", NONE)

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Array, as_index, groups
+from model.arrays import NONE, Array, as_index, equal_pairs, groups
 from model.decision.decision_pass import DecisionPass
 from model.places import is_place, points_of
-from model.world.neighbors import pairs_within
 
 _SLACK = 1e-6
 
@@ -23,12 +22,12 @@ class Reservations:
     behaviors: Array
     places: Array
     radii: Array
-    sides: Array
+    teams: Array
 
     def only(self, kept: Array) -> "Reservations":
         return Reservations(**{name: column[kept] for name, column in vars(self).items()})
 
-    def _clashes(self, agents: Array, sides: Array, targets: Array, radii: Array) -> tuple[Array, Array, Array]:
+    def _clashes(self, agents: Array, teams: Array, targets: Array, radii: Array) -> tuple[Array, Array, Array]:
         """Pairs of an agent's position and a teammate's reservation, and for each pair the targets that are too near.
 
         Targets are (agents, targets). The radii are those that the agents would reserve themselves.
@@ -37,16 +36,16 @@ class Reservations:
         anchors = np.nan_to_num(points[:, 0])
         reach = np.nan_to_num(np.abs(points - anchors[:, None])).max() + max(self.radii.max(), radii.max())
         reserved = points_of(self.places)
-        rows, held = pairs_within(anchors, reserved, float(reach))
-        binds = (self.sides[held] == sides[rows]) & (self.holders[held] != agents[rows])
+        rows, held = equal_pairs(teams, self.teams)
+        binds = (np.abs(anchors[rows] - reserved[held]) <= reach) & (self.holders[held] != agents[rows])
         rows = rows[binds]
         held = held[binds]
         apart = np.maximum(self.radii[held], radii[rows]) - _SLACK
         return rows, held, np.abs(points[rows] - reserved[held, None]) < apart[:, None]
 
-    def bar(self, agents: Array, sides: Array, targets: Array, radius: float) -> Array:
+    def bar(self, agents: Array, teams: Array, targets: Array, radius: float) -> Array:
         """(agents, targets): which are too near a place that a teammate has."""
-        rows, _held, is_near = self._clashes(agents, sides, targets, np.full(len(agents), radius))
+        rows, _held, is_near = self._clashes(agents, teams, targets, np.full(len(agents), radius))
         pairs, columns = is_near.nonzero()
         is_barred = np.zeros(targets.shape, bool)
         is_barred[rows[pairs], columns] = True
@@ -54,19 +53,20 @@ class Reservations:
 
     def are_late(self) -> Array:
         """Which clash with an older one, as when two agents chose on the same tick."""
-        rows, held, is_near = self._clashes(self.holders, self.sides, self.places[:, None], self.radii)
+        rows, held, is_near = self._clashes(self.holders, self.teams, self.places[:, None], self.radii)
         is_late = np.zeros(len(self.holders), bool)
         is_late[rows[is_near[:, 0] & (held < rows)]] = True
         return is_late
 
 
-def sides_of(decisions: DecisionPass, agents: Array) -> Array:
-    """Each agent's faction, as it knows that itself."""
-    sides = np.zeros(len(agents), np.int64)
+def teams_of(decisions: DecisionPass, agents: Array) -> Array:
+    """Each agent's faction, as it knows that itself, or else its world."""
+    teams = np.zeros(len(agents), np.int64)
     for view, members in decisions.views_of(agents):
         some = agents[members]
-        sides[members] = as_index(view.read("faction", view.locate(some, some)))
-    return sides
+        factions = as_index(view.read("faction", view.locate(some, some)))
+        teams[members] = np.where(factions == NONE, view.worlds(some), factions)
+    return teams
 
 
 def settle_reservations(decisions: DecisionPass, deciding: Array) -> Reservations | None:
@@ -83,7 +83,7 @@ def settle_reservations(decisions: DecisionPass, deciding: Array) -> Reservation
         behaviors=behaviors,
         places=mind.target[behaviors, holders],
         radii=radii[behaviors],
-        sides=sides_of(decisions, holders),
+        teams=teams_of(decisions, holders),
     ).only(np.lexsort([holders, mind.started[behaviors, holders]]))
     is_late = made.are_late()
     lost = made.only(is_late & np.isin(made.holders, deciding))

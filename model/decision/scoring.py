@@ -9,7 +9,7 @@ from model.arrays import NONE, Array, broadcast
 from model.decision.candidates import candidates
 from model.decision.decision_pass import DecisionPass, WhatIf
 from model.decision.playbook import CompiledArchetype, CompiledBehavior, CompiledConsideration
-from model.decision.reservations import Reservations, sides_of
+from model.decision.reservations import Reservations, teams_of
 from model.decision.utility import ConsiderationScores, utility, weigh
 from model.formula.frame import Frame, Subjects, View
 from model.records.decisions import VetoKind
@@ -102,6 +102,8 @@ class Block:
         own = behavior.part.targets_self
         if others not in self._frames:
             self._frames[others] = self.decisions.frame(self.view, self.agents[:, None], self.known if others else None)
+            if others:
+                self._frames[others].wanted = (self._is_known,)
         if not others:
             return self._frames[others], np.full((len(self.agents), 1), own)
         return self._frames[others], self._is_known if own else self._is_other
@@ -113,7 +115,9 @@ class Block:
         alone = self.decisions.frame(self.view, agents)
         current = np.where(mind.running[behavior.index, agents], mind.target[behavior.index, agents], NONE)
         places = candidates(behavior.part.places, alone, behavior.around.over(alone), current)
-        return self.decisions.frame(self.view, agents, Subjects(places, np.full((1, 1), NONE))), places != NONE
+        frame = self.decisions.frame(self.view, agents, Subjects(places, np.full((1, 1), NONE)))
+        frame.wanted = (places != NONE,)
+        return frame, places != NONE
 
 
 def score(block: Block, behavior: CompiledBehavior) -> BehaviorScores:
@@ -135,8 +139,8 @@ def score(block: Block, behavior: CompiledBehavior) -> BehaviorScores:
     attraction, vetoes = _try_locks(decisions, behavior, frame, is_running)
     vetoes += _waits(block, behavior, targets, is_running)
     if behavior.part.places and block.reservations:
-        sides = sides_of(decisions, block.agents)
-        is_taken = block.reservations.bar(block.agents, sides, targets, behavior.part.places.reserve or 0.0)
+        teams = teams_of(decisions, block.agents)
+        is_taken = block.reservations.bar(block.agents, teams, targets, behavior.part.places.reserve or 0.0)
         vetoes.append(Veto("reserved", is_taken & ~is_running))
     boost = block.archetype.part.selection.momentum
     momentum = np.where(is_running, boost, 1.0) if boost != 1 else np.ones((1, 1))
@@ -223,7 +227,8 @@ def _read(
     _warn_of_fault(decisions, consideration, frame, unknown, is_context)
     if consideration.input.fallback is not None:
         return np.where(unknown, consideration.input.fallback, raw), unknown
-    assumed = consideration.formula.run(frame.with_defaults()) if (unknown & is_context).any() else raw
+    wanted = unknown & is_context
+    assumed = consideration.formula.run(frame.with_defaults(wanted)) if wanted.any() else raw
     last_resort = next(kind.default for kind in decisions.playbook.project.all_knowledge_types() if kind.id == CONTACTS)
     return np.where(unknown, np.where(np.isnan(assumed), last_resort, assumed), raw), unknown
 
@@ -233,7 +238,7 @@ def _warn_of_fault(
 ) -> None:
     """Where an input is unknown through its own arithmetic, and not for want of knowledge."""
     topic = f"input {consideration.input.id}"
-    if consideration.fault_test is None or topic in decisions.journal.warned:
+    if consideration.fault_test is None:
         return
     faulty = np.flatnonzero((consideration.fault_test(frame) & unknown & is_context).any(axis=1))
     if len(faulty):
@@ -241,7 +246,7 @@ def _warn_of_fault(
             f"The input '{consideration.input.label()}' gave no finite number, as after a division by zero, "
             "so its fallback is used."
         )
-        decisions.journal.warn_once(topic, int(frame.agents[faulty[0], 0]), message)
+        decisions.journal.warn_once(topic, frame.agents[faulty, 0], message)
 
 
 def best_contexts(scores: BehaviorScores, allowed: Array) -> tuple[Array, Array]:

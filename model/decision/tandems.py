@@ -58,7 +58,7 @@ def _attempt(block: Block, tandem: CompiledBehavior, waiting: Array, waves: Arra
         message = (
             f"Tandems were still firing after the recheck limit of {limit} waves, so '{tandem.part.label()}' did not."
         )
-        block.decisions.journal.warn_once("recheck limit", int(block.agents[stopped][0]), message)
+        block.decisions.journal.warn_once("recheck limit", block.agents[stopped], message)
     return TandemAttempt(scores, targets, fired=able & waiting & ~stopped, waves=waves + 1)
 
 

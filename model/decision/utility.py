@@ -67,7 +67,7 @@ def utility(
 ) -> Array:
     """The score. It has at least two axes."""
     product = np.ones((1, 1))
-    # Smallest first, so that factors of the agent or of the target alone are multiplied before they are broadcast.
-    for factor in sorted(factors, key=lambda factor: factor.size):
+    # In the order given, so that the rounding does not depend on who else is being scored.
+    for factor in factors:
         product = product * factor
     return (weight + attraction) * momentum * product

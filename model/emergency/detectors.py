@@ -14,6 +14,7 @@ from model.emergency.sampling import DetectorState, Sampling
 from model.formula.frame import Frame
 from model.schema.detectors import Detector
 from model.schema.paths import get
+from model.world.versions import ByRun
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,8 @@ class CompiledDetector:
     index: int
     part: Detector
     kind: DetectorKind[Any]
+    by_run: ByRun[DetectorKind[Any]]
+    """The kind, with the line where each run draws it."""
     measures: tuple[Formula, ...]
     """One for each gauge."""
     formulas: Mapping[str, Formula]
@@ -38,6 +41,13 @@ class DetectorReading:
     values: Array
     peaks: Array
 
+    def fires(self, runs: Array) -> Array:
+        """(owners,), given every slot's run."""
+        firing = np.zeros(len(self.owners), bool)
+        for kind, members in self.detector.by_run.split(runs, self.owners):
+            firing[members] = kind.fires(self.values[:, members], self.peaks[:, members])
+        return firing
+
 
 def compile_detector(compiler: FormulaCompiler, index: int) -> CompiledDetector:
     path = ("detectors", index)
@@ -48,7 +58,10 @@ def compile_detector(compiler: FormulaCompiler, index: int) -> CompiledDetector:
     for *inner, name in kind.measures():
         beside = compiler.prepare((*path, *inner), get(detector, tuple(inner))).formulas if inner else formulas
         measures.append(beside[str(name)])
-    return CompiledDetector(index=index, part=detector, kind=kind, measures=tuple(measures), formulas=formulas)
+    by_run = compiler.versions.each(lambda own: kind_of(own.detectors[index]), lambda own: own.detector)
+    return CompiledDetector(
+        index=index, part=detector, kind=kind, by_run=by_run, measures=tuple(measures), formulas=formulas
+    )
 
 
 def read(

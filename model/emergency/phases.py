@@ -15,6 +15,7 @@ from model.emergency.detectors import DetectorReading, read
 from model.emergency.plans import CompiledPhase, CompiledPlan, PhaseAction, Plans
 from model.emergency.sampling import DetectorState
 from model.formula.frame import Frame
+from model.schema.detectors import Detector
 from model.schema.effects import Effect
 from model.schema.emergencies import Record
 from model.world.entities import World
@@ -94,26 +95,27 @@ class Emergencies:
             is_awake = ~self._mind.alarmed[OWN, owners] & (
                 calm_for >= self._decisions.playbook.ticks(detector.part.cooldown)
             )
-            firing = owners[
-                is_awake & detector.kind.fires(reading.values, reading.peaks)[reading.owners.searchsorted(owners)]
-            ]
+            firing = owners[is_awake & reading.fires(self._world.runs)[reading.owners.searchsorted(owners)]]
             if len(firing):
                 for handler in plan.handlers:
                     chooses = self._values(handler.chosen_when, firing, 1.0) == 1
                     self._begin(handler.first_phase, firing[chooses], reading)
                     firing = firing[~chooses]
             if len(firing):
-                name = self._world.names[firing[0]]
-                message = (
-                    f"The detector '{detector.part.label()}' fired, but {name} has no handler whose condition holds."
-                )
-                self._journal.warn_once(f"no handler {detector.part.id}", int(firing[0]), message)
+                self._warn_of_no_handler(detector.part, firing)
+
+    def _warn_of_no_handler(self, detector: Detector, owners: Array) -> None:
+        topic = f"no handler {detector.id}"
+        for owner in self._journal.unwarned(topic, owners):
+            name = self._world.names[owner]
+            message = f"The detector '{detector.label()}' fired, but {name} has no handler whose condition holds."
+            self._journal.warn_once(topic, np.array([owner]), message)
 
     def _begin(self, phase: CompiledPhase, owners: Array, reading: DetectorReading) -> None:
         detector = reading.detector.part
         for owner, column in zip(owners.tolist(), reading.owners.searchsorted(owners).tolist(), strict=True):
             why = reading.detector.kind.reason(reading.values[:, column].tolist(), reading.peaks[:, column].tolist())
-            self._detector_state.reasons[self._world.ids[owner]] = f"{detector.label()}: {why}"
+            self._detector_state.reasons[owner, self._world.ids[owner]] = f"{detector.label()}: {why}"
             self._journal.add("emergency", owner, detector=detector.id, handler=phase.handler.id, reason=why)
             if owner < self._world.codebook.first_entity:
                 self._world.diplomacy.start_afresh(owner)
@@ -149,7 +151,7 @@ class Emergencies:
         self._mind.calm_since[owners] = self._tick
         self._detector_state.forget(owners)
         for owner in owners.tolist():
-            del self._detector_state.reasons[self._world.ids[owner]]
+            del self._detector_state.reasons[owner, self._world.ids[owner]]
             self._journal.add("recovered", owner, handler=phase.handler.id)
 
     def _lengths(self, formula: Formula | None, owners: Array) -> Array:
@@ -209,7 +211,7 @@ class Emergencies:
                 f"The handler '{phase.handler.label()}' went round a loop of instant transitions, "
                 f"and was held in '{phase.part.label()}' until the next tick."
             )
-            self._journal.warn_once(f"loop {phase.handler.id}", int(owners[loops][0]), message)
+            self._journal.warn_once(f"loop {phase.handler.id}", owners[loops], message)
         return np.asarray(owners[~loops])
 
     def _resign(self, phase: CompiledPhase, owners: Array, transition: str) -> None:

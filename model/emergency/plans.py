@@ -84,7 +84,8 @@ class Plans:
         """(slots,): each slot's plan, or NONE."""
         plans = np.where(world.exists, self._of_archetypes[world.archetype], NONE)
         factions = world.codebook.factions
-        plans[factions] = np.where(world.diplomacy.takes_part[factions], self._of_factions, NONE)
+        of_factions = np.tile(self._of_factions, world.codebook.run_count)
+        plans[factions] = np.where(world.diplomacy.takes_part[factions], of_factions, NONE)
         return plans
 
     def _prepared(self, pool: Path) -> list[Prepared[Any]]:

@@ -21,8 +21,8 @@ class DetectorState(Columns):
     def __init__(self) -> None:
         self.marks: dict[tuple[int, str], Array] = {}
         """(marks,) of `MARK`, by detector and topic."""
-        self.reasons: dict[str, str] = {}
-        """For each owner whose emergency has not ended in recovery, why it began."""
+        self.reasons: dict[tuple[int, str], str] = {}
+        """By the slot and id of each owner whose emergency has not ended in recovery, why it began."""
 
     def forget(self, owners: Array) -> None:
         self.marks = {key: marks[~np.isin(marks["owner"], owners)] for key, marks in self.marks.items()}

@@ -1,19 +1,25 @@
 """Carrying out tasks on a Dask cluster."""
 
+import contextlib
 import hashlib
 import pickle
 import time
+import uuid
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
 from model.decision import host_calls
 from model.errors import MindbenchError
-from model.experiments.tasks import HEARTBEAT, Finished, Task, TaskResult, carry_out
+from model.experiments.batches import Batch, batches_of
+from model.experiments.playing import Report, play
+from model.experiments.tasks import HEARTBEAT, Finished, Task, TaskResult
 
 _IN_FLIGHT = 2000
 _SECONDS_BETWEEN_LOOKS = 2.0
+_SECONDS_BETWEEN_REPORTS = 0.4
 _NO_MINDBENCH = "has no Mindbench. Install the same one there as here."
 _OTHER_MINDBENCH = "has other Mindbench code, and could give other results. Install the same one there as here."
 
@@ -45,14 +51,59 @@ def _code_here() -> str:
     return _CODE
 
 
-def _carry_out_here(code: str, task: bytes) -> bytes:
+class _CalledOff(BaseException):
+    """Dask cannot stop a call that has begun, so a batch stops itself."""
+
+
+@dataclass(eq=False)
+class _Playing:
+    """A batch on a worker."""
+
+    job: str
+    unreported: Finished
+    under_way: float = 0.0
+    is_called_off: bool = False
+
+
+_playing: list[_Playing] = []
+
+
+def _play_here(code: str, job: str, batch: bytes) -> bytes:
     """A worker may join after the others were checked."""
     if code != _CODE:
         raise MindbenchError(f"It {_OTHER_MINDBENCH}")
-    return pickle.dumps(carry_out(pickle.loads(task)))
+    finished: Finished = []
+    playing = _Playing(job, [])
+
+    def note(report: Report) -> None:
+        if playing.is_called_off:
+            raise _CalledOff
+        finished.extend(report.finished)
+        playing.unreported.extend(report.finished)
+        playing.under_way = report.under_way
+
+    _playing.append(playing)
+    try:
+        with contextlib.suppress(_CalledOff):
+            play(pickle.loads(batch), note)
+    finally:
+        _playing.remove(playing)
+    return pickle.dumps(finished)
 
 
-def _ask_workers(client: Any, question: Callable[[], str]) -> dict[str, str | Exception]:
+def _report_here(job: str) -> bytes:
+    batches = [each for each in _playing.copy() if each.job == job]
+    finished = [each.unreported.pop() for each in batches for _ in range(len(each.unreported))]
+    return pickle.dumps(Report(finished, sum(each.under_way for each in batches)))
+
+
+def _call_off_here(job: str) -> None:
+    for each in _playing.copy():
+        each.is_called_off |= each.job == job
+
+
+def _ask_workers(client: Any, question: Callable[[], Any]) -> dict[str, Any]:
+    """A worker that could not answer gives its exception."""
     return dict(client.run(pickle.loads, _Parcel(question).sealed(), on_error="return"))
 
 
@@ -67,19 +118,25 @@ def _unfitness(answer: str | Exception) -> str:
     return _OTHER_MINDBENCH
 
 
-def _result(future: Any) -> TaskResult:
+def _results(future: Any, unfinished: Batch, waiting: list[Batch]) -> Finished:
     try:
-        return cast(TaskResult, pickle.loads(future.result()))
+        return cast(Finished, pickle.loads(future.result()))
     except ImportError as error:
-        return TaskResult(error=f"Its worker {_unfitness(error)}")
+        fault = f"Its worker {_unfitness(error)}"
     except Exception as error:
-        return TaskResult(error=f"Its worker died or could not run it: {type(error).__name__}: {str(error)[:300]}")
+        fault = f"Its worker died or could not run it: {type(error).__name__}: {str(error)[:300]}"
+        if len(unfinished.tasks) > 1 and not isinstance(error, MindbenchError):
+            # The run that killed it ends up alone, and the rest are kept.
+            waiting += unfinished.halves()
+            return []
+    return [(place, TaskResult(error=fault)) for place in unfinished.tasks]
 
 
 @dataclass
 class Cluster:
     scheduler: str
     holdup: str = ""
+    under_way: float = 0.0
 
     def _connect(self) -> Any:
         try:
@@ -103,27 +160,57 @@ class Cluster:
             return ""
         return next((answer for answer in answers.values() if answer and isinstance(answer, str)), "")
 
-    def carry_out(self, tasks: Sequence[Task]) -> Generator[Finished, None, None]:
+    def _hear_from_workers(self, client: Any, job: str) -> Finished:
+        try:
+            answers = _ask_workers(client, partial(_report_here, job)).values()
+        except OSError:
+            return []
+        reports: list[Report] = [pickle.loads(answer) for answer in answers if isinstance(answer, bytes)]
+        self.under_way = sum(report.under_way for report in reports)
+        return [each for report in reports for each in report.finished]
+
+    def carry_out(self, tasks: Sequence[Task], starts_small: bool = False) -> Generator[Finished, None, None]:
+        job = uuid.uuid4().hex
         with self._connect() as client:
             for address, answer in _ask_workers(client, _code_here).items():
                 if fault := _unfitness(answer):
                     raise MindbenchError(f"The Dask worker at {address} {fault}")
-            has_plugin = any(task.hosts for task in tasks)
-            waiting = list(enumerate(tasks))[::-1]
-            running = dict[int, Any]()
-            next_look = time.monotonic()
-            while waiting or running:
-                while waiting and len(running) < _IN_FLIGHT:
-                    place, task = waiting.pop()
-                    parcel = _Parcel(_carry_out_here, _CODE, pickle.dumps(task))
-                    running[place] = client.submit(pickle.loads, parcel.sealed(), pure=False)
-                time.sleep(HEARTBEAT)
-                if client.status != "running":
-                    lost = TaskResult(error="The connection to the scheduler was lost.")
-                    yield [(place, lost) for place in (*running, *dict(waiting))]
-                    return
-                if time.monotonic() > next_look:
-                    self.holdup = self._find_holdup(client, has_plugin)
-                    next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
-                done = [place for place, future in running.items() if future.done()]
-                yield [(place, _result(running.pop(place))) for place in done]
+            batches = batches_of(tasks, max(1, sum(client.nthreads().values())), starts_small)
+            try:
+                yield from self._see_through(client, job, tasks, batches[::-1])
+            finally:
+                if client.status == "running":
+                    with contextlib.suppress(OSError):
+                        _ask_workers(client, partial(_call_off_here, job))
+
+    def _see_through(
+        self, client: Any, job: str, tasks: Sequence[Task], waiting: list[Batch]
+    ) -> Generator[Finished, None, None]:
+        has_plugin = any(task.hosts for task in tasks)
+        unfinished = set(range(len(tasks)))
+        running = dict[Any, Batch]()
+        next_look = time.monotonic()
+        next_report = next_look + _SECONDS_BETWEEN_REPORTS
+        while unfinished:
+            while waiting and len(running) < _IN_FLIGHT:
+                batch = waiting.pop()
+                parcel = _Parcel(_play_here, _CODE, job, pickle.dumps(batch))
+                running[client.submit(pickle.loads, parcel.sealed(), pure=False)] = batch
+            time.sleep(HEARTBEAT)
+            if client.status != "running":
+                lost = TaskResult(error="The connection to the scheduler was lost.")
+                yield [(place, lost) for place in sorted(unfinished)]
+                return
+            if time.monotonic() > next_look:
+                self.holdup = self._find_holdup(client, has_plugin)
+                next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+            heard: Finished = []
+            if time.monotonic() > next_report:
+                heard += self._hear_from_workers(client, job)
+                next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+            for future in [future for future in running if future.done()]:
+                batch = running.pop(future)
+                heard += _results(future, batch.only([place for place in batch.tasks if place in unfinished]), waiting)
+            finished = {place: result for place, result in heard if place in unfinished}
+            unfinished -= finished.keys()
+            yield list(finished.items())

@@ -12,7 +12,9 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Protocol
 
 from model.decision import host_calls
-from model.experiments.tasks import HEARTBEAT, Finished, Task, TaskResult, carry_out
+from model.experiments.batches import Batch, batches_of
+from model.experiments.playing import Report, play
+from model.experiments.tasks import HEARTBEAT, Finished, Task, TaskResult
 
 MAX_WORKERS = 60
 """Windows can wait on only so many pipes at once."""
@@ -21,8 +23,10 @@ MAX_WORKERS = 60
 class Executor(Protocol):
     holdup: str
     """What the runs are waiting for, if the user should hear of it."""
+    under_way: float
+    """How many runs' worth has been done of the tasks that have not finished."""
 
-    def carry_out(self, tasks: Sequence[Task]) -> Generator[Finished, None, None]:
+    def carry_out(self, tasks: Sequence[Task], starts_small: bool = False) -> Generator[Finished, None, None]:
         """Several times a second, the tasks that have finished since, by position. Closing it stops the rest."""
 
 
@@ -43,17 +47,22 @@ def _end_with_the_parent() -> None:
 
 
 def _serve(pipe: Connection) -> None:
-    """Sends each task's result, and before it a sentence for any host function that is overdue."""
+    """Sends reports on each batch, and a sentence for any host function that is overdue."""
     # Ctrl+C reaches every process of a terminal, and is the parent's to handle. What a plugin prints is no result.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    sending = threading.Lock()
+
+    def send(message: Report | str) -> None:
+        with sending:
+            pipe.send(message)
+
     with contextlib.suppress(EOFError, OSError):
         while True:
-            task = pipe.recv()
-            with host_calls.watching(pipe.send):
-                result = carry_out(task)
-            pipe.send(result)
+            batch = pipe.recv()
+            with host_calls.watching(send):
+                play(batch, send)
 
 
 @contextlib.contextmanager
@@ -69,22 +78,23 @@ def _deaf_to_interrupts() -> Iterator[None]:
 
 
 class _Worker:
-    """Each has a pipe of its own, so one that dies takes only its own task with it."""
+    """Each has a pipe of its own, so one that dies takes only its own batch with it."""
 
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        self.place = 0
+        self.unfinished: dict[int, Task] = {}
+        self.under_way = 0.0
         self.holdup = ""
         with _deaf_to_interrupts():
             self.process.start()
         theirs.close()
 
-    def give(self, place: int, task: Task) -> None:
-        self.place = place
+    def give(self, batch: Batch) -> None:
+        self.unfinished = dict(batch.tasks)
         with contextlib.suppress(OSError):
-            self.pipe.send(task)
+            self.pipe.send(batch)
 
     def stop(self) -> int | None:
         self.process.kill()
@@ -97,40 +107,47 @@ class _Worker:
 class Processes:
     count: int
     holdup: str = ""
+    under_way: float = 0.0
 
-    def carry_out(self, tasks: Sequence[Task]) -> Generator[Finished, None, None]:
-        waiting = list(enumerate(tasks))[::-1]
-        busy = dict[Any, _Worker]()
+    def carry_out(self, tasks: Sequence[Task], starts_small: bool = False) -> Generator[Finished, None, None]:
+        waiting = batches_of(tasks, self.count, starts_small)[::-1]
         everyone = list[_Worker]()
         try:
-            while waiting or busy:
-                idle = [worker for worker in everyone if worker.pipe not in busy]
+            while waiting or any(worker.unfinished for worker in everyone):
+                idle = [worker for worker in everyone if not worker.unfinished]
                 for _ in range(min(self.count - len(everyone), len(waiting) - len(idle))):
                     everyone.append(worker := _Worker())
                     idle.append(worker)
                 for worker in idle[: len(waiting)]:
-                    busy[worker.pipe] = worker
-                    worker.give(*waiting.pop())
-                finished = []
+                    worker.give(waiting.pop())
+                busy: dict[Any, _Worker] = {worker.pipe: worker for worker in everyone if worker.unfinished}
+                finished: Finished = []
                 for pipe in wait(list(busy), HEARTBEAT):
-                    if result := self._hear_from(busy[pipe], everyone):
-                        finished.append((busy.pop(pipe).place, result))
+                    finished += self._hear_from(busy[pipe], everyone, waiting)
                 self.holdup = next((worker.holdup for worker in everyone if worker.holdup), "")
+                self.under_way = sum(worker.under_way for worker in everyone)
                 yield finished
         finally:
             for worker in everyone:
                 worker.stop()
 
-    def _hear_from(self, worker: _Worker, everyone: list[_Worker]) -> TaskResult | None:
-        """None if it is still at work."""
+    def _hear_from(self, worker: _Worker, everyone: list[_Worker], waiting: list[Batch]) -> Finished:
         try:
-            message: TaskResult | str = worker.pipe.recv()
+            message: Report | str = worker.pipe.recv()
         except (EOFError, OSError):
             everyone.remove(worker)
             worker.process.join(1)
-            return TaskResult(error=f"Its worker died, with exit code {worker.stop()}.")
+            death = TaskResult(error=f"Its worker died, with exit code {worker.stop()}.")
+            if len(worker.unfinished) == 1:
+                return [(place, death) for place in worker.unfinished]
+            # The run that killed it ends up alone, and the rest are kept.
+            waiting += Batch(worker.unfinished).halves()
+            return []
         if isinstance(message, str):
             worker.holdup = message
-            return None
+            return []
         worker.holdup = ""
-        return message
+        worker.under_way = message.under_way
+        for place, _result in message.finished:
+            del worker.unfinished[place]
+        return message.finished

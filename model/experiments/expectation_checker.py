@@ -1,12 +1,12 @@
-"""Playing one run to see whether its expectations hold."""
+"""Playing runs to see whether their expectations hold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from model.arrays import Array
-from model.formula.compile import WORLD_INDEX
+from model.decision.formulas import Prepared
 from model.inspection.breakpoints import is_of
 from model.inspection.decision_finder import DecisionFinder
 from model.inspection.run_info import names_in
@@ -50,107 +50,175 @@ def span_of(setup: Setup, expectation: Expectation) -> range:
     return range(min(first, last), last + 1)
 
 
-def selves(simulation: Simulation, group: str | None, member: int | None = None) -> Array:
-    """Those of an entity or group that still exist; with none, the world."""
-    slots = np.array(simulation.state.groups[group] if group else [WORLD_INDEX])
-    if member:
-        slots = slots[member - 1 : member]
+def selves(simulation: Simulation, group: str | None) -> Array:
+    """Those of an entity or group that still exist, in all runs; with none, the worlds."""
+    slots = np.array(simulation.state.groups[group]) if group else simulation.setup.codebook.worlds
     return np.asarray(slots[simulation.state.world.exists[slots]])
 
 
 class ExpectationChecker:
-    """Each expectation is settled as early as it can be. Those that pass are settled as None."""
+    """Plays a setup's runs, each for as long as it takes to settle the expectations at some positions."""
 
     def __init__(self, setup: Setup, places: Sequence[int]) -> None:
-        self._setup = setup
         pool = ("scenarios", setup.scenario_index, "expectations")
-        self._open = {
+        self._prepared = {
             place: setup.playbook.compiler.prepare((*pool, place), setup.scenario.expectations[place])
             for place in places
         }
-        self._spans = {place: span_of(setup, each.part) for place, each in self._open.items()}
+        self._spans = {place: span_of(setup, each.part) for place, each in self._prepared.items()}
+        self.ticks = max(span[-1] for span in self._spans.values()) + 1
+        """The most that it can take."""
+        self.simulation = Simulation(setup)
+        first_failures: dict[int, int] = {}
+        self._checks = [
+            RunChecks(self.simulation, run, self._prepared, self._spans, first_failures)
+            for run in range(len(setup.seeds))
+        ]
+        self._playing = set(range(len(setup.seeds)))
+
+    def play(self) -> Iterator[dict[int, "RunChecks"]]:
+        """Once a tick, the runs that have just settled all their expectations."""
+        simulation = self.simulation
+        present = set(self._playing)
+        while self._playing:
+            if present != self._playing:
+                simulation.take_out(sorted(present - self._playing))
+                present = set(self._playing)
+            simulation.think()
+            due = [place for place, span in self._spans.items() if simulation.state.tick in span]
+            checks = [self._checks[run] for run in sorted(self._playing)]
+            telling = {place: self._telling(place) for place in due if any(place in each.open for each in checks)}
+            events = _by_run(simulation.tick.journal.events)
+            for each in checks:
+                each.after_deciding(due, telling, events.get(each.run, []))
+            if checks := [each for each in checks if each.run not in simulation.state.endings]:
+                events = _by_run(simulation.act())
+            for each in checks:
+                each.after_acting(due, events.get(each.run, []))
+            finished = {run: self._checks[run] for run in sorted(self._playing) if not self._checks[run].open}
+            self._playing -= finished.keys()
+            yield finished
+
+    def run(self) -> dict[int, ExpectationFailure | None]:
+        """For a run that is alone."""
+        return next(finished[0] for finished in self.play() if finished).settled
+
+    @np.errstate(all="ignore")
+    def _telling(self, place: int) -> dict[int, int]:
+        """For an expectation that a formula holds: by run, the first entity that settles it, if one does."""
+        prepared = self._prepared[place]
+        if not isinstance(prepared.part, Holds) or not len(slots := selves(self.simulation, prepared.part.agent)):
+            return {}
+        decisions = self.simulation.tick.decisions
+        holds = prepared.formulas["formula"].over(decisions.frame(decisions.truth, slots)) == 1
+        last_first = slots[~holds if prepared.part.mode == "always" else holds][::-1]
+        return dict(zip(self.simulation.state.world.runs[last_first].tolist(), last_first.tolist(), strict=True))
+
+
+def _by_run(events: list[Event]) -> dict[int, list[Event]]:
+    found: dict[int, list[Event]] = {}
+    for event in events:
+        found.setdefault(event.run, []).append(event)
+    return found
+
+
+class RunChecks:
+    """One run's expectations, by position. Each is settled as early as it can be, and as None if it passes."""
+
+    def __init__(
+        self,
+        simulation: Simulation,
+        run: int,
+        prepared: Mapping[int, Prepared[Expectation]],
+        spans: Mapping[int, range],
+        first_failures: dict[int, int],
+    ) -> None:
+        """The runs of a batch share `first_failures`: for each expectation, the first run so far that it failed in."""
+        self._simulation = simulation
+        self._setup = simulation.setup
+        self._seed = simulation.setup.seeds[run]
+        self._spans = spans
+        self._first_failures = first_failures
+        self.run = run
+        self.open = {place: each.part for place, each in prepared.items()}
         self.settled: dict[int, ExpectationFailure | None] = {}
         self.warnings: list[str] = []
 
-    def run(self) -> dict[int, ExpectationFailure | None]:
-        simulation = Simulation(self._setup)
-        while self._open:
-            simulation.think()
-            tick = simulation.state.tick
-            due = [(place, each) for place, each in self._open.items() if tick in self._spans[place]]
-            for place, prepared in due:
-                if isinstance(prepared.part, Chooses):
-                    self._settle(place, self._choice(simulation, prepared.part))
-                elif isinstance(prepared.part, Holds):
-                    self._condition(simulation, place, prepared.part)
-                elif isinstance(prepared.part, Ends):
-                    self._outcome(simulation, place, prepared.part)
-            if simulation.state.ending:
-                self._close(simulation, simulation.state.ending)
-                break
-            events = simulation.act()
-            self.warnings += [each.details["message"] for each in events if each.kind == "warning"]
-            for place, prepared in due:
-                if isinstance(prepared.part, Happens):
-                    self._events(simulation, place, prepared.part, tick, events)
-        return self.settled
+    def after_deciding(self, due: list[int], telling: Mapping[int, dict[int, int]], events: list[Event]) -> None:
+        for place in due:
+            expected = self.open.get(place)
+            if isinstance(expected, Chooses):
+                self._settle(place, self._choice(place, expected))
+            elif isinstance(expected, Holds):
+                self._condition(place, expected, telling[place].get(self.run))
+            elif isinstance(expected, Ends):
+                self._outcome(place, expected)
+        if ending := self._simulation.state.endings.get(self.run):
+            self._close(ending, events)
 
-    def _outcome(self, simulation: Simulation, place: int, expected: Ends) -> None:
-        ending = simulation.state.ending
-        tick = simulation.state.tick
+    def after_acting(self, due: list[int], events: list[Event]) -> None:
+        self.warnings += [each.details["message"] for each in events if each.kind == "warning"]
+        for place in due:
+            if isinstance(expected := self.open.get(place), Happens):
+                self._events(place, expected, self._simulation.state.tick - 1, events)
+
+    def _members(self, group: str, member: int | None = None) -> Array:
+        slots = np.array(self._simulation.state.groups[group])
+        slots = slots[self._simulation.state.world.runs[slots] == self.run]
+        return np.asarray(slots[member - 1 : member] if member else slots)
+
+    def _outcome(self, place: int, expected: Ends) -> None:
+        ending = self._simulation.state.endings.get(self.run)
+        tick = self._simulation.state.tick
         if ending is None and tick < self._spans[place][-1]:
             return
         is_so = False
         message = f"The run had no outcome by {self._at(tick)}."
         if ending:
             is_so = expected.outcome in (None, ending.outcome) and expected.winner in (None, ending.winner)
-            message = self._how_it_ended(simulation, ending)
+            message = self._how_it_ended(ending)
         passes = is_so == (expected.mode == "eventually")
-        self._settle(place, None if passes else ExpectationFailure(self._setup.seed, tick, message))
+        self._settle(place, None if passes else ExpectationFailure(self._seed, tick, message))
 
-    def _how_it_ended(self, simulation: Simulation, ending: Ending) -> str:
-        return (
-            f"The run ended at {self._at(ending.tick)}. {names_in(simulation).ending(ending.outcome, ending.winner)}."
-        )
+    def _how_it_ended(self, ending: Ending) -> str:
+        names = names_in(self._simulation, self.run)
+        return f"The run ended at {self._at(ending.tick)}. {names.ending(ending.outcome, ending.winner)}."
 
-    def _close(self, simulation: Simulation, ending: Ending) -> None:
+    def _close(self, ending: Ending, events: list[Event]) -> None:
         """An outcome has ended the run. What had to happen has not, and what had to last has lasted."""
-        events = simulation.tick.journal.events
         self.warnings += [each.details["message"] for each in events if each.kind == "warning"]
-        for place, prepared in list(self._open.items()):
-            expected = prepared.part
+        for place, expected in list(self.open.items()):
             if isinstance(expected, Happens) and ending.tick in self._spans[place] and expected.mode != "always":
-                self._events(simulation, place, expected, ending.tick, events)
-            if place in self._open:
+                self._events(place, expected, ending.tick, events)
+            if place in self.open:
                 is_owed = isinstance(expected, Chooses) or expected.mode == "eventually"
-                message = f"{self._how_it_ended(simulation, ending)} That was before this came about."
-                self._settle(place, ExpectationFailure(self._setup.seed, ending.tick, message) if is_owed else None)
+                message = f"{self._how_it_ended(ending)} That was before this came about."
+                self._settle(place, ExpectationFailure(self._seed, ending.tick, message) if is_owed else None)
 
     def _settle(self, place: int, failure: ExpectationFailure | None) -> None:
         self.settled[place] = failure
-        del self._open[place]
+        del self.open[place]
+        if failure:
+            self._first_failures[place] = min(self.run, self._first_failures.get(place, self.run))
 
     def _at(self, tick: int) -> str:
         return f"{self._setup.time_of(tick):g} s"
 
-    def _choice(self, simulation: Simulation, expected: Chooses) -> ExpectationFailure | None:
-        world = simulation.state.world
-        mind = simulation.state.mind
-        tick = simulation.state.tick
+    def _choice(self, place: int, expected: Chooses) -> ExpectationFailure | None:
+        world = self._simulation.state.world
+        mind = self._simulation.state.mind
+        tick = self._simulation.state.tick
         index = [each.id for each in self._setup.project.behaviors].index(expected.behavior)
-        agents = selves(simulation, expected.agent, expected.member)
-        groups = simulation.state.groups
+        agents = self._members(expected.agent, expected.member)
         agents = agents[np.isin(agents, world.agents)]
         aims = [*mind.target[index, agents][mind.running[index, agents]].tolist()]
         aims += (
             aim
-            for each in simulation.tick.decisions.firings
+            for each in self._simulation.tick.decisions.firings
             if each.behavior.index == index
             for aim in each.targets[np.isin(each.agents, agents)]
         )
-        targets = groups[expected.target] if expected.target else None
-        if targets and expected.target_member:
-            targets = targets[expected.target_member - 1 : expected.target_member]
+        targets = self._members(expected.target, expected.target_member).tolist() if expected.target else None
         wanted = world.ids[targets[0]] if targets and len(targets) == 1 else None
         if expected.place:
             wanted = id_at(complex(*expected.place))
@@ -160,84 +228,80 @@ class ExpectationChecker:
             return None
         if not len(agents):
             return ExpectationFailure(
-                self._setup.seed, tick, f"At {self._at(tick)}, '{expected.agent}' is not an agent that exists."
+                self._seed, tick, f"At {self._at(tick)}, '{expected.agent}' is not an agent that exists."
             )
         question = Question(expected.behavior, wanted)
         where = f" at {place_name(wanted)}" if expected.place and wanted else ""
         label = self._setup.project.behaviors[index].label()
         return self._explained(
+            place,
             tick,
             f"At {self._at(tick)}, {world.names[agents[0]]} did not choose “{label}”{where}.",
             world.ids[agents[0]],
             question,
         )
 
-    def _explained(self, tick: int, message: str, agent: str, question: Question) -> ExpectationFailure:
-        history = History(self._setup)
+    def _explained(self, place: int, tick: int, message: str, agent: str, question: Question) -> ExpectationFailure:
+        """Asking why takes a run of its own, and only the first seed's failure is ever shown."""
+        if self._first_failures.get(place, self.run) < self.run:
+            return ExpectationFailure(self._seed, tick, message, agent, question)
+        setup = self._setup
+        history = History(Setup(setup.project, setup.scenario, self._seed, setup.playbook.host_functions))
         history.seek(tick)
         world = history.now.state.world
         for slot in (slot for slot in world.agents.tolist() if world.ids[slot] == agent):
             message = " ".join(
                 [message, *why_not(history, slot, DecisionFinder(history).latest([slot])[slot], question).sentences]
             )
-        return ExpectationFailure(self._setup.seed, tick, message, agent, question)
+        return ExpectationFailure(self._seed, tick, message, agent, question)
 
-    @np.errstate(all="ignore")
-    def _condition(self, simulation: Simulation, place: int, expected: Holds) -> None:
-        slots = selves(simulation, expected.agent)
-        decisions = simulation.tick.decisions
-        tick = simulation.state.tick
-        holds = np.zeros(0, bool)
-        if len(slots):
-            holds = self._open[place].formulas["formula"].over(decisions.frame(decisions.truth, slots)) == 1
-        telling = slots[~holds if expected.mode == "always" else holds]
-        world = simulation.state.world
-        if len(telling) and expected.mode != "eventually":
-            whose = f" for {world.names[telling[0]]}" if expected.agent else ""
+    def _condition(self, place: int, expected: Holds, telling: int | None) -> None:
+        tick = self._simulation.state.tick
+        world = self._simulation.state.world
+        if telling is not None and expected.mode != "eventually":
+            whose = f" for {world.names[telling]}" if expected.agent else ""
             message = (
                 f"At {self._at(tick)}, {expected.formula} "
                 f"{'did not hold' if expected.mode == 'always' else 'held'}{whose}."
             )
-            self._settle(place, ExpectationFailure(self._setup.seed, tick, message, world.ids[telling[0]]))
-        elif len(telling) or tick == self._spans[place][-1]:
-            missed = ExpectationFailure(
-                self._setup.seed, tick, f"{expected.formula} never held {self._between(place)}."
-            )
-            self._settle(place, missed if expected.mode == "eventually" and not len(telling) else None)
+            self._settle(place, ExpectationFailure(self._seed, tick, message, world.ids[telling]))
+        elif telling is not None or tick == self._spans[place][-1]:
+            missed = ExpectationFailure(self._seed, tick, f"{expected.formula} never held {self._between(place)}.")
+            self._settle(place, missed if expected.mode == "eventually" and telling is None else None)
 
     def _between(self, place: int) -> str:
         return f"from {self._at(self._spans[place][0])} to {self._at(self._spans[place][-1])}"
 
-    def _events(self, simulation: Simulation, place: int, expected: Happens, tick: int, events: list[Event]) -> None:
+    def _events(self, place: int, expected: Happens, tick: int, events: list[Event]) -> None:
         found = next((each for each in events if _matches(expected, each)), None)
         is_last = tick == self._spans[place][-1]
         if found and expected.mode == "never":
-            names = names_in(simulation)
+            names = names_in(self._simulation, self.run)
             self._settle(
                 place,
                 ExpectationFailure(
-                    self._setup.seed,
+                    self._seed,
                     tick,
                     f"At {self._at(tick)}, {names.actor(found)} {names.event(found)}.",
                     found.entity,
                 ),
             )
         elif not found and (expected.mode == "always" or (expected.mode == "eventually" and is_last)):
-            self._settle(place, self._never_happened(simulation, place, expected, tick))
+            self._settle(place, self._never_happened(place, expected, tick))
         elif is_last or (found and expected.mode == "eventually"):
             self._settle(place, None)
 
-    def _never_happened(self, simulation: Simulation, place: int, expected: Happens, tick: int) -> ExpectationFailure:
+    def _never_happened(self, place: int, expected: Happens, tick: int) -> ExpectationFailure:
         what = f"“{expected.event}” event"
         about = ", ".join(filter(None, [expected.agent, expected.faction, expected.behavior, expected.detail]))
         if about:
             what += f" ({about})"
         when = f"at {self._at(tick)}" if expected.mode == "always" else self._between(place)
         message = f"There was no {what} {when}."
-        agent = simulation.state.world.ids[simulation.state.groups[expected.agent][0]] if expected.agent else None
+        agent = self._simulation.state.world.ids[self._members(expected.agent)[0]] if expected.agent else None
         if agent and expected.behavior and expected.event not in ("failed", "changed", "unlucky"):
-            return self._explained(tick, f"{message} At the end:", agent, Question(expected.behavior))
-        return ExpectationFailure(self._setup.seed, tick, message, agent)
+            return self._explained(place, tick, f"{message} At the end:", agent, Question(expected.behavior))
+        return ExpectationFailure(self._seed, tick, message, agent)
 
 
 def _matches(expected: Happens, event: Event) -> bool:

@@ -95,13 +95,13 @@ class FightTally(TickObserver):
         slots = slots[world.owners(field, slots) == slots]
         np.add.at(self._lost[field], world.faction[slots], before[slots] - world.values[field, slots].real)
 
-    def metrics(self) -> dict[str, float | None]:
+    def metrics(self, run: int) -> dict[str, float | None]:
         """Of a run that is over, for every faction and property."""
         simulation = self._simulation
         setup = simulation.setup
-        ending = simulation.state.ending
+        ending = simulation.state.endings.get(run)
         factions = [each.id for each in setup.project.factions]
-        left = dict(zip(factions, survivors(setup, simulation.state).tolist(), strict=True))
+        left = dict(zip(factions, survivors(setup, simulation.state)[run].tolist(), strict=True))
         standing = [faction for faction, count in left.items() if count]
         winner = ending.winner if ending else None
         if not setup.outcomes and len(standing) == 1:
@@ -109,7 +109,7 @@ class FightTally(TickObserver):
         found: dict[str, float | None] = {"time_to_outcome": setup.time_of(ending.tick) if ending else None}
         for outcome in setup.scenario.outcomes:
             found[f"outcome.{outcome.id}"] = int(ending is not None and ending.outcome == outcome.id)
-        for slot, faction in enumerate(factions, FIRST_FACTION):
+        for slot, faction in enumerate(factions, setup.codebook.worlds[run] + FIRST_FACTION):
             found[f"survivors.{faction}"] = left[faction]
             found[f"won.{faction}"] = int(faction == winner)
             for field, number in setup.codebook.properties.items():

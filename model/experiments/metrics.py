@@ -1,20 +1,21 @@
-"""Observing one run for its metrics."""
+"""Observing runs for their metrics."""
 
-import math
 import statistics
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
+from model.arrays import Array
 from model.experiments.expectation_checker import selves
 from model.experiments.fight_metrics import FightTally, fight_titles
 from model.inspection.roster import belief_errors
 from model.schema.metrics import BUILT_IN_METRICS
 from model.schema.project import Project
 from model.schema.scenarios import Scenario
-from model.simulation import runner
 from model.simulation.engine import Simulation
 from model.simulation.observer import ObserverGroup, TickObserver
+from model.simulation.runner import Playthrough, RunResult
 from model.simulation.setup import Setup
 from model.world.events import Event
 
@@ -29,70 +30,89 @@ def metric_titles(project: Project, scenario: Scenario) -> dict[str, str]:
 
 
 class MetricCollector(TickObserver):
-    """Plays one run, and measures the scenario's own metrics and the built-in ones."""
+    """Plays a setup's runs, and measures the scenario's own metrics and the built-in ones.
 
-    def __init__(self, setup: Setup) -> None:
+    Shapes:
+        _series: for each of the scenario's own, (runs,) for each tick. NaN where it had no value.
+        _error, _beliefs: (runs,).
+    """
+
+    def __init__(self, setup: Setup, ticks: int) -> None:
         self._setup = setup
         pool = ("scenarios", setup.scenario_index, "metrics")
         self._authored = [
             setup.playbook.compiler.prepare((*pool, place), each) for place, each in enumerate(setup.scenario.metrics)
         ]
-        self._series: list[dict[int, float]] = [{} for _ in self._authored]
-        self._choices: Counter[str | None] = Counter()
-        self._error = 0.0
-        self._beliefs = 0.0
-        self._first_emergency: int | None = None
+        self._keys = list(metric_titles(setup.project, setup.scenario))
+        self._series: list[list[Array]] = [[] for _ in self._authored]
+        self._choices: list[Counter[str | None]] = [Counter() for _ in setup.seeds]
+        self._error = np.zeros(len(setup.seeds))
+        self._beliefs = np.zeros(len(setup.seeds))
+        self._first_emergency: dict[int, int] = {}
+        simulation = Simulation(setup)
+        self._fight = FightTally(simulation)
+        simulation.observer = ObserverGroup(self, self._fight)
+        self.playthrough = Playthrough(simulation, ticks, self._count)
 
     def after_deciding(self, simulation: Simulation) -> None:
         decisions = simulation.tick.decisions
+        world = simulation.state.world
+        count = len(self._setup.seeds)
         errors = belief_errors(simulation)
-        agents = simulation.state.world.agents
-        self._error += float(errors.total_error[agents].sum())
-        self._beliefs += float(errors.existing[agents].sum())
+        agents = world.agents
+        self._error += np.bincount(world.runs[agents], errors.total_error[agents], count)
+        self._beliefs += np.bincount(world.runs[agents], errors.existing[agents], count)
         for metric, series in zip(self._authored, self._series, strict=True):
             slots = selves(simulation, metric.part.agent)
-            if not len(slots):
-                continue
-            values = metric.formulas["formula"].over(decisions.frame(decisions.truth, slots))
-            if not np.isnan(values).all() and math.isfinite(mean := float(np.nanmean(values))):
-                series[simulation.state.tick] = mean
-
-    def tick_ends(self, simulation: Simulation, events: list[Event]) -> None:
-        self._count(events)
+            values = metric.formulas["formula"].over(decisions.frame(decisions.truth, slots)) if len(slots) else slots
+            is_known = ~np.isnan(values)
+            series.append(
+                np.bincount(world.runs[slots[is_known]], values[is_known], count) / world.count_by_run(slots[is_known])
+            )
 
     def _count(self, events: list[Event]) -> None:
-        self._choices.update(
-            each.entity for each in events if each.kind == "chose" and each.details["cycle"] == "update"
-        )
-        if self._first_emergency is None:
-            self._first_emergency = next((each.tick for each in events if each.kind == "emergency"), None)
+        for event in events:
+            if event.kind == "chose" and event.details["cycle"] == "update":
+                self._choices[event.run][event.entity] += 1
+            elif event.kind == "emergency":
+                self._first_emergency.setdefault(event.run, event.tick)
 
-    def _taken(self, take: str, series: dict[int, float]) -> float | None:
+    def _taken(self, take: str, series: Array) -> float | None:
+        ticks = np.flatnonzero(np.isfinite(series))
+        values: list[float] = series[ticks].tolist()
         if take == "first_time":
-            return next((self._setup.time_of(tick) for tick, value in series.items() if value > 0), None)
-        values = list(series.values())
+            return next((self._setup.time_of(tick) for tick in ticks[series[ticks] > 0].tolist()), None)
         if not values:
             return None
-        return {"last": values[-1], "mean": statistics.mean(values), "least": min(values), "most": max(values)}[take]
+        if take == "mean":
+            return statistics.mean(values)
+        return float({"last": values[-1], "least": min(values), "most": max(values)}[take])
 
-    def run(self, ticks: int) -> tuple[runner.RunResult, Metrics]:
-        """The result is the one that a plain run has."""
-        setup = self._setup
-        simulation = Simulation(setup)
-        fight = FightTally(simulation)
-        result = runner.play(simulation, ticks, observer=ObserverGroup(self, fight))
-        if result.ending:
-            self._count(simulation.tick.journal.events)
-        metrics = fight.metrics()
+    def play(self) -> Iterator[dict[int, tuple[RunResult, Metrics]]]:
+        """At least once a tick, the runs that have just finished. Each result is the one that a plain run has."""
+        for finished in self.playthrough.play():
+            if not finished:
+                yield {}
+                continue
+            tables = [np.array(series).reshape(-1, len(self._setup.seeds)) for series in self._series]
+            yield {run: (result, self._metrics(run, result, tables)) for run, result in finished.items()}
+
+    def run(self) -> tuple[RunResult, Metrics]:
+        """For a run that is alone."""
+        return next(finished[0] for finished in self.play() if finished)
+
+    def _metrics(self, run: int, result: RunResult, tables: list[Array]) -> Metrics:
+        emergency = self._first_emergency.get(run)
+        metrics = self._fight.metrics(run)
         metrics |= {
-            each.part.id: self._taken(each.part.take, series)
-            for each, series in zip(self._authored, self._series, strict=True)
+            each.part.id: self._taken(each.part.take, table[:, run])
+            for each, table in zip(self._authored, tables, strict=True)
         }
         metrics |= {
-            "switches": self._choices.total() - len(self._choices),
+            "switches": self._choices[run].total() - len(self._choices[run]),
             "stalls": result.event_counts.get("stalled", 0),
-            "belief_error": self._error / self._beliefs if self._beliefs else None,
-            "time_to_emergency": None if self._first_emergency is None else setup.time_of(self._first_emergency),
+            "belief_error": float(self._error[run] / self._beliefs[run]) if self._beliefs[run] else None,
+            "time_to_emergency": None if emergency is None else self._setup.time_of(emergency),
             **{f"time.{name}": seconds for name, seconds in result.seconds_per_behavior.items()},
         }
-        return result, {name: metrics[name] for name in metric_titles(setup.project, setup.scenario)}
+        return {key: metrics[key] for key in self._keys}

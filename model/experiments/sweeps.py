@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from model.errors import MindbenchError
+from model.experiments.batches import shared_differences
 from model.experiments.metrics import Metrics, metric_titles
 from model.experiments.tasks import Hosts, Task, TaskResult
 from model.schema.checks import require_no_errors
@@ -63,6 +64,15 @@ def estimate(values: Iterable[float | None], are_changes: bool = False) -> Estim
     return Estimate(len(known), mean, deviation, mean - margin, mean + margin)
 
 
+def _note_on_batches(apart: list[str]) -> str:
+    if not apart:
+        return ""
+    return (
+        f"Runs that differ in {' or '.join(f'“{name}”' for name in apart)} cannot be stepped together, "
+        "so this sweep is slower, the more so the fewer seeds it has."
+    )
+
+
 class SweepPlan:
     """Everything is checked before anything runs. Runs go by values, then by seed."""
 
@@ -79,9 +89,12 @@ class SweepPlan:
         lists = [parse_values(each.values) for each in sweep.variations]
         if (count := sweep.seeds * math.prod(map(len, lists))) > MAX_RUNS:
             raise MindbenchError(f"That is {count} runs. Reduce the seeds or the values, to at most {MAX_RUNS} runs.")
+        apart = []
         for path, values in zip(paths, lists, strict=True):
-            for value in values:
-                with_numbers(project, {path: value})
+            if len({shared_differences(project, with_numbers(project, {path: value})) for value in values}) > 1:
+                apart.append(place_text(project, path))
+        self.note = _note_on_batches(apart)
+        """Why it will take longer than its number of runs suggests, if it will."""
         self.parameters = {path_text(project, path): place_text(project, path) for path in paths}
         """Each path as scripts name it, and as people do."""
         self.tasks = [

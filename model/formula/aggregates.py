@@ -30,7 +30,8 @@ def _count(values: Array, kept: Array, _members: Array) -> Any:
 
 
 def _sum(values: Array, kept: Array, _members: Array) -> Any:
-    return np.where(kept & ~np.isnan(values), values, 0).sum(axis=-1)
+    # One by one. NumPy's own sum adds in pairs, so its rounding would depend on how far the rows are padded.
+    return np.where(kept & ~np.isnan(values), values, 0).cumsum(axis=-1)[..., -1] + 0.0
 
 
 def _mean(values: Array, kept: Array, members: Array) -> Any:

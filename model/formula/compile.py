@@ -16,15 +16,16 @@ from model.formula.functions import CAN_FAULT, FUNCTIONS, OPERATORS, cost, finit
 from model.formula.nesting import is_inside
 from model.formula.tree import Node
 
-WORLD_INDEX = 0
 _CELLS_AT_ONCE = 2_000_000
 
 
 class ExpressionCompiler:
     """Equal subtrees compile to the same function, whose result a frame then computes once."""
 
-    def __init__(self, code_of: Callable[[str, str], int]) -> None:
+    def __init__(self, code_of: Callable[[str, str], int], versions: Array) -> None:
+        """`versions` is (runs,): which version of the project each run has."""
         self._code_of = code_of
+        self._versions = versions
         self._compiled: dict[Node, Compiled] = {}
 
     def compile(self, node: Node) -> Compiled:
@@ -50,6 +51,9 @@ class ExpressionCompiler:
     def _constant(self, node: Node) -> Compiled:
         if node.value is None:
             value = np.asarray(complex(math.nan, math.nan) if node.type == t.POINT else float(NONE))
+        elif node.type == t.FACTION:
+            side = float(self._code_of(node.type, str(node.value)))
+            return lambda frame: np.asarray(frame.view.worlds(frame.agents) + side)
         elif isinstance(node.value, str):
             value = np.asarray(float(self._code_of(node.type, node.value)))
         else:
@@ -62,7 +66,7 @@ class ExpressionCompiler:
             case "time":
                 return lambda frame: np.asarray(frame.view.time)
             case "world":
-                return lambda _frame: np.asarray(float(WORLD_INDEX))
+                return lambda frame: frame.view.worlds(frame.agents).astype(float)
             case "variable" if node.type == t.NUMBER:
                 return lambda frame: frame.numbers[name]
             case "variable" if node.type == t.POINT:
@@ -71,12 +75,14 @@ class ExpressionCompiler:
                 return lambda frame: frame.numbers["spot"]
             case "host":
                 arguments = [self.compile(arg) for arg in node.args]
-                return lambda frame: frame.queries.call_host(name, [argument(frame) for argument in arguments])
+                return lambda frame: frame.queries.call_host(frame, name, [argument(frame) for argument in arguments])
             case "variable":
                 return lambda frame: frame.variables[name].index.astype(float)
             case "random":
                 purpose = f"{node.args[0].value}#{name}"
                 return lambda frame: frame.dice.roll(purpose, *(held.index for held in frame.variables.values()))
+            case "by_version":
+                return self._by_version(node)
             case "cost":
                 built = self.compile(node.args[0])
                 return lambda frame: cost(frame, built(frame), name)
@@ -87,6 +93,18 @@ class ExpressionCompiler:
         run = OPERATORS.get(node.op) or FUNCTIONS[node.op].run
         operands = [self.compile(arg) for arg in node.args]
         return lambda frame: run(frame, *[operand(frame) for operand in operands])
+
+    def _by_version(self, node: Node) -> Compiled:
+        if all(each.op == "constant" for each in node.args):
+            table = np.array([each.value for each in node.args], float)[self._versions]
+            return lambda frame: np.asarray(table[frame.dice.runs[frame.agents]])
+        choices = [self.compile(each) for each in node.args]
+
+        def choose(frame: Frame) -> Array:
+            own = self._versions[frame.dice.runs[frame.agents]]
+            return np.select([own == place for place in range(len(choices))], [each(frame) for each in choices])
+
+        return choose
 
     def _subjects(self, node: Node) -> Callable[[Frame], Subjects]:
         if node.op == "variable":
@@ -118,6 +136,7 @@ class ExpressionCompiler:
     def _aggregate(self, node: Node) -> Compiled:
         reduce = AGGREGATES[node.op.removesuffix("_over")].reduce
         source = node.args[0].op
+        over_factions = source == "factions"
         name = str(node.value)
         body = self.compile(node.args[1])
         condition = self.compile(node.args[2])
@@ -131,7 +150,7 @@ class ExpressionCompiler:
         def aggregate(frame: Frame) -> Array:
             agents = frame.agents
             view = frame.view
-            members = view.known(agents) if source != "factions" else view.locate(agents[..., None], view.factions)
+            members = view.locate(agents[..., None], view.factions(agents)) if over_factions else view.known(agents)
             if filters_first:
                 members = _only(members, condition(frame.ranging_over(name, members)) == 1)
             count = members.index.shape[-1]

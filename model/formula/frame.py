@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
-from model.arrays import Array
+from model.arrays import NONE, Array
 from model.chance import Dice
 from model.places import FIRST_PLACE, entities_among, is_place, points_of
 
@@ -59,9 +59,11 @@ class DiplomacyView:
     wiped_out: Callable[[], Array]
     """Worked out on demand, since it takes a pass over all entities."""
     answers: Array
-    """By request, asking faction and asked faction."""
+    """By request, asking faction and the side that was asked."""
     tribute: Array
-    """By giver and receiver."""
+    """By receiver and the side that gave."""
+    sides: Array
+    """Each faction's side, which is the same in every run."""
 
 
 class View(Protocol):
@@ -71,8 +73,12 @@ class View(Protocol):
     def time(self) -> float: ...
     @property
     def terrain(self) -> TerrainQueries: ...
-    @property
-    def factions(self) -> Array: ...
+
+    def worlds(self, agents: Array) -> Array:
+        """The slot of each agent's world. It broadcasts to the agents."""
+
+    def factions(self, agents: Array) -> Array:
+        """Along a new last axis, the slots of the factions in each agent's world, or else one none."""
 
     @property
     def move_traits(self) -> MoveTraits: ...
@@ -139,7 +145,7 @@ class HostQueries(Protocol):
         *,
         with_reach: bool,
     ) -> Array: ...
-    def call_host(self, name: str, arguments: list[Array]) -> Array: ...
+    def call_host(self, frame: "Frame", name: str, arguments: list[Array]) -> Array: ...
 
 
 @dataclass
@@ -158,6 +164,8 @@ class Frame:
     numbers: dict[str, Array] = field(default_factory=dict)
     use_defaults: bool = False
     """Whether unknown fields read as their knowledge type's default."""
+    wanted: tuple[Array, ...] = ()
+    """The results are used only where all these masks hold. Elsewhere there may be padding."""
     results: dict[object, Array] = field(default_factory=dict)
     """What was already computed, so that many considerations share one distance."""
 
@@ -183,10 +191,11 @@ class Frame:
         """A frame with one more axis, along which a new variable runs."""
         variables = {other: held.widened() for other, held in self.variables.items()}
         numbers = {other: held[..., None] for other, held in self.numbers.items()}
-        return replace(self, variables={**variables, name: subjects}, numbers=numbers, results={})
+        wanted = (*(mask[..., None] for mask in self.wanted), subjects.index != NONE)
+        return replace(self, variables={**variables, name: subjects}, numbers=numbers, wanted=wanted, results={})
 
-    def with_defaults(self) -> "Frame":
-        return replace(self, use_defaults=True, results={})
+    def with_defaults(self, wanted: Array) -> "Frame":
+        return replace(self, use_defaults=True, wanted=(wanted,), results={})
 
 
 Compiled: TypeAlias = Callable[[Frame], Array]

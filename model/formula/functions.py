@@ -154,12 +154,14 @@ def _in_play(frame: Frame, factions: Array) -> Array:
 
 
 def _answer(frame: Frame, requests: Array, asked: Array) -> Array:
-    answers = frame.view.diplomacy.answers[as_index(requests), _own_faction(frame), as_index(asked)]
+    diplomacy = frame.view.diplomacy
+    answers = diplomacy.answers[as_index(requests), _own_faction(frame), diplomacy.sides[as_index(asked)]]
     return _unless_unknown(answers, requests, asked)
 
 
 def _tribute_from(frame: Frame, givers: Array) -> Array:
-    return _unless_unknown(frame.view.diplomacy.tribute[as_index(givers), _own_faction(frame)], givers)
+    diplomacy = frame.view.diplomacy
+    return _unless_unknown(diplomacy.tribute[_own_faction(frame), diplomacy.sides[as_index(givers)]], givers)
 
 
 def cost(frame: Frame, types: Array, stock: str) -> Array:

@@ -1,6 +1,6 @@
 """The typed tree that a checked formula becomes, and the names that a formula may use."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 NUMBER = "number"
@@ -101,6 +101,16 @@ class Node:
 
 PLACE_TARGET = Node("variable", POINT, value="target")
 """The target of a behavior that is aimed at places."""
+
+
+def merged(versions: Sequence[Node]) -> Node:
+    """One tree for versions of a formula that differ in their numbers. There it has an operand for each."""
+    first = versions[0]
+    if all(each == first for each in versions[1:]):
+        return first
+    if all((each.op, each.value, len(each.args)) == (first.op, first.value, len(first.args)) for each in versions):
+        return replace(first, args=tuple(map(merged, zip(*(each.args for each in versions), strict=True))))
+    return Node("by_version", first.type, tuple(versions))
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def _filled_speech(simulation: Simulation, behavior: CompiledBehavior, text: Tex
     if has_begun and (behavior.part.id, agent) in state.speech:
         return state.speech[behavior.part.id, agent]
     # With a journal of its own, so that looking leaves no trace in the run.
-    decisions = replace(simulation.tick.decisions, journal=Journal(state.tick, state.world.ids, {}))
+    decisions = replace(simulation.tick.decisions, journal=Journal(state.tick, state.world, {}))
     agents = np.array([agent])
     view, _members = next(decisions.views_of(agents))
     frame = decisions.frame(view, agents, state.mind.target[behavior.index, agents].astype(np.int64))

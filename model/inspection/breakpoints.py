@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from model.arrays import Array
-from model.formula.compile import WORLD_INDEX
 from model.inspection.run_info import names_in
 from model.schema.breakpoints import Breakpoint
 from model.simulation.engine import Simulation
@@ -30,7 +29,7 @@ def members_of(simulation: Simulation, group: str | None) -> Array:
     """A scenario's entity or group; with none, every agent, or the world if there are none."""
     world = simulation.state.world
     slots = np.array(simulation.state.groups[group]) if group else world.agents
-    return np.asarray(slots[world.exists[slots]]) if group or len(slots) else np.array([WORLD_INDEX])
+    return np.asarray(slots[world.exists[slots]]) if group or len(slots) else world.codebook.worlds
 
 
 class Hit(NamedTuple):

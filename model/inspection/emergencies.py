@@ -33,7 +33,7 @@ def _status(simulation: Simulation, owner: int, plan: int) -> PlanStatus:
         owner_name=state.world.names[owner],
         plan=setup.project.emergency_plans[plan].id,
         standing="resigned" if number == HAS_RESIGNED else standing,
-        reason=state.detector_state.reasons.get(state.world.ids[owner]),
+        reason=state.detector_state.reasons.get((owner, state.world.ids[owner])),
         handler=phase.handler.id if phase else None,
         phase=phase.part.id if phase else None,
         phase_seconds=setup.time_of(state.tick - int(state.mind.phase_started[OWN, owner])) if phase else None,

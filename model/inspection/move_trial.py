@@ -52,7 +52,7 @@ def try_move(simulation: Simulation, trial: MoveTrial) -> MoveTrialResult | None
     )
     # With a journal of its own, so that looking leaves no trace in the run.
     tick = copy(simulation.tick)
-    tick.decisions = decisions = replace(tick.decisions, journal=Journal(simulation.state.tick, world.ids, {}))
+    tick.decisions = decisions = replace(tick.decisions, journal=Journal(simulation.state.tick, world, {}))
     on_beliefs = trial.on_beliefs and needs_mover
     view = next(decisions.views_of(move.mover))[0] if on_beliefs else decisions.truth
     frame = move_checker.frame_for(decisions.frame(view, np.maximum(move.mover, 0)), move)

@@ -169,7 +169,7 @@ def rethink(
         original,
         mind=simulation.mind_before.copy(),
         beliefs=HindsightView(simulation.tick.knowledge) if on_truth else original.beliefs,
-        journal=Journal(original.tick, simulation.state.world.ids, {}),
+        journal=Journal(original.tick, simulation.state.world, {}),
         endings=[],
         firings=[],
         key_effects=[],

@@ -10,9 +10,9 @@ from model.simulation.setup import Setup
 from model.wording.names import Names
 
 
-def names_in(simulation: Simulation, as_traced: bool = False) -> Names:
+def names_in(simulation: Simulation, run: int = 0, as_traced: bool = False) -> Names:
     world = simulation.state.world
-    subjects = dict(zip(world.ids, world.names, strict=True))
+    subjects = {world.ids[slot]: world.names[slot] for slot in (world.runs == run).nonzero()[0].tolist()}
     return Names(simulation.setup.project, subjects, simulation.setup.scenario, as_traced)
 
 

@@ -65,6 +65,7 @@ class BelievedTerrain:
         all_know_the_map = memory is None or landscape is None or (landscape.is_known and not len(memory))
         self._memory = None if all_know_the_map else memory
         self._grounds: dict[int, Ground] = {}
+        self._edits = NONE
 
     def _grounds_of(self, agents: Array) -> Iterator[tuple[Ground, Array]]:
         if self._landscape is None:
@@ -72,6 +73,9 @@ class BelievedTerrain:
         if self._memory is None:
             yield self._landscape.truth, np.arange(len(agents))
             return
+        if self._edits != self._memory.edits:
+            self._edits = self._memory.edits
+            self._grounds.clear()
         for owner, members in groups(self._owners[agents]):
             if owner not in self._grounds:
                 self._grounds[owner] = believed_ground(self._landscape, self._memory, owner)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array, as_index
+from model.arrays import NEVER, NONE, Array, as_index, equal_pairs
 from model.formula.tree import Node
 from model.knowledge.facts import EXPERIENCE, SELF, SIGHT, Facts
 from model.knowledge.policy import TILE_FIELDS, TILE_HEIGHT, TILE_KIND, TILE_SEEN
@@ -18,8 +18,11 @@ def certain_facts(knowledge: KnowledgePass, values: Array, observers: Array, sen
     return Facts.of(values.shape, value=values, tick=knowledge.tick, confidence=1.0, observer=observers, sense=sense)
 
 
-def know_selves(knowledge: KnowledgePass) -> None:
+def know_selves(knowledge: KnowledgePass, changed: Array | int | None = None) -> None:
+    """Only in the runs of the subjects that changed, if they are given."""
     agents = knowledge.world.agents
+    if changed is not None and knowledge.world.codebook.run_count > 1:
+        agents = agents[knowledge.world.in_runs_of(changed)[agents]]
     agents = agents[knowledge.has_memory(agents)]
     fields = knowledge.policy.own_fields
     if len(agents):
@@ -31,9 +34,9 @@ def find_out(knowledge: KnowledgePass, agents: Array, subjects: Array, fields: I
     """Teaches each agent the true values of some fields of one subject, or of its faction or the world."""
     world = knowledge.world
     # A faction learns into its headquarters' memory.
-    can_learn = knowledge.has_memory(agents) | ((agents > 0) & (agents < world.codebook.first_entity))
+    can_learn = knowledge.has_memory(agents) | world.is_faction(agents)
     for field in sorted(set(fields) - knowledge.policy.public - {c.SEEN, c.MISSING, c.GONE}):
-        owners = world.owners(field, subjects)
+        owners = world.owners(field, subjects, agents)
         learning = can_learn & (owners != NONE) & (owners != agents)
         if world.codebook.field_owners[field] == "entity":
             # One fact about a stranger would make it a target of which nothing else is known.
@@ -66,7 +69,7 @@ def look_inside(knowledge: KnowledgePass, agents: Array, boxes: Array, fields: A
     boxes = boxes[kept]
     holder = np.where(world.exists, as_index(world.values[c.CONTAINER]), NONE)
     inside = np.flatnonzero(holder != NONE)
-    left, right = np.nonzero(boxes[:, None] == holder[inside])
+    left, right = equal_pairs(boxes, holder[inside])
     knowers = agents[left]
     subjects = inside[right]
     # What is in sight stays in sight.
@@ -110,7 +113,9 @@ def _teach_contents(knowledge: KnowledgePass, agents: Array, aggregate: Node, bo
         return
     while len(boxes):
         holders = np.where(world.exists, as_index(world.values[c.CONTAINER]), NONE)
-        outer, boxes = np.nonzero((boxes[:, None] == holders) & (holders != NONE))
+        inside = np.flatnonzero(holders != NONE)
+        outer, inner = equal_pairs(boxes, holders[inside])
+        boxes = inside[inner]
         agents = agents[outer]
         for place in np.flatnonzero(world.domain[boxes]):
             look_inside(knowledge, agents[[place]], boxes[[place]], fields)

@@ -38,6 +38,8 @@ class Memory(Columns):
     def __init__(self, field_count: int) -> None:
         self.keys: Array = np.array([_LAST_KEY])
         self.facts = Facts.of((field_count, 1))
+        self.edits = 0
+        """It grows with each change, so that what was worked out from the facts can be told to be stale."""
 
     def __len__(self) -> int:
         return len(self.keys) - 1
@@ -107,6 +109,7 @@ class Memory(Columns):
 
     def drop(self, rows: Array) -> None:
         if len(rows):
+            self.edits += 1
             kept = np.ones(len(self.keys), bool)
             kept[rows] = False
             self.keys = self.keys[kept]
@@ -117,7 +120,8 @@ class Memory(Columns):
         return np.asarray(fields[:, None] * len(self.keys) + rows)
 
     def _rows_for(self, knowers: Array, subjects: Array) -> Array:
-        """Adds a row for each new pair."""
+        """For writing. It adds a row for each new pair."""
+        self.edits += 1
         keys = _keys(knowers, subjects)
         rows = self.keys.searchsorted(keys)
         is_new = self.keys[rows] != keys

@@ -1,13 +1,17 @@
 """A project's knowledge types as tables: how each fact is merged, how it fades and when it expires."""
 
 import math
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from model.arrays import FOREVER, NEVER, NONE, Array, to_ticks
 from model.formula import tree as t
 from model.knowledge.facts import Facts
+from model.schema.archetypes import Hearing, Sight
 from model.schema.knowledge_types import CONTACTS, TERRAIN
+from model.schema.project import Project
 from model.world import codebook as c
 
 TILE_FIELDS = range(3)
@@ -15,6 +19,15 @@ TILE_SEEN, TILE_KIND, TILE_HEIGHT = TILE_FIELDS
 
 _RIDERS = [c.TYPE, c.MISSING, c.GONE]
 """Facts that last as long as anything else is known of their subject, and no longer."""
+
+
+class Senses(NamedTuple):
+    sight: Sight | None
+    hearing: Hearing | None
+
+
+def _senses(archetype: int, project: Project) -> Senses:
+    return Senses(project.archetypes[archetype].sight, project.archetypes[archetype].hearing)
 
 
 class KnowledgePolicy:
@@ -66,6 +79,8 @@ class KnowledgePolicy:
         self.public = frozenset(field for field, item in codebook.properties.items() if item.is_public)
         self.tile_surest = np.array([False, *[self._prefers_surest[self.terrain_kind]] * 2])[:, None]
 
+        self.senses = [codebook.versions.each(partial(_senses, index)) for index in range(len(project.archetypes))]
+        """By archetype."""
         self.own_fields = np.array([*range(c.MISSING), *self.learnt_fields("entity")])
         self.visible_fields = np.array([*range(c.HOME), c.STATIONED, *self.learnt_fields("entity", only_visible=True)])
 

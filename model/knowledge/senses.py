@@ -18,7 +18,7 @@ from model.schema.entity_types import FLARE, NOISE
 from model.schema.properties import EnumerationProperty, NumberProperty
 from model.world import codebook as c
 from model.world.entities import World
-from model.world.neighbors import pairs_within
+from model.world.neighbors import neighbors
 
 _SIGNAL_FIELDS = np.array([c.SEEN, c.POSITION, c.RADIUS, c.TYPE])
 
@@ -32,8 +32,9 @@ def sense(knowledge: KnowledgePass, visibility: float) -> None:
     things = np.flatnonzero(on_map & ~world.is_signal)
     signals = np.flatnonzero(on_map & world.is_signal)
     kinds = [
-        (world.codebook.project.archetypes[index], agents[members])
+        (senses, agents[members][alike])
         for index, members in groups(world.archetype[agents])
+        for senses, alike in knowledge.policy.senses[index].split(world.runs, agents[members])
     ]
     sighted = [(kind.sight, observers) for kind, observers in kinds if kind.sight and visibility]
     if sighted:
@@ -54,9 +55,7 @@ def sense(knowledge: KnowledgePass, visibility: float) -> None:
 
 def _in_view(world: World, sight: Sight, observers: Array, things: Array) -> tuple[Array, Array, Array]:
     """Each observer and thing that it would see over open ground, with the confidence."""
-    left, right = pairs_within(world.position[observers], world.position[things], sight.range)
-    knowers = observers[left]
-    subjects = things[right]
+    knowers, subjects = neighbors(world, observers, things, sight.range)
     offsets = world.position[subjects] - world.position[knowers]
     confidence = sight_confidence(sight, offsets, world.values[c.HEADING].real[knowers])
     around = world.enclosure[knowers]
@@ -109,30 +108,22 @@ def _notice_signals(
     world = knowledge.world
     if len(signals):
         signals = signals[world.type[signals] == world.codebook.code(t.TYPE, type_id)]
-    if not len(signals):
-        return
-    carries = world.carries[signals] * (organ.keenness if isinstance(organ, Hearing) else 1.0)
     if isinstance(organ, Hearing):
         # A noise is heard only at the moment it is made, while a flare burns on.
-        carries = np.where(world.born[signals] == knowledge.tick, carries, -1.0)
-    left, right = pairs_within(world.position[observers], world.position[signals], max(float(carries.max()), 0.0))
-    distances = np.abs(world.position[observers[left]] - world.position[signals[right]])
-    reaches = carries[right]
+        signals = signals[world.born[signals] == knowledge.tick]
+    if not len(signals):
+        return
+    carries = world.carries * (organ.keenness if isinstance(organ, Hearing) else 1.0)
+    knowers, subjects = neighbors(world, observers, signals, max(float(carries[signals].max()), 0.0))
+    distances = np.abs(world.position[knowers] - world.position[subjects])
+    reaches = carries[subjects]
     if isinstance(organ, Hearing):
         near = distances <= reaches
-        reaches[near] *= _loudness(knowledge, signals[right[near]], observers[left[near]])
+        reaches[near] *= _loudness(knowledge, subjects[near], knowers[near])
     noticed = distances <= reaches
     confidence = 1 - (distances / np.maximum(reaches, 1e-9))[noticed] * (1 - organ.far_confidence)
     by = HEARING if isinstance(organ, Hearing) else SIGHT
-    _observe(
-        knowledge,
-        observers[left][noticed],
-        signals[right][noticed],
-        _SIGNAL_FIELDS,
-        confidence,
-        by,
-        organ.position_error,
-    )
+    _observe(knowledge, knowers[noticed], subjects[noticed], _SIGNAL_FIELDS, confidence, by, organ.position_error)
 
 
 def _loudness(knowledge: KnowledgePass, noises: Array, listeners: Array) -> Array | float:

@@ -27,7 +27,7 @@ def _report(
     tiles = knowledge.beliefs.tiles
     policy = knowledge.policy
     if knowledge.omniscient_archetypes[knowledge.world.archetype[knower]]:
-        subjects = np.flatnonzero(knowledge.world.is_entity)
+        subjects = np.flatnonzero(knowledge.world.is_entity & knowledge.world.in_runs_of(knower))
         facts = certain_facts(knowledge, knowledge.world.values[:, subjects], np.array(knower), EXPERIENCE)
         facts.erase(~np.isin(policy.all_fields, policy.own_fields))
     else:
@@ -124,13 +124,13 @@ def brief(knowledge: KnowledgePass, agent: int) -> None:
 def debrief(knowledge: KnowledgePass, agent: int) -> None:
     """Merges the memory of an agent that has just been stationed into its headquarters', and empties it."""
     headquarters = int(knowledge.world.faction[agent])
-    know_selves(knowledge)
+    know_selves(knowledge, agent)
     report = _report(knowledge, agent, Hop("debriefing", knowledge.world.ids[agent], knowledge.tick))
     knowledge.journal.add(
         "debriefed", agent, listener=knowledge.world.ids[headquarters], **_receive(knowledge, headquarters, report)
     )
     knowledge.beliefs.clear(np.array([agent]))
-    know_selves(knowledge)
+    know_selves(knowledge, agent)
 
 
 def send(knowledge: KnowledgePass, sender: int, about: Array, radio: Radio) -> None:
@@ -141,7 +141,8 @@ def send(knowledge: KnowledgePass, sender: int, about: Array, radio: Radio) -> N
     listeners = np.zeros(0, np.int64)
     if radio.to != "headquarters":
         agents = world.agents
-        allied = world.stances[faction, world.faction[agents]] == STANCES.index("ally")
+        agents = agents[world.runs[agents] == world.runs[sender]]
+        allied = world.stances[faction, world.codebook.sides[world.faction[agents]]] == STANCES.index("ally")
         listeners = agents[allied & knowledge.has_memory(agents) & world.on_map[agents] & (agents != sender)]
     if radio.to != "allies" and faction not in (NONE, owner):
         listeners = np.append(listeners, faction)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from model.arrays import Array, to_ticks
+from model.arrays import Array, equal_pairs, to_ticks
 from model.formula import tree as t
 from model.knowledge.facts import START, Facts, same_value
 from model.knowledge.learning import true_tile_values
@@ -15,7 +15,7 @@ from model.schema.base import Value
 from model.schema.scenarios import Belief, EntityBelief, FactionBelief, Scenario, TerrainBelief, TypeBelief
 from model.world import codebook as c
 from model.world.ground import OPEN
-from model.world.populate import Groups
+from model.world.populate import Groups, cells_of
 
 
 def plant_starting_knowledge(knowledge: KnowledgePass, scenario: Scenario, groups: Groups) -> None:
@@ -35,8 +35,8 @@ def plant_starting_knowledge(knowledge: KnowledgePass, scenario: Scenario, group
             of_type = codebook.ancestry[world.type, codebook.code(t.TYPE, belief.type)] & world.is_entity
             _plant(knowledge, belief, knowers, np.flatnonzero(of_type), {}, groups)
         else:
-            subject = codebook.code(t.FACTION, belief.subject) if isinstance(belief, FactionBelief) else 0
-            _plant(knowledge, belief, knowers, np.array([subject]), belief.values, groups)
+            side = codebook.code(t.FACTION, belief.subject) if isinstance(belief, FactionBelief) else 0
+            _plant(knowledge, belief, knowers, codebook.worlds + side, belief.values, groups)
     for placement in scenario.entities:
         if placement.starts == "briefed":
             for agent in groups[placement.id]:
@@ -51,8 +51,8 @@ def _holders(knowledge: KnowledgePass, belief: Belief, groups: Groups) -> Array:
         agents = np.array(groups[belief.agent or ""])
         headquarters = headquarters[:0]
     elif belief.holder != "everyone":
-        headquarters = np.array([world.codebook.code(t.FACTION, belief.faction)])
-        agents = agents[(world.faction[agents] == headquarters[0]) & (belief.holder == "members")]
+        headquarters = world.codebook.worlds + world.codebook.code(t.FACTION, belief.faction)
+        agents = agents[np.isin(world.faction[agents], headquarters) & (belief.holder == "members")]
     return np.union1d(knowledge.memory_owners()[agents[knowledge.has_memory(agents)]], headquarters)
 
 
@@ -87,14 +87,14 @@ def _plant(
     else:
         usual = [c.SEEN, *policy.learnt_fields(belief.kind)]
     fields = np.array(sorted({*usual, *claimed} - policy.public))
-    knowers, subjects = (column.ravel() for column in np.meshgrid(knowers, subjects, indexing="ij"))
-    is_other = knowers != subjects
-    knowers = knowers[is_other]
-    subjects = subjects[is_other]
+    left, right = equal_pairs(knowledge.world.runs[knowers], knowledge.world.runs[subjects])
+    is_other = knowers[left] != subjects[right]
+    knowers = knowers[left[is_other]]
+    subjects = subjects[right[is_other]]
     truth = knowledge.world.values[fields[:, None], subjects]
     values = truth.copy()
     for field, value in claimed.items():
-        values[fields == field] = codebook.encode(field, value, groups)
+        values[fields == field] = cells_of(knowledge.world, field, value, groups, knowers)
     knowledge.beliefs.contacts.overwrite(knowers, subjects, fields, _facts(knowledge, belief, values, truth, knowers))
 
 

@@ -11,6 +11,7 @@ from model.knowledge.sight import sight_confidence
 from model.knowledge.sightings import SECONDS_REMEMBERED, Sightings
 from model.knowledge.store import KnowledgePass
 from model.schema.archetypes import Sight
+from model.schema.project import Project
 from model.world import codebook as c
 from model.world.ground import Ground
 from model.world.terrain import Landscape
@@ -78,14 +79,17 @@ def see_tiles(knowledge: KnowledgePass, observers: Array, sight: Sight, visibili
     memory.merge(knowers, tiles, np.array(TILE_FIELDS), facts, knowledge.policy.tile_surest)
 
 
+def square_on_a_plain(project: Project) -> float:
+    farthest = max((each.sight.range for each in project.archetypes if each.sight), default=0.0)
+    return max(1.0, farthest / _SQUARES_IN_RANGE)
+
+
 def note_ground_in_view(knowledge: KnowledgePass, visibility: float) -> None:
     """Brings `Beliefs.sightings` up to date. A square is in view if its middle is, or if the agent stands on it."""
     world = knowledge.world
     landscape = knowledge.landscape
-    archetypes = world.codebook.project.archetypes
     if knowledge.beliefs.sightings is None:
-        farthest = max((each.sight.range for each in archetypes if each.sight), default=0.0)
-        square = landscape.truth.tile_size if landscape else max(1.0, farthest / _SQUARES_IN_RANGE)
+        square = landscape.truth.tile_size if landscape else square_on_a_plain(world.codebook.project)
         knowledge.beliefs.sightings = Sightings(square)
     sightings = knowledge.beliefs.sightings
     if knowledge.tick % _TIDY_EVERY == 0:
@@ -95,12 +99,12 @@ def note_ground_in_view(knowledge: KnowledgePass, visibility: float) -> None:
     agents = agents[knowledge.has_memory(agents) & world.on_map[agents] & (world.enclosure[agents] == NONE)]
     sightings.note(agents, world.position[agents], knowledge.tick)
     for index, members in groups(world.archetype[agents]):
-        sight = archetypes[index].sight
-        if sight and visibility:
-            knowers, points = _squares_around(knowledge, agents[members], sight, sightings.square)
-            headings = world.values[c.HEADING].real[knowers]
-            seen = sight_confidence(sight, points - world.position[knowers], headings) >= 0
-            sightings.note(knowers[seen], points[seen], knowledge.tick)
+        for (sight, _hearing), alike in knowledge.policy.senses[index].split(world.runs, agents[members]):
+            if sight and visibility:
+                knowers, points = _squares_around(knowledge, agents[members][alike], sight, sightings.square)
+                headings = world.values[c.HEADING].real[knowers]
+                seen = sight_confidence(sight, points - world.position[knowers], headings) >= 0
+                sightings.note(knowers[seen], points[seen], knowledge.tick)
 
 
 def _squares_around(knowledge: KnowledgePass, observers: Array, sight: Sight, square: float) -> tuple[Array, Array]:

@@ -15,6 +15,7 @@ from model.knowledge.store import KnowledgePass
 from model.world import codebook as c
 
 _NOBODY = np.array([c.UNKNOWN])
+_ONLY_WORLD = np.zeros((), np.int64)
 
 
 def is_missing(facts: Facts, rows: Array) -> Array:
@@ -42,6 +43,7 @@ class _CommonKnowledge:
         self._codebook = world.codebook
         self._tick = knowledge.tick
         self._stances = world.stances.copy()
+        self._runs = world.runs
         self._constraints = world.constraints
         self._domains = world.domain
         self._has_room = world.has_room
@@ -52,7 +54,6 @@ class _CommonKnowledge:
         self._wiped_out = world.wiped_out
         self.costs = world.codebook.costs
         self.time = round(knowledge.tick * knowledge.policy.tick_length, 9)
-        self.factions = self._codebook.factions if len(self._codebook.factions) else np.array([NONE])
         bodies = Bodies(world.archetype, world.radius, world.position)
         tiles = None if omniscient else knowledge.beliefs.tiles
         self.terrain = BelievedTerrain(
@@ -62,13 +63,12 @@ class _CommonKnowledge:
     @cached_property
     def move_traits(self) -> MoveTraits:
         expires = self._expires
-        reaches = np.array([*(item.reach for item in self._codebook.project.archetypes), 0.0])
         solid = (expires == FOREVER) & (np.arange(len(expires)) >= self._codebook.first_entity)
         return MoveTraits(
             constraints=self._constraints,
             domain=self._domains,
             has_room=self._has_room,
-            reach=reaches[self._archetypes],
+            reach=self._codebook.reaches[self._runs, self._archetypes],
             solid=solid,
         )
 
@@ -80,13 +80,23 @@ class _CommonKnowledge:
             wiped_out=self._wiped_out,
             answers=diplomacy.answers,
             tribute=diplomacy.tribute,
+            sides=self._codebook.sides,
         )
+
+    def worlds(self, agents: Array) -> Array:
+        if self._codebook.run_count == 1:
+            return _ONLY_WORLD
+        return np.asarray(self._codebook.worlds[self._runs[agents]])
+
+    def factions(self, agents: Array) -> Array:
+        sides = np.arange(c.FIRST_FACTION, self._codebook.side_count)
+        return self.worlds(agents)[..., None] + sides if len(sides) else np.array([NONE])
 
     def _typed(self, field: int, cells: Array) -> Array:
         return cells if self._codebook.field_types[field] == t.POINT else cells.real
 
     def stance(self, holders: Array, toward: Array) -> Array:
-        return np.asarray(self._stances[holders, toward])
+        return np.asarray(self._stances[holders, self._codebook.sides[toward]])
 
     def is_a(self, types: Array, ancestors: Array) -> Array:
         return np.asarray(self._codebook.ancestry[types, ancestors])
@@ -180,8 +190,10 @@ class TruthView(_CommonKnowledge):
         return Subjects(index, np.where(self._world.exists[index], index, NONE))
 
     def known(self, agents: Array) -> Subjects:
-        present = np.flatnonzero(self._world.is_entity)
-        index = (present if len(present) else np.array([NONE])).reshape((1,) * agents.ndim + (-1,))
+        present = self._world.by_run(np.flatnonzero(self._world.is_entity))
+        if not present.size:
+            present = np.array([[NONE]])
+        index = present.reshape((1,) * agents.ndim + (-1,)) if len(present) == 1 else present[self._runs[agents]]
         return Subjects(index, index)
 
     def read(self, field_id: str, subjects: Subjects) -> Array:
@@ -232,30 +244,38 @@ class HindsightView(TruthView):
 
 
 class FactionView(BeliefView):
-    """Headquarters' memory, with the truth about the faction itself and its own members laid over it."""
+    """Headquarters' memory, with the truth about the faction itself and its own members laid over it.
 
-    def __init__(self, knowledge: KnowledgePass, faction: int) -> None:
+    It is for the faction of one side, in every run.
+    """
+
+    def __init__(self, knowledge: KnowledgePass, side: int) -> None:
         super().__init__(knowledge)
         self._truth = TruthView(knowledge)
-        self._faction = faction
-        self._sides = knowledge.world.faction
-        self._is_own = np.append(self._sides == faction, False)
-        self._members = np.flatnonzero(self._is_own[:-1] & knowledge.world.is_entity)
+        self._side = side
+        self._true_factions = knowledge.world.faction
+        self._is_own = np.append(self._codebook.sides[self._true_factions] == side, False)
+        self._members = knowledge.world.by_run(np.flatnonzero(self._is_own[:-1] & knowledge.world.is_entity))
 
     def _overlaid(self, subjects: Subjects, believed: Array, true: Callable[[Subjects], Array]) -> Array:
         is_own = self._is_own[subjects.index]
         return np.where(is_own, true(self._truth.locate(subjects.index, subjects.index)), believed)
 
     def known(self, agents: Array) -> Subjects:
-        others = super().known(np.array(self._faction)).index
-        index = np.union1d(self._members, others[(others != NONE) & ~self._is_own[others]])
-        return self.locate(agents[..., None], index if len(index) else np.array([NONE]))
+        runs = np.zeros(1, np.int64) if self._codebook.run_count == 1 else self._runs[agents].ravel()
+        others = super().known(self._codebook.worlds[runs] + self._side).index
+        index = np.concatenate([self._members[runs], np.where(self._is_own[others], NONE, others)], axis=1)
+        # As unsigned numbers, the nones sort last.
+        index = np.sort(index.view(np.uint64), axis=1).view(np.int64)
+        index = index[:, : max(1, (index != NONE).sum(axis=1).max())]
+        return self.locate(agents[..., None], index[0] if len(runs) == 1 else index.reshape(*agents.shape, -1))
 
     def read(self, field_id: str, subjects: Subjects) -> Array:
         believed = super().read(field_id, subjects)
         if field_id == "faction":
             # An old report cannot bring back a member that was lost.
-            believed = np.where(believed == self._faction, self._sides[subjects.index], believed)
+            is_claimed = self._codebook.sides[as_index(believed)] == self._side
+            believed = np.where(is_claimed, self._true_factions[subjects.index], believed)
         return self._overlaid(subjects, believed, partial(self._truth.read, field_id))
 
     def age(self, field_id: str, subjects: Subjects) -> Array:

@@ -1,5 +1,6 @@
 """The tick. A run is a pure function of project, scenario, seed and interventions."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Protocol
 
@@ -9,26 +10,25 @@ from model.arrays import NONE, Array
 from model.decision.cycles import CycleResult, decide
 from model.decision.formulas import Formula
 from model.formula import tree as t
-from model.formula.compile import WORLD_INDEX
 from model.knowledge import sharing
 from model.knowledge.forgetting import forget_expired
 from model.knowledge.senses import sense
 from model.knowledge.starting import plant_starting_knowledge
 from model.knowledge.tile_sight import note_ground_in_view
 from model.simulation import interventions
-from model.simulation.acting.changing import tell_changes
+from model.simulation.acting.changing import tell_changes, tell_last_changes
 from model.simulation.acting.effects import EffectBatch
 from model.simulation.acting.killers import trace_blows
 from model.simulation.acting.lifecycle import remove_destroyed
 from model.simulation.acting.stage import act
 from model.simulation.interventions import Revision, Script
-from model.simulation.outcomes import first_ending, note_sides
+from model.simulation.outcomes import new_endings, note_sides
 from model.simulation.plan_host import answer_requests, run_emergencies
 from model.simulation.revisions import carry_over
 from model.simulation.setup import Setup, State
 from model.simulation.tick import EffectObserver, Tick
 from model.world.events import Event
-from model.world.populate import populate
+from model.world.populate import first_members, populate
 
 
 class EngineObserver(EffectObserver, Protocol):
@@ -56,6 +56,8 @@ class EngineObserver(EffectObserver, Protocol):
 class Simulation:
     """One run of a scenario: a `Setup`, which stays the same, and a `State`, which each tick changes.
 
+    Given several seeds it is as many runs, which know nothing of each other and go just as each would alone.
+
     It rests either between ticks, or in mid-tick: after `think` has made the decisions and before `act` carries them
     out. In mid-tick the world and the memories are just as the decisions saw them, which is what is shown.
     """
@@ -79,11 +81,14 @@ class Simulation:
         self.script = script
         self.state.world.codebook = setup.codebook
         if checkpoint is None:
-            self.state.groups = populate(self.state.world, setup.scenario, setup.seed, setup.landscape)
+            self.state.groups = populate(self.state.world, setup.scenario_index, setup.seeds, setup.landscape)
             self.state.mind.reset(np.arange(len(self.state.world)), len(self.state.world))
         self.tick = Tick(setup, self.state, observer)
         self.mind_before = self.state.mind
-        """In mid-tick, the mind as it was before the decisions, from which they can be made again."""
+        """In mid-tick, the mind as it was before the decisions, from which they can be made again.
+
+        Nobody inspects a batch, so it is kept only for a run that is alone.
+        """
 
     def step(self) -> list[Event]:
         self.think()
@@ -109,7 +114,7 @@ class Simulation:
             note_ground_in_view(tick.knowledge, self.setup.scenario.visibility)
         tick.has_sensed = True
         sharing.deliver(tick.knowledge)
-        tick.refresh(selves=False)
+        tick.refresh()
         if observer:
             observer.after_sensing(self)
         formulas = {kind: partial(_should_forget, tick, formula) for kind, formula in self.setup.forget_when.items()}
@@ -118,7 +123,8 @@ class Simulation:
             observer.after_forgetting(self)
         answer_requests(tick)
         run_emergencies(tick)
-        self.mind_before = tick.mind.copy()
+        if len(self.setup.seeds) == 1:
+            self.mind_before = tick.mind.copy()
         decide(tick.decisions, tick.world.agents, observer.cycle_decided if observer else None)
         tick.decisions.has_decided = True
         self._judge()
@@ -129,23 +135,37 @@ class Simulation:
         """In mid-tick, so that a run ends on the very state that is shown, measured and checked."""
         state = self.state
         note_sides(self.setup, state)
-        if state.ending is not None:
+        endings = new_endings(self.tick)
+        if not endings:
             return
-        state.ending = first_ending(self.tick)
-        if state.ending:
-            tell_changes(self.tick, is_last=True)
-            self.tick.changes = []
-            winner = state.ending.winner
-            slot = self.setup.codebook.code(t.FACTION, winner)
-            self.tick.journal.add("outcome", slot, outcome=state.ending.outcome, winner=winner)
+        state.endings |= endings
+        codebook = self.setup.codebook
+        tell_last_changes(self.tick, state.world.in_runs_of(codebook.worlds[list(endings)]))
+        for run, ending in endings.items():
+            slot = codebook.worlds[run] + codebook.code(t.FACTION, ending.winner) if ending.winner else NONE
+            self.tick.journal.add_to_run(run, "outcome", slot, outcome=ending.outcome, winner=ending.winner)
 
-    def would_end(self) -> bool:
-        """Between ticks: whether an outcome holds on the next one. This run stays as it is."""
+    def would_end(self) -> set[int]:
+        """Between ticks: the runs that have an outcome by the next one. The simulation stays as it is."""
         if not self.setup.outcomes:
-            return False
+            return set()
         trial = Simulation(self.setup, self.state)
         trial.think()
-        return trial.state.ending is not None
+        return set(trial.state.endings)
+
+    def take_out(self, runs: Sequence[int]) -> None:
+        """Between ticks: ends some runs of a batch, so that they cost no more time."""
+        state = self.state
+        world = state.world
+        is_out = world.in_runs_of(world.codebook.worlds[list(runs)])
+        slots = np.flatnonzero(is_out)
+        world.exists[slots] = False
+        world.diplomacy.take_out(slots[slots < world.codebook.first_entity])
+        state.beliefs.clear(slots)
+        state.beliefs.in_transit = [message for message in state.beliefs.in_transit if not is_out[message.sender]]
+        state.mind.reset(slots, len(world))
+        state.recent_changes.take_out(is_out)
+        self.tick = Tick(self.setup, state, self.observer)
 
     def _intervene(self) -> None:
         for intervention in (each for tick, each in self.script if tick == self.state.tick):
@@ -155,10 +175,10 @@ class Simulation:
                 events = self.tick.journal.events
                 self.tick = Tick(self.setup, self.state, self.observer)
                 self.tick.journal.events = events
-                self.tick.journal.add("revised", NONE)
+                self.tick.journal.add_to_run(0, "revised", NONE)
             else:
                 interventions.apply(self.tick, intervention)
-                self.tick.refresh()
+                self.tick.refresh(self.setup.codebook.worlds)
 
     @np.errstate(all="ignore")
     def act(self, is_last: bool = False) -> list[Event]:
@@ -182,9 +202,10 @@ def _should_forget(tick: Tick, formula: Formula, knowers: Array, subjects: Array
 def _apply_drift(tick: Tick) -> None:
     if tick.number == 0:
         return
-    for field, rate in tick.setup.codebook.drifts.items():
+    for field, rates in tick.setup.codebook.drifts.items():
         before = tick.world.values[field].real.copy()
-        tick.world.values[field, tick.world.exists] += rate * tick.setup.tick_length
+        present = np.flatnonzero(tick.world.exists)
+        tick.world.values[field, present] += rates[tick.world.runs[present]] * tick.setup.tick_length
         tick.world.hold_in_range(field)
         if tick.observer:
             tick.observer.property_drifted(field, before)
@@ -192,14 +213,18 @@ def _apply_drift(tick: Tick) -> None:
 
 def _apply_timed_events(tick: Tick) -> None:
     for event in tick.setup.events:
-        if not event.is_due(tick.number, tick.setup.tick_length):
+        is_due = event.due_runs(tick.number, tick.setup.tick_length)
+        if is_due is None:
             continue
+        world = tick.world
         groups = tick.state.groups
         part = event.part
-        actors = np.array(groups[part.actor] if part.actor else [WORLD_INDEX])
-        actors = actors[tick.world.exists[actors]]
-        targets = np.full(len(actors), groups[part.target][0]) if part.target else actors
-        tick.journal.add("event", int(actors[0]) if part.actor and len(actors) else NONE, event=part.id)
+        actors = np.array(groups[part.actor]) if part.actor else world.codebook.worlds
+        actors = actors[world.exists[actors] & is_due[world.runs[actors]]]
+        targets = first_members(world, groups[part.target], actors) if part.target else actors
+        named = world.by_run(actors if part.actor else actors[:0])
+        for run in np.flatnonzero(is_due & world.exists[world.codebook.worlds]).tolist():
+            tick.journal.add_to_run(run, "event", int(named[run, 0]) if named.size else NONE, event=part.id)
         batch = EffectBatch(tick)
         batch.add(event.effects, actors, targets)
         batch.apply()

@@ -1,5 +1,6 @@
 """An estimate of the memory that a scenario starts with, to refuse one that would exhaust the machine."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,6 +21,16 @@ _A_TOUCH = 125
 _A_BEHAVIOR = 240
 
 _Agents = Sequence[tuple[Placement, Archetype]]
+
+
+def run_bytes(project: Project, scenario: Scenario) -> int:
+    """Roughly, for a run in which every agent comes to know of everything."""
+    entities = sum(placement.count for placement in scenario.entities)
+    omniscient = {item.id for item in project.archetypes if item.omniscient}
+    knowers = sum(each.count for each in scenario.entities if each.archetype and each.archetype not in omniscient)
+    tiles = _tiles(scenario, math.inf, math.inf) if scenario.terrain and not scenario.terrain.known else 0
+    facts = entities * (len(BUILT_IN_FIELDS) + len(project.properties)) + tiles * len(TILE_FIELDS)
+    return entities * len(project.behaviors) * _A_BEHAVIOR + knowers * facts * _A_FACT
 
 
 def memory_fault(project: Project, scenario: Scenario) -> str | None:

@@ -60,13 +60,18 @@ class _WorldPlanHost:
             wanted = np.broadcast_to(condition.holds(frame) if condition else True, holders.shape)
             possible = (holders != NONE) & (~np.isnan(values) | (kind == t.POINT))
             world.values[field, holders[wanted & possible]] = values[wanted & possible]
-            if (wanted & ~possible).any():
-                cause = "its value is unknown" if (holders != NONE).all() else "the plan's owner has no such property"
-                message = f"A phase did not record '{codebook.properties[field].label()}', because {cause}."
-                self.tick.journal.warn_once(message, NONE, message)
+            skipped = wanted & ~possible
+            if skipped.any():
+                has_none = world.in_runs_of(frame.agents[holders == NONE])[frame.agents]
+                self._warn(field, frame.agents[skipped & has_none], "the plan's owner has no such property")
+                self._warn(field, frame.agents[skipped & ~has_none], "its value is unknown")
         if kind == t.NUMBER:
             world.hold_in_range(field)
-        self.tick.refresh()
+        self.tick.refresh(owners)
+
+    def _warn(self, field: int, owners: Array, cause: str) -> None:
+        message = f"A phase did not record '{self.tick.setup.codebook.properties[field].label()}', because {cause}."
+        self.tick.journal.warn_once(message, owners, message, is_personal=False)
 
 
 def run_emergencies(tick: Tick) -> None:
@@ -79,9 +84,10 @@ def run_emergencies(tick: Tick) -> None:
 def answer_requests(tick: Tick) -> None:
     diplomacy = tick.world.diplomacy
     ticks = tick.setup.playbook.ticks
-    for index, asker, asked in np.argwhere(diplomacy.answers == PENDING).tolist():
+    for index, asker, side in np.argwhere(diplomacy.answers == PENDING).tolist():
+        asked = int(tick.world.worlds_of(asker)) + side
         request, effects = tick.setup.requests[index]
-        waited = tick.number - diplomacy.asked_at[index, asker, asked]
+        waited = tick.number - diplomacy.asked_at[index, asker, side]
         parties = (np.array([asked]), np.array([asker]))
         answer = PENDING
         if waited >= ticks(request.part.answer_after) and not diplomacy.resigned[[asker, asked]].any():
@@ -93,7 +99,7 @@ def answer_requests(tick: Tick) -> None:
         if answer == PENDING and waited >= ticks(request.part.expires_after):
             answer = EXPIRED
         if answer != PENDING:
-            diplomacy.answers[index, asker, asked] = answer
+            diplomacy.answers[index, asker, side] = answer
             details = {"request": request.part.id, "asker": tick.journal.id_of(asker), "answer": t.ANSWERS[answer]}
             tick.journal.add("answered", asked, **details)
         if answer == ACCEPTED:

@@ -1,6 +1,6 @@
 """What stays the same throughout a run, and what changes from tick to tick."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,8 +28,10 @@ from model.simulation.footprint import memory_fault
 from model.world.changes import RecentChanges
 from model.world.codebook import Codebook
 from model.world.entities import World
+from model.world.events import Warnings
 from model.world.populate import Groups
 from model.world.terrain import Landscape
+from model.world.versions import ByRun, Versions
 
 
 @dataclass(frozen=True)
@@ -44,43 +46,60 @@ class CompiledRule:
 @dataclass(frozen=True)
 class CompiledEvent:
     part: TimedEvent
+    timings: ByRun[TimedEvent]
     effects: tuple[Prepared[Effect], ...]
 
-    def is_due(self, tick: int, tick_length: float) -> bool:
-        """On the first tick at or after each of its times, and at most once a tick."""
-        before = (tick - 1 + 1e-6) * tick_length - self.part.time
-        now = (tick + 1e-6) * tick_length - self.part.time
-        if now < 0:
-            return False
-        every = self.part.every
-        return before < 0 or (every is not None and before // every < now // every)
+    def due_runs(self, tick: int, tick_length: float) -> Array | None:
+        """(runs,): in which it happens on this tick. None if in none."""
+        is_due = [_is_due(each, tick, tick_length) for each in self.timings.values]
+        return np.array(is_due)[self.timings.of_runs] if any(is_due) else None
+
+
+def _is_due(event: TimedEvent, tick: int, tick_length: float) -> bool:
+    """On the first tick at or after each of its times, and at most once a tick."""
+    before = (tick - 1 + 1e-6) * tick_length - event.time
+    now = (tick + 1e-6) * tick_length - event.time
+    if now < 0:
+        return False
+    return before < 0 or (event.every is not None and before // event.every < now // event.every)
 
 
 class Setup:
     """A project, a scenario and a seed, compiled: all that stays the same throughout a run.
 
+    With several seeds it is a batch: a run for each, all stepped together. Each run may then have its own version
+    of the project, of which the first is the project itself.
+
     Raises ProjectHasErrors if the project cannot run.
 
     Shapes:
-        omniscient, speeds, reaches, keeps_apart: (archetypes + 1,), and last for entities that have none.
+        omniscient, keeps_apart: (archetypes + 1,), and last for entities that have none.
         behavior_salts: (behaviors + 1,), which stand for their ids, and last for no behavior.
         routes: (points,) for each route, as a loop.
     """
 
     def __init__(
-        self, project: Project, scenario: Scenario, seed: int | None = None, host_functions: HostFunctions | None = None
+        self,
+        project: Project,
+        scenario: Scenario,
+        seed: int | Sequence[int] | None = None,
+        host_functions: HostFunctions | None = None,
+        versions: Sequence[Project] = (),
     ) -> None:
         project = resolved(project)
-        require_no_errors(project)
-        if fault := memory_fault(project, scenario):
-            raise ProjectHasErrors(project, [Problem("error", ("scenarios", project.scenarios.index(scenario)), fault)])
         self.project = project
         self.scenario = scenario
-        self.seed = scenario.seed if seed is None else seed
+        seed = scenario.seed if seed is None else seed
+        self.seeds = tuple(seed) if isinstance(seed, Sequence) else (seed,)
+        self.seed = self.seeds[0]
         self.tick_length = scenario.tick_length
         self.scenario_index = project.scenarios.index(scenario)
+        by_identity = {id(each): resolved(each) for each in versions[1:]} | {id(each): project for each in versions[:1]}
+        own_versions = Versions([by_identity[id(each)] for each in versions] or [project] * len(self.seeds))
+        for version in own_versions.projects:
+            _require_runnable(version, self.scenario_index)
         self.duration_ticks = int(to_ticks(scenario.duration, scenario.tick_length))
-        self.codebook = Codebook(project, scenario)
+        self.codebook = Codebook(project, scenario, own_versions)
         self.playbook = Playbook(self.codebook, scenario.tick_length, host_functions or {})
         self.policy = KnowledgePolicy(self.codebook, scenario.tick_length)
         self.landscape = Landscape(project, scenario.terrain) if scenario.terrain else None
@@ -98,6 +117,7 @@ class Setup:
         self.events = tuple(
             CompiledEvent(
                 event,
+                compiler.by_run(("scenarios", self.scenario_index, "events", place)),
                 compiler.effects(("scenarios", self.scenario_index, "events", place)),
             )
             for place, event in enumerate(scenario.events)
@@ -110,10 +130,10 @@ class Setup:
         is_measured = any("time_unseen" in formula for formula in measures)
         self.notes_ground_in_view = is_measured or compiler.expressions.has_compiled("time_unseen")
 
+        self.makings = own_versions.each(lambda own: own, lambda own: (own.types, own.properties))
+        """The version of the project by which things are spawned."""
         archetypes = project.archetypes
         self.omniscient = np.array([*(item.omniscient for item in archetypes), False])
-        self.speeds = np.array([*(item.speed for item in archetypes), 0.0])
-        self.reaches = np.array([*(item.reach for item in archetypes), 0.0])
         self.keeps_apart = np.array([*(item.keeps_apart for item in archetypes), False])
 
     def _rules(self) -> Iterator[CompiledRule]:
@@ -143,6 +163,12 @@ class Setup:
         return round(tick * self.tick_length, 9)
 
 
+def _require_runnable(project: Project, scenario: int) -> None:
+    require_no_errors(project)
+    if fault := memory_fault(project, project.scenarios[scenario]):
+        raise ProjectHasErrors(project, [Problem("error", ("scenarios", scenario), fault)])
+
+
 def _fields_read(node: t.Node) -> set[str]:
     return {str(each.value) for each in node.walk() if each.op == "field"}
 
@@ -168,14 +194,18 @@ class State(Columns):
         self.mind.make_room_for_places(setup.playbook)
         self.detector_state = DetectorState()
         self.recent_changes = RecentChanges()
-        self.had_agents = np.zeros(len(setup.project.factions), bool)
-        """For each faction, whether it has had an agent in this run."""
+        self.had_agents = np.zeros((len(setup.seeds), len(setup.project.factions)), bool)
+        """By run and faction, whether it has had an agent."""
         self.took_the_field = self.had_agents.copy()
         """Likewise, on the map."""
-        self.ending: Ending | None = None
-        """The first outcome that held. The engine can go on past it, and whoever plays a run stops there."""
+        self.endings: dict[int, Ending] = {}
+        """By run, the first outcome that held. The engine can go on past it, and whoever plays a run stops there."""
         self.groups: Groups = {}
-        self.warned: dict[str, str] = {}
-        """Each warning given so far, by topic."""
+        self.warned: Warnings = {}
         self.speech: dict[tuple[str, int], str] = {}
         """By behavior and agent, the latest text with blanks that it began to say, as it was filled in."""
+
+    @property
+    def ending(self) -> Ending | None:
+        """That of a run which is alone."""
+        return self.endings.get(0)

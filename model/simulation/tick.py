@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from model.arrays import Array
+from model.arrays import Array, groups
 from model.chance import Dice
 from model.decision.decision_pass import DecisionPass
 from model.decision.formulas import EffectApplication, Prepared
@@ -68,7 +68,7 @@ class Tick:
         self.number = state.tick
         self.world = state.world
         self.mind = state.mind
-        self.journal = Journal(state.tick, state.world.ids, state.warned)
+        self.journal = Journal(state.tick, state.world, state.warned)
         self.knowledge = self._knowledge()
         self.decisions = DecisionPass(
             playbook=setup.playbook,
@@ -108,17 +108,20 @@ class Tick:
             policy=setup.policy,
             landscape=setup.landscape,
             omniscient_archetypes=setup.omniscient,
-            dice=Dice(setup.seed, self.number, world.salts),
+            dice=Dice(setup.seeds, self.number, world.salts, world.runs),
             journal=self.journal,
             observer=self.observer,
         )
 
-    def refresh(self, selves: bool = True) -> None:
-        """Brings the views up to date after the world has changed."""
+    def refresh(self, changed: Array | int | None = None) -> None:
+        """Brings the views up to date after the world has changed.
+
+        In the runs of the subjects that are given, agents also find out about themselves.
+        """
         self.knowledge = self._knowledge()
         decisions = self.decisions
-        if selves:
-            know_selves(self.knowledge)
+        if changed is not None:
+            know_selves(self.knowledge, changed)
         decisions.beliefs = BeliefView(self.knowledge)
         decisions.truth = TruthView(self.knowledge)
         decisions.archetypes = self.world.archetype
@@ -132,15 +135,19 @@ class Tick:
         def go_back() -> None:
             self.state.restore(saved)
             del self.journal.events[event_count:]
-            self.refresh(selves=False)
+            self.refresh()
 
         return go_back
 
     def views_of(self, owners: Array) -> Iterator[tuple[View, Array]]:
-        """Each view, with the positions of the agents or of the faction that it is for."""
+        """Each view, with the positions of the agents or of the factions that it is for."""
         is_faction = owners < self.setup.codebook.first_entity
-        for place in np.flatnonzero(is_faction).tolist():
-            yield FactionView(self.knowledge, int(owners[place])), np.array([place])
+        factions = is_faction.nonzero()[0]
+        if not len(factions):
+            yield from self.decisions.views_of(owners)
+            return
+        for side, members in groups(self.setup.codebook.sides[owners[factions]]):
+            yield FactionView(self.knowledge, side), factions[members]
         agents = np.flatnonzero(~is_faction)
         for view, members in self.decisions.views_of(owners[agents]):
             yield view, agents[members]

@@ -97,5 +97,23 @@ class RecentChanges(Columns):
         self.streaks = NO_CHANGES
         """One for each change that is being repeated. Its values are apart by the sum that is still untold."""
         self.untold = np.zeros(0, np.int64)
-        self.marked: dict[str, tuple[frozenset[int], Blow]] = {}
-        """By entity, the fields that a rule set on it after a blow, such as 'is down', and that blow."""
+        self.marked: dict[tuple[int, str], tuple[frozenset[int], Blow]] = {}
+        """By slot and id, the fields that a rule set on it after a blow, such as 'is down', and that blow."""
+
+    def take_out(self, subjects: Array) -> "RecentChanges":
+        """The changes to the subjects in a mask of slots, which this then no longer holds."""
+        taken = RecentChanges()
+        goes = subjects[self.streaks.subjects]
+        taken.streaks = self.streaks.only(goes)
+        taken.untold = self.untold[goes]
+        self.streaks = self.streaks.only(~goes)
+        self.untold = self.untold[~goes]
+        goes = subjects[self.last_tick.subjects]
+        taken.last_tick = self.last_tick.only(goes)
+        self.last_tick = self.last_tick.only(~goes)
+        return taken
+
+    def put_back(self, taken: "RecentChanges") -> None:
+        self.streaks = Changes.joined([self.streaks, taken.streaks])
+        self.untold = np.concatenate([self.untold, taken.untold])
+        self.last_tick = Changes.joined([self.last_tick, taken.last_tick])

@@ -13,6 +13,7 @@ from model.schema.language import vocabulary_of
 from model.schema.project import Project
 from model.schema.properties import BUILT_IN_FIELDS, NumberProperty
 from model.schema.scenarios import Scenario
+from model.world.versions import Versions
 
 (
     SEEN,
@@ -32,7 +33,7 @@ from model.schema.scenarios import Scenario
 ) = range(len(BUILT_IN_FIELDS))
 UNKNOWN = complex(math.nan, math.nan)
 FIRST_FACTION = 1
-"""The world is subject 0, the factions follow, and then come the entities."""
+"""A run's world is followed by its factions. After those of all runs come the entities."""
 DEFAULT_RADIUS = 0.4
 _EMPTY_CELLS: dict[str, complex] = {t.POINT: UNKNOWN, t.ENTITY: NONE, t.FACTION: NONE, t.ROUTE: NONE, t.TYPE: NONE}
 
@@ -44,13 +45,19 @@ class Codebook:
 
     Shapes:
         fields, field_types, field_owners: (fields,).
-        factions: (factions,), their slots.
+        worlds: (runs,), their slots.
+        factions: (runs × factions,), their slots.
+        sides: (first entity + 1,), the slot that each faction has in the first run, and last none.
         movement_classes: (archetypes + 1,).
+        speeds, reaches: (runs, archetypes + 1).
+        drifts: (runs,) for each field that drifts in some run.
         ancestry: (types + 1, types + 1), whether the first type is the second or descends from it.
         costs: (types + 1,) for each stock.
     """
 
-    def __init__(self, project: Project, scenario: Scenario) -> None:
+    def __init__(self, project: Project, scenario: Scenario, versions: Versions | None = None) -> None:
+        self.versions = versions or Versions([project])
+        run_count = len(self.versions.of_runs)
         vocabulary = vocabulary_of(project)
         self.project = project
         self.properties = dict(enumerate(project.properties, len(BUILT_IN_FIELDS)))
@@ -65,8 +72,15 @@ class Codebook:
             [*(class_places.get(item.movement_class or "", NONE) for item in project.archetypes), NONE]
         )
         """By archetype, and last for entities that have none."""
-        self.factions = np.arange(len(project.factions)) + FIRST_FACTION
-        self.first_entity = FIRST_FACTION + len(project.factions)
+        self.speeds = self.versions.each(lambda own: [*(item.speed for item in own.archetypes), 0.0]).table()
+        self.reaches = self.versions.each(lambda own: [*(item.reach for item in own.archetypes), 0.0]).table()
+        self.run_count = run_count
+        self.side_count = FIRST_FACTION + len(project.factions)
+        """How many slots each run's world and factions take."""
+        self.first_entity = run_count * self.side_count
+        self.sides = np.append(np.arange(self.first_entity) % self.side_count, NONE)
+        self.worlds = np.flatnonzero(self.sides == 0)
+        self.factions = np.flatnonzero(self.sides > 0)
 
         types = self.names[t.TYPE]
         # The spare last row and column answer for an entity with no type.
@@ -81,15 +95,17 @@ class Codebook:
 
         numbers = {field: item for field, item in self.properties.items() if isinstance(item, NumberProperty)}
         self.bounds = {field: (item.minimum, item.maximum) for field, item in numbers.items() if item.bounded}
-        self.drifts = {field: item.drift for field, item in numbers.items() if item.drift}
+        drifts = self.versions.each(lambda own: [getattr(item, "drift", 0.0) for item in own.properties]).table()
+        self.drifts = {field: rates for field, rates in zip(self.properties, drifts.T, strict=True) if rates.any()}
 
     def code(self, formula_type: str, name: str | None) -> int:
+        """A faction's is its side. Its slot is that plus the slot of its world."""
         if name is None:
             return NONE
         return self.names[formula_type].index(name) + (FIRST_FACTION if formula_type == t.FACTION else 0)
 
     def encode(self, field: int, value: Value, entities: dict[str, list[int]]) -> complex:
-        """An authored value as a cell. A group stands for its first member."""
+        """An authored value as a cell of the first run. A group stands for its first member."""
         kind = self.field_types[field]
         if isinstance(value, tuple):
             return complex(*value)
@@ -115,5 +131,5 @@ class Codebook:
         if number == NONE:
             return None
         if kind == t.FACTION:
-            return self.names[kind][int(number) - FIRST_FACTION]
+            return self.names[kind][self.sides[int(number)] - FIRST_FACTION]
         return ids[int(number)] if kind in (t.ENTITY, t.WORLD) else self.names[kind][int(number)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import FOREVER, NEVER, NONE, Array, Columns, as_index, extended, no_longer_than
+from model.arrays import FOREVER, NEVER, NONE, Array, Columns, as_index, extended, no_longer_than, ranks
 from model.chance import salt_of
 from model.places import FIRST_PLACE, place_id, place_name, places_at, point_named
 from model.schema.constraints import CONSTRAINT_FIELDS
@@ -36,13 +36,17 @@ class World(Columns):
     """The truth: every subject's values, and what it is made of.
 
     A subject is the world itself, a faction or an entity. Each has a slot, which is its index along the last axis of
-    the arrays here and in `Mind`. Slot 0 is the world, the factions follow, and then come the entities.
+    the arrays here and in `Mind`. Each run's world and factions come first, and then the entities.
+
+    The runs of a batch share these columns, and `runs` says whose each slot is. A slot never goes to another run, and a
+    run's slots are in the order that they would have if it were alone. So whatever goes by slot breaks ties alike.
 
     Shapes:
         values: (fields, slots), complex. `Codebook` says what each row and cell stands for.
         constraints: (constraint fields, slots), an index into the project's constraints, or none.
         rules_held: (rules, slots), whether each rule's condition held on the last tick.
-        stances: (first entity + 1, first entity + 1), by holder and other, and last for no faction.
+        stances: (first entity + 1, sides + 1), by the holder's slot and the other's side, and last for no faction.
+        spawned: (runs,), how many entities each has spawned.
         Every other array, and `ids`, `names` and `looks`: (slots,).
     """
 
@@ -51,6 +55,7 @@ class World(Columns):
         self.ids: list[str] = []
         self.names: list[str] = []
         self.looks: list[Look | None] = []
+        self.runs = np.zeros(0, np.int64)
         self.salts = np.zeros(0, np.uint64)
         self.exists = np.zeros(0, bool)
         self.free = np.zeros(0, bool)
@@ -76,9 +81,9 @@ class World(Columns):
         """The container that stands in the open world and holds each entity, at any depth."""
         self.enclosure = np.zeros(0, np.int64)
         """The nearest closed container around each entity."""
-        self.stances = np.zeros((codebook.first_entity + 1,) * 2)
-        self.diplomacy = Diplomacy(codebook.first_entity + 1, len(codebook.project.requests))
-        self.spawned = 0
+        self.stances = np.zeros((codebook.first_entity + 1, codebook.side_count + 1))
+        self.diplomacy = Diplomacy(*self.stances.shape, len(codebook.project.requests))
+        self.spawned = np.zeros(codebook.run_count, np.int64)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -93,21 +98,27 @@ class World(Columns):
             return int(places_at(np.array(point)))
         return self.ids.index(target_id) if target_id in self.ids else NONE
 
-    def make_room(self, count: int) -> None:
-        """Growing copies every column, so whoever adds many subjects one by one makes room for all first."""
-        missing = count - int(np.count_nonzero(self.free))
-        if missing <= 0:
+    def make_room(self, runs: Array) -> None:
+        """For one more subject in each of these runs, which may repeat.
+
+        Growing copies every column, so whoever adds many subjects one by one makes room for all first.
+        """
+        lacking = runs[ranks(runs) >= self.count_by_run(self.free)[runs]]
+        if not len(lacking):
             return
         for name, blank in _BLANKS.items():
-            setattr(self, name, extended(getattr(self, name), len(self) + missing, blank, axis=-1))
-        self.ids += [""] * missing
-        self.names += [""] * missing
-        self.looks += [None] * missing
+            setattr(self, name, extended(getattr(self, name), len(self) + len(lacking), blank, axis=-1))
+        self.runs = np.concatenate([self.runs, lacking])
+        self.ids += [""] * len(lacking)
+        self.names += [""] * len(lacking)
+        self.looks += [None] * len(lacking)
 
-    def add(self, ids: list[str], names: list[str], look: Look | None) -> Array:
-        """Blank slots for new subjects."""
-        self.make_room(len(ids))
-        slots = np.flatnonzero(self.free)[: len(ids)]
+    def add(self, runs: Array, ids: list[str], names: list[str], look: Look | None) -> Array:
+        """Blank slots for new subjects, each in its own run."""
+        self.make_room(runs)
+        free = np.flatnonzero(self.free)
+        free = free[self.runs[free].argsort(kind="stable")]
+        slots: Array = free[self.runs[free].searchsorted(runs) + ranks(runs)]
         for name, blank in _BLANKS.items():
             getattr(self, name)[..., slots] = blank
         self.free[slots] = False
@@ -118,6 +129,39 @@ class World(Columns):
             self.names[slot] = name
             self.looks[slot] = look
         return slots
+
+    def count_by_run(self, which: Array) -> Array:
+        """(runs,): how many of some slots, or of a mask of them, each run has."""
+        return np.bincount(self.runs[which], minlength=self.codebook.run_count)
+
+    def in_runs_of(self, subjects: Array | int) -> Array:
+        """(slots,): whether each slot is in the same run as one of these subjects."""
+        is_named = np.zeros(self.codebook.run_count, bool)
+        is_named[self.runs[subjects]] = True
+        return is_named[self.runs]
+
+    def by_run(self, slots: Array) -> Array:
+        """(runs, the most in a run): each run's own, in the order given, and then none."""
+        if self.codebook.run_count == 1:
+            return slots[None]
+        runs = self.runs[slots]
+        columns = ranks(runs)
+        table = np.full((self.codebook.run_count, columns.max(initial=NONE) + 1), NONE)
+        table[runs, columns] = slots
+        return table
+
+    def worlds_of(self, subjects: Array | int) -> Array:
+        return np.asarray(self.codebook.worlds[self.runs[subjects]])
+
+    def speeds(self, slots: Array) -> Array:
+        """On open ground. Like the reach, it is zero for what is no agent."""
+        return np.asarray(self.codebook.speeds[self.runs[slots], self.archetype[slots]])
+
+    def reaches(self, slots: Array) -> Array:
+        return np.asarray(self.codebook.reaches[self.runs[slots], self.archetype[slots]])
+
+    def is_faction(self, subjects: Array) -> Array:
+        return np.asarray(self.codebook.sides[np.minimum(subjects, self.codebook.first_entity)] > 0)
 
     @property
     def position(self) -> Array:
@@ -177,11 +221,15 @@ class World(Columns):
         self.values[CONTAINER, things] = containers
         self.values[POSITION, things] = points
 
-    def settle(self) -> None:
-        """After anything has moved, opened or closed: what is inside something goes wherever that goes."""
-        container = np.where(self.exists, as_index(self.values[CONTAINER]), NONE)
-        self.outermost[:] = NONE
-        self.enclosure[:] = NONE
+    def settle(self, changed: Array | int | None = None) -> None:
+        """After anything has moved, opened or closed: what is inside something goes wherever that goes.
+
+        Only in the runs of the subjects that changed, if they are given.
+        """
+        unsettled = np.ones(len(self), bool) if changed is None else self.in_runs_of(changed)
+        container = np.where(self.exists & unsettled, as_index(self.values[CONTAINER]), NONE)
+        self.outermost[unsettled] = NONE
+        self.enclosure[unsettled] = NONE
         inner = np.flatnonzero(container != NONE)
         around = container[inner]
         climbing = inner
@@ -196,11 +244,14 @@ class World(Columns):
             around = onward[onward != NONE]
         self.values[POSITION, inner] = self.values[POSITION, self.outermost[inner]] + from_outermost[inner]
 
-    def owners(self, field: int, subjects: Array) -> Array:
-        """Who holds a field on behalf of each subject: itself, its faction or the world. None where nobody does."""
+    def owners(self, field: int, subjects: Array, askers: Array | None = None) -> Array:
+        """Who holds a field on behalf of each subject: itself, its faction or the world. None where nobody does.
+
+        Where a subject may be none, `askers` say which world is meant.
+        """
         owner = self.codebook.field_owners[field]
         if owner == "world":
-            return np.zeros_like(subjects)
+            return self.worlds_of(subjects if askers is None else askers)
         if owner == "faction":
             return self.factions_of(subjects)
         return np.where((subjects != NONE) & self.is_entity[subjects], subjects, NONE)
@@ -208,7 +259,7 @@ class World(Columns):
     def factions_of(self, subjects: Array) -> Array:
         return np.where(subjects == NONE, NONE, self.faction[subjects])
 
-    def hold_in_range(self, field: int) -> None:
+    def hold_in_range(self, field: int, slots: Array | slice = slice(None)) -> None:
         # Even a number with no range stays finite.
         low, high = self.codebook.bounds.get(field, (-1e300, 1e300))
-        self.values[field] = np.clip(self.values[field].real, low, high)
+        self.values[field, slots] = self.values[field, slots].real.clip(low, high)

@@ -11,8 +11,9 @@ import pytest
 
 from model.errors import MindbenchError
 from model.experiments.cluster import Cluster
+from model.experiments.playing import carry_out
 from model.experiments.sweeps import SweepPlan
-from model.experiments.tasks import Task, carry_out
+from model.experiments.tasks import Task
 from model.schema.sweeps import Sweep, Variation
 from projects import open_project
 from tests.app.test_batch_commands import SWEEP

@@ -8,7 +8,8 @@ import sys
 import pytest
 from mindbench_runtime import conformance
 
-from model.experiments.tasks import Task, carry_out
+from model.experiments.playing import carry_out
+from model.experiments.tasks import Task
 from model.formats.files import FileError
 from model.formats.plugin import Plugin
 from model.formats.project_file import save

@@ -126,8 +126,8 @@ class StateDiff:
         for holder, toward in np.argwhere(world.stances != self._stances).tolist():
             stance = t.STANCES[int(world.stances[holder, toward])]
             yield {"do": "set_stance", "holder": names[holder], "toward": names[toward], "stance": stance}
-        for giver, receiver in np.argwhere(now.tribute != before.tribute).tolist():
-            amount = float(now.tribute[giver, receiver] - before.tribute[giver, receiver])
+        for giver, receiver in np.argwhere(now.tribute.T != before.tribute.T).tolist():
+            amount = float(now.tribute[receiver, giver] - before.tribute[receiver, giver])
             yield {"do": "add_tribute", "giver": names[giver], "receiver": names[receiver], "amount": amount}
         for index, asker, asked in np.argwhere((now.answers == PENDING) & (before.answers != PENDING)).tolist():
             request = self._codebook.names[t.REQUEST][index]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from model.decision.cycles import CycleResult
-from model.decision.formulas import Prepared, evaluate
+from model.decision.formulas import evaluate
 from model.decision.playbook import CYCLES, UPDATE, CompiledBehavior
 from model.decision.tandems import is_settled_in_wave
 from model.formats.vectors import outcomes
@@ -116,7 +116,8 @@ class Checks:
         for application in self._tick.decisions.key_effects:
             if application.behavior == tandem.index:
                 own = application.only(application.actors == agent)
-                found += outcomes.effects_of(self._tick, Prepared(application.effect, {}), [own])
+                effect = next(each for each in tandem.effects if each.part is application.effect)
+                found += outcomes.effects_of(self._tick, effect, [own])
         return found
 
     def _frame(self, agent: int, target: int, on_truth: bool) -> Frame:

@@ -123,6 +123,17 @@ def _real_ones(changes: Changes) -> Changes:
     return changes.only(~is_idle) if is_idle.any() else changes
 
 
+def tell_last_changes(tick: Tick, is_over: Array) -> None:
+    """In mid-tick, for the slots of runs that have just ended. The other runs go on as if nothing had been told."""
+    recent = tick.state.recent_changes
+    changes = Changes.joined(tick.changes)
+    others = recent.take_out(~is_over)
+    tick.changes = [changes.only(is_over[changes.subjects])]
+    tell_changes(tick, is_last=True)
+    tick.changes = [changes.only(~is_over[changes.subjects])]
+    recent.put_back(others)
+
+
 def tell_changes(tick: Tick, is_last: bool) -> None:
     """At the end of a tick. A new change is told at once, and its repeats on the ticks that follow are summed up."""
     recent = tick.state.recent_changes
@@ -135,9 +146,8 @@ def tell_changes(tick: Tick, is_last: bool) -> None:
     if np.array_equal(changes.causes, recent.streaks.causes):
         # The usual tick of a steady change, which needs no sorting.
         is_repeat = np.ones(len(changes), bool)
-        olds = np.where(
-            _are_numbers(tick, changes), changes.values[0] - recent.streaks.amounts, recent.streaks.values[0]
-        )
+        sums = recent.streaks.amounts + changes.amounts
+        olds = np.where(_are_numbers(tick, changes), changes.values[1] - sums, recent.streaks.values[0])
         recent.streaks = replace(changes, values=np.array([olds, changes.values[1]]))
         recent.untold = recent.untold + 1
     else:

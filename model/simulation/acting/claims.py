@@ -148,7 +148,7 @@ def _transfer(tick: Tick, application: EffectApplication, place: int, transactio
     taken_from = codebook.field_index[effect.property]
     added_to = codebook.field_index[effect.into or effect.property]
     named = np.array([int(application.operands["source"][place]), application.recipients[place]])
-    giver = int(world.owners(taken_from, named[:1])[0])
+    giver = int(world.owners(taken_from, named[:1], named[1:])[0])
     receiver = int(world.owners(added_to, named[1:])[0])
     if NONE in (giver, receiver):
         return ClaimRefusal("not_there", int(named[0 if giver == NONE else 1]), taken_from)
@@ -163,13 +163,13 @@ def _transfer(tick: Tick, application: EffectApplication, place: int, transactio
         if (taken_from, giver) != (added_to, receiver):
             transaction.changes.append(claimed_change(tick, application, place, column, holder, value))
         _write(tick, column, holder, value, transaction)
-    if amount > 0 and giver != receiver and giver in codebook.factions and receiver in codebook.factions:
+    if amount > 0 and giver != receiver and world.is_faction(np.array([giver, receiver])).all():
         transaction.on_success.append(partial(_note_tribute, tick, giver, receiver, effect.property, amount))
     return None
 
 
 def _note_tribute(tick: Tick, giver: int, receiver: int, stock: str, amount: float) -> None:
-    tick.world.diplomacy.tribute[giver, receiver] += amount
+    tick.world.diplomacy.tribute[receiver, tick.setup.codebook.sides[giver]] += amount
     tick.journal.add("tribute", giver, receiver=tick.journal.id_of(receiver), stock=stock, amount=amount)
 
 
@@ -178,7 +178,7 @@ def _pay(tick: Tick, application: EffectApplication, place: int, transaction: _T
     actor = int(application.actors[place])
     world = tick.world
     payer = int(world.faction[actor])
-    if world.is_entity.sum() >= tick.setup.project.entity_limit:
+    if np.count_nonzero(world.is_entity & world.in_runs_of(actor)) >= tick.setup.project.entity_limit:
         return ClaimRefusal("refused", actor, c.POSITION, "There is no room for more entities.")
     for stock, cost in tick.setup.project.cost_of(application.effect.type).items():
         column = tick.setup.codebook.field_index[stock]

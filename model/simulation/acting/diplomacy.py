@@ -34,9 +34,10 @@ def change_stance(tick: Tick, effect: e.ChangeStance, application: EffectApplica
         pairs += [pair[::-1] for pair in pairs]
         may_worsen |= {pair[::-1] for pair in may_worsen}
     for holder, other in pairs:
-        gain = _WORST_FIRST.index(effect.stance) - _WORST_FIRST.index(t.STANCES[int(world.stances[holder, other])])
+        at = (holder, world.codebook.sides[other])
+        gain = _WORST_FIRST.index(effect.stance) - _WORST_FIRST.index(t.STANCES[int(world.stances[at])])
         if gain > 0 or (gain < 0 and (holder, other) in may_worsen and not is_bound[holder]):
-            world.stances[holder, other] = t.STANCES.index(effect.stance)
+            world.stances[at] = t.STANCES.index(effect.stance)
             tick.journal.add("stance", holder, toward=tick.journal.id_of(other), stance=effect.stance)
 
 
@@ -52,9 +53,10 @@ def ask(tick: Tick, effect: e.Ask, application: EffectApplication) -> None:
     for asker, asked in _pairs(
         tick.world.factions_of(application.actors), tick.world.factions_of(application.recipients)
     ):
-        if diplomacy.answers[request, asker, asked] != PENDING:
-            diplomacy.answers[request, asker, asked] = PENDING
-            diplomacy.asked_at[request, asker, asked] = tick.number
+        at = (request, asker, tick.setup.codebook.sides[asked])
+        if diplomacy.answers[at] != PENDING:
+            diplomacy.answers[at] = PENDING
+            diplomacy.asked_at[at] = tick.number
             tick.journal.add("asked", asker, request=effect.request, asked=tick.journal.id_of(asked))
 
 

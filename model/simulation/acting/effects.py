@@ -18,7 +18,7 @@ from model.schema.constraints import CLOSED_CONTAINER, OPEN_CONTAINER
 from model.simulation.acting import changing, diplomacy
 from model.simulation.acting.capture import change_faction
 from model.simulation.acting.claims import ClaimRefusal, settle_claims
-from model.simulation.acting.lifecycle import release, spawn
+from model.simulation.acting.lifecycle import has_room_for, release, spawn
 from model.simulation.tick import Tick
 from model.world import codebook as c
 from model.world.changes import Blow
@@ -83,11 +83,11 @@ class EffectBatch:
                     application = self._at_its_rate(
                         application, elapsed[application.actors], counted[application.actors]
                     )
-                if application.skipped and behavior == NONE:
+                if application.skipped is not None and behavior == NONE:
                     source = "A phase or request" if on_beliefs else "A rule or timed event"
                     message = f"{source} skipped '{effect.part.label()}', because a value in it is unknown."
-                    self._tick.journal.warn_once(message, NONE, message)
-                self.applications.append(application)
+                    self._tick.journal.warn_once(message, application.skipped, message, is_personal=False)
+                self.applications += _with_own_numbers(self._tick, effect, application)
 
     def _whole_seconds(self, seconds: Array) -> Array:
         """How many whole seconds of the clock fell within the last so many."""
@@ -136,6 +136,7 @@ class EffectBatch:
         self._tell_misses(refusals)
         if not applications:
             return {}
+        actors = np.concatenate([application.actors for application in applications])
         if refusals:
             applications = [
                 application.only(
@@ -157,8 +158,20 @@ class EffectBatch:
             if tick.setup.codebook.field_types[field] == t.NUMBER:
                 tick.world.hold_in_range(field)
         changing.settle_writes(tick)
-        tick.refresh()
+        tick.refresh(actors)
         return refusals
+
+
+def _with_own_numbers(
+    tick: Tick, effect: Prepared[e.Effect], application: EffectApplication
+) -> list[EffectApplication]:
+    """An application for each version of an effect, where runs differ in a number such as a radio's range."""
+    if len(effect.by_run.values) == 1:
+        return [application]
+    parts = effect.by_run.split(tick.world.runs, application.actors)
+    return [
+        replace(application, effect=part).only(np.arange(len(application.actors))[members]) for part, members in parts
+    ]
 
 
 def _applies(*kinds: type[EffectT]) -> Callable[[Callable[[Tick, EffectT, EffectApplication], None]], None]:
@@ -239,8 +252,8 @@ def _take_key(tick: Tick, effect: e.TakeKey, application: EffectApplication) -> 
 
 @_applies(e.Spawn)
 def _spawn(tick: Tick, effect: e.Spawn, application: EffectApplication) -> None:
-    for faction, members in groups(as_index(application.operands["faction"])):
-        faction_id = tick.setup.codebook.decode(c.FACTION, faction, ())
+    for side, members in groups(tick.setup.codebook.sides[as_index(application.operands["faction"])]):
+        faction_id = tick.setup.codebook.decode(c.FACTION, side, ())
         spawn(
             tick,
             application.actors[members],
@@ -254,23 +267,25 @@ def _spawn(tick: Tick, effect: e.Spawn, application: EffectApplication) -> None:
 
 @_applies(e.MakeNoise, e.LightFlare)
 def _signal(tick: Tick, effect: e.Signal, application: EffectApplication) -> None:
+    application = application.only(has_room_for(tick, application.actors))
     slots = spawn(
         tick, application.actors, application.operands["place"], effect.kind, None, None, announce=effect.kind
     )
-    lasts = to_ticks(application.operands["duration"][: len(slots)], tick.setup.tick_length)
+    lasts = to_ticks(application.operands["duration"], tick.setup.tick_length)
     # A noise is heard only on the tick of its birth, so it is born when ears next listen.
     tick.world.born[slots] = tick.number + tick.has_sensed
     tick.world.expires[slots] = tick.world.born[slots] + np.maximum(lasts, 1)
-    tick.world.carries[slots] = application.operands["carries"][: len(slots)]
+    tick.world.carries[slots] = application.operands["carries"]
 
 
 @_applies(e.OpenOrClose)
 def _open_or_close(tick: Tick, effect: e.OpenOrClose, application: EffectApplication) -> None:
+    actors = application.actors
     application = application.only(
         np.isin(tick.world.domain[application.recipients], (OPEN_CONTAINER, CLOSED_CONTAINER))
     )
     tick.world.values[c.CLOSED, application.recipients] = effect.closed
-    tick.world.settle()
+    tick.world.settle(actors)
     if application.behavior != NONE and effect.recipients == "one":
         find_out(tick.knowledge, application.actors, application.recipients, [c.CLOSED])
 
@@ -307,4 +322,4 @@ def _group(tick: Tick, effect: e.GroupByPlace, application: EffectApplication) -
         if effect.center:
             totals = np.bincount(numbers, points.real) + 1j * np.bincount(numbers, points.imag)
             tick.world.values[index[effect.center], entities] = totals[numbers] / np.bincount(numbers)[numbers]
-    tick.world.hold_in_range(index[effect.property])
+    tick.world.hold_in_range(index[effect.property], application.recipients)

@@ -27,15 +27,15 @@ def trace_blows(tick: Tick, rule: CompiledRule, entities: Array) -> None:
     changes = Changes.joined([by_rules, *tick.changes])
     changes = changes.only(np.isin(changes.fields, list(rule.fields_read)) & np.isin(changes.subjects, entities))
     for entity in entities.tolist():
-        entity_id = tick.world.ids[entity]
+        key = (entity, tick.world.ids[entity])
         blow = _last_blow(tick, changes.only(changes.subjects == entity))
-        if blow is None and entity_id in recent.marked:
-            fields, earlier = recent.marked[entity_id]
+        if blow is None and key in recent.marked:
+            fields, earlier = recent.marked[key]
             blow = earlier if fields & rule.fields_read else None
         if blow and destroys:
             tick.blows[entity] = blow
         elif blow:
-            recent.marked[entity_id] = (marks, blow)
+            recent.marked[key] = (marks, blow)
 
 
 def _last_blow(tick: Tick, changes: Changes) -> Blow | None:
@@ -54,7 +54,7 @@ def _last_blow(tick: Tick, changes: Changes) -> Blow | None:
 def fatal_blow(tick: Tick, entity: int) -> Blow:
     """For an entity that is doomed. It has no doer if the entity itself, a faction or the world ended it."""
     destroyer = tick.doomed[entity]
-    tick.state.recent_changes.marked.pop(tick.world.ids[entity], None)
+    tick.state.recent_changes.marked.pop((entity, tick.world.ids[entity]), None)
     if entity in tick.blows:
         return tick.blows[entity]
     is_another = destroyer != entity and destroyer >= tick.setup.codebook.first_entity

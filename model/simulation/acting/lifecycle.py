@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array, as_index
+from model.arrays import NEVER, NONE, Array, as_index, ranks
 from model.chance import salt_of
 from model.formula import tree as t
 from model.knowledge.learning import find_out, mark_gone
@@ -26,6 +26,18 @@ def new_id(tick: Tick, maker: int, stem: str) -> str:
     return f"{stem}#{salt_of(f'{tick.world.ids[maker]} {tick.number} {tick.spawn_counts[maker]}') >> 24:010x}"
 
 
+def has_room_for(tick: Tick, spawners: Array) -> Array:
+    """Which of them may make one more entity before their run is at its limit. It warns of the rest."""
+    world = tick.world
+    limit = tick.setup.project.entity_limit
+    runs = world.runs[spawners]
+    fits: Array = world.count_by_run(world.is_entity)[runs] + ranks(runs) < limit
+    if not fits.all():
+        message = f"Spawning has stopped at the limit of {limit} entities. The limit is a project setting."
+        tick.journal.warn_once("spawn limit", spawners[~fits], message)
+    return fits
+
+
 def spawn(
     tick: Tick,
     spawners: Array,
@@ -39,27 +51,29 @@ def spawn(
     """The slots of the new entities, which may be fewer than were asked for."""
     world = tick.world
     project = tick.setup.project
-    room = max(0, project.entity_limit - int(world.is_entity.sum()))
-    if room < len(spawners):
-        message = (
-            f"Spawning has stopped at the limit of {project.entity_limit} entities. The limit is a project setting."
-        )
-        tick.journal.warn_once("spawn limit", int(spawners[room]), message)
-    spawners = spawners[:room]
-    points = points[:room]
+    fits = has_room_for(tick, spawners)
+    spawners = spawners[fits]
+    points = points[fits]
+    runs = world.runs[spawners]
     declared = find(project.all_types(), type_id)
     ids = []
     names = []
-    for spawner in spawners.tolist():
-        world.spawned += 1
+    for spawner, run in zip(spawners.tolist(), runs.tolist(), strict=True):
+        world.spawned[run] += 1
         ids.append(new_id(tick, spawner, type_id))
-        names.append(f"{declared.label() if declared else type_id} +{world.spawned}")
+        names.append(f"{declared.label() if declared else type_id} +{world.spawned[run]}")
     if starts != "on_map" and faction is None and ids:
-        message = f"{names[0]} could not start {starts}, because it has no faction and so no headquarters."
-        tick.journal.warn_once(f"no headquarters {type_id}", int(spawners[0]), message)
+        for place, name in enumerate(names):
+            message = f"{name} could not start {starts}, because it has no faction and so no headquarters."
+            tick.journal.warn_once(f"no headquarters {type_id}", spawners[[place]], message)
         starts = "on_map"
     like = Placement(id=type_id, type=type_id, archetype=archetype, faction=faction, starts=starts)
-    slots = create(world, ids, names, like)
+    slots = np.empty(len(ids), np.int64)
+    for version, members in tick.setup.makings.split(world.runs, spawners):
+        some = np.arange(len(ids))[members].tolist()
+        slots[members] = create(
+            world, version, runs[members], [ids[at] for at in some], [names[at] for at in some], like
+        )
     if tick.setup.landscape:
         points = tick.setup.landscape.truth.held_inside(points)
         if archetype:
@@ -68,7 +82,7 @@ def spawn(
     world.values[c.HOME, slots] = points
     world.born[slots] = tick.next_decision
     tick.mind.reset(slots, len(world))
-    tick.refresh(selves=False)
+    tick.refresh()
     details = {} if starts == "on_map" else {"starts": starts}
     for spawner, spawned, name, point in zip(spawners.tolist(), ids, names, points.tolist(), strict=True):
         tick.journal.add(announce, spawner, subject=spawned, name=name, at=[point.real, point.imag], **details)
@@ -114,7 +128,7 @@ def _remove_doomed(tick: Tick) -> None:
         if not orphans.any():
             break
         world.put(np.flatnonzero(orphans), container[container[orphans]], world.position[orphans])
-    world.settle()
+    world.settle(doomed)
     release(tick, np.flatnonzero(np.isin(as_index(world.values[c.RESERVED_BY]), doomed)))
     beliefs.clear(doomed)
     tick.mind.reset(doomed, len(world))

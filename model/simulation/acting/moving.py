@@ -33,9 +33,9 @@ def one_move(
 
 
 def true_frame(tick: Tick, move: Move) -> Frame:
-    return tick.setup.playbook.move_checker.frame_for(
-        tick.decisions.frame(tick.decisions.truth, np.maximum(move.mover, 0)), move
-    )
+    """A move that has no mover is seen by the world."""
+    selves = np.where(move.mover == NONE, tick.world.worlds_of(move.thing), move.mover)
+    return tick.setup.playbook.move_checker.frame_for(tick.decisions.frame(tick.decisions.truth, selves), move)
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def stack_tests(tick: Tick, move: Move, frame: Frame) -> Iterator[MoveTest]:
         return
     is_doomed = np.array(thing in tick.doomed)
     yield MoveTest("structure", "The thing is not in the world.", is_doomed, ~is_doomed, move.thing)
-    count = np.asarray(world.is_entity.sum(), float)
+    count = np.asarray(np.count_nonzero(world.is_entity & world.in_runs_of(thing)), float)
     limit = np.asarray(tick.setup.project.entity_limit, float)
     yield MoveTest(
         check="structure",
@@ -182,8 +182,8 @@ def _carry(tick: Tick, thing: int, destination: int, point: complex, amount: flo
             contacts = tick.state.beliefs.contacts
             rows = np.flatnonzero(contacts.subjects == thing)
             mark_gone(tick.knowledge, rows[seen_now(contacts.facts, rows, tick.number)])
-    world.settle()
-    tick.refresh()
+    world.settle(thing)
+    tick.refresh(thing)
     return landed
 
 
@@ -199,6 +199,7 @@ def _equal_stack(tick: Tick, thing: int, destination: int, point: complex) -> in
     ]
     values = world.values[fields]
     equal = ((values == values[:, [thing]]) | (np.isnan(values) & np.isnan(values[:, [thing]]))).all(axis=0)
+    equal &= world.in_runs_of(thing)
     equal &= world.on_map & world.stackable & (world.constraints == world.constraints[:, [thing]]).all(axis=0)
     equal &= (as_index(world.values[c.CONTAINER]) == destination) & ~np.isin(np.arange(len(world)), list(tick.doomed))
     if destination == NONE or world.has_room[destination]:
@@ -212,9 +213,8 @@ def _equal_stack(tick: Tick, thing: int, destination: int, point: complex) -> in
 def _split_off(tick: Tick, thing: int) -> int:
     """An empty stack like another."""
     world = tick.world
-    slots: Array = world.add(
-        [new_id(tick, thing, world.ids[thing].partition("#")[0])], [world.names[thing]], world.looks[thing]
-    )
+    stack_id = new_id(tick, thing, world.ids[thing].partition("#")[0])
+    slots: Array = world.add(world.runs[[thing]], [stack_id], [world.names[thing]], world.looks[thing])
     for column in (world.values, world.constraints, world.stackable, world.rules_held):
         column[..., slots] = column[..., [thing]]
     world.values[c.AMOUNT, slots] = 0

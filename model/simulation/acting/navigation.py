@@ -90,14 +90,17 @@ class Navigator:
         tick = self._run.tick
         world = tick.world
         within = within.copy()
-        for place in self.is_held_up().nonzero()[0].tolist():
-            agent = self._run.agents[place]
-            others = np.flatnonzero(world.on_map & (world.outermost == NONE) & tick.setup.keeps_apart[world.archetype])
-            others = others[others != agent]
-            apart = np.abs(world.position[others] - points[place])
-            touching = world.radius[others] + world.radius[agent]
-            behind = (apart + touching + _CROWD_DEPTH)[apart < touching + within[place]]
-            within[place] = np.max(behind, initial=within[place])
+        held_up = self.is_held_up().nonzero()[0]
+        if not len(held_up):
+            return within
+        agents = self._run.agents[held_up]
+        solid = np.flatnonzero(world.on_map & (world.outermost == NONE) & tick.setup.keeps_apart[world.archetype])
+        others = world.by_run(solid)[world.runs[agents]]
+        apart = np.abs(world.position[others] - points[held_up, None])
+        touching = world.radius[others] + world.radius[agents, None]
+        is_there = (others != NONE) & (others != agents[:, None]) & (apart < touching + within[held_up, None])
+        behind = np.max(apart + touching + _CROWD_DEPTH, axis=1, where=is_there, initial=-np.inf)
+        within[held_up] = np.maximum(within[held_up], behind)
         return within
 
     def approach(

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from model.arrays import NEVER, NONE, Array, as_index, groups
+from model.decision.decision_pass import Ending
 from model.decision.formulas import Formula, due_at
 from model.decision.mind import COMPLETED
 from model.decision.playbook import CompiledBehavior, CompiledStep
 from model.decision.tandems import is_settled_in_wave
 from model.knowledge.learning import teach_fields_read
 from model.schema.effects import Moment
+from model.schema.steps import Step
 from model.simulation.acting.effects import EffectBatch
 from model.simulation.acting.intents import MoveIntents
 from model.simulation.acting.lifecycle import release
@@ -52,11 +54,11 @@ def _running(tick: Tick) -> Iterator[tuple[CompiledBehavior, Array]]:
         yield tick.setup.playbook.behaviors[index], tick.mind.running[index].nonzero()[0]
 
 
-def _apply(tick: Tick, batch: EffectBatch, fallible: set[int] | None = None) -> None:
-    """Applies effects, and fails each behavior whose claim was refused, or only those among some."""
+def _apply(tick: Tick, batch: EffectBatch, fallible: list[Ending] | None = None) -> None:
+    """Applies effects, and fails each behavior whose claim was refused, or only those among some endings."""
     decisions = tick.decisions
     for (index, actor), refusal in batch.apply().items():
-        if fallible is not None and index not in fallible:
+        if fallible is not None and not any(each.behavior.index == index and actor in each.agents for each in fallible):
             continue
         fired = [
             firing.targets[firing.agents == actor] for firing in decisions.firings if firing.behavior.index == index
@@ -89,7 +91,7 @@ def _clean_up(tick: Tick) -> None:
                 )
         moment: Moment = "completion" if ending.outcome == COMPLETED else "interruption"
         batch.add(due_at(behavior.effects, moment), agents, targets, behavior.index)
-    completed = {ending.behavior.index for ending in endings if ending.outcome == COMPLETED}
+    completed = [ending for ending in endings if ending.outcome == COMPLETED]
     endings.clear()
     _apply(tick, batch, completed)
 
@@ -146,15 +148,16 @@ def _take_steps(
         step = behavior.steps[number]
         on_step = agents[members]
         mind.step_started[index, on_step[mind.step_started[index, on_step] == NEVER]] = tick.number
-        for view, some in tick.decisions.views_of(on_step):
-            frame = tick.decisions.frame(view, on_step[some], mind.target[index, on_step[some]].astype(np.int64))
-            finished.append(_take_step(StepRun(tick, intents, behavior, step, frame), behavior, step, batch))
+        for part, alike in step.prepared.by_run.split(tick.world.runs, on_step):
+            for view, places in tick.decisions.views_of(on_step[alike]):
+                some = on_step[alike][places]
+                frame = tick.decisions.frame(view, some, mind.target[index, some].astype(np.int64))
+                finished.append(_take_step(StepRun(tick, intents, behavior, step, frame), behavior, step, part, batch))
     return np.concatenate(finished)
 
 
-def _take_step(run: StepRun, behavior: CompiledBehavior, step: CompiledStep, batch: EffectBatch) -> Array:
+def _take_step(run: StepRun, behavior: CompiledBehavior, step: CompiledStep, part: Step, batch: EffectBatch) -> Array:
     tick = run.tick
-    part = step.prepared.part
     agents = run.agents
     targets = run.frame.variables["target"].index
     run_step(run, part)

@@ -58,13 +58,13 @@ class StepRun:
 
     @property
     def reach(self) -> Array:
-        return np.asarray(self.tick.setup.reaches[self.tick.world.archetype[self.agents]])
+        return self.tick.world.reaches(self.agents)
 
     def stride(self, pace: float) -> Array:
         """How far each agent can walk in this tick on the ground where it stands, and at most a tile."""
         setup = self.tick.setup
         archetypes = self.tick.world.archetype[self.agents]
-        lengths = setup.speeds[archetypes] * pace * setup.tick_length
+        lengths = self.tick.world.speeds(self.agents) * pace * setup.tick_length
         if setup.landscape is None:
             return np.asarray(lengths)
         lengths /= setup.landscape.effort(self.here, archetypes)

@@ -103,7 +103,7 @@ def _deploy(run: StepRun, _step: s.Deploy) -> None:
         sharing.brief(run.tick.knowledge, agent)
     run.finish(run.going)
     if leaving.any():
-        run.tick.refresh()
+        run.tick.refresh(run.agents[leaving])
 
 
 @_runs(s.ReturnToBase)
@@ -118,4 +118,4 @@ def _return_to_base(run: StepRun, step: s.ReturnToBase) -> None:
         sharing.debrief(run.tick.knowledge, agent)
     run.finish(arrived)
     if arrived.any():
-        run.tick.refresh()
+        run.tick.refresh(run.agents[arrived])

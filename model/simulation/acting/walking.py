@@ -10,7 +10,7 @@ from model.simulation.acting.progress import note_progress
 from model.simulation.acting.zones import ZoneRefusals, turned_back
 from model.simulation.tick import Tick
 from model.world import codebook as c
-from model.world.neighbors import pairs_within
+from model.world.neighbors import neighbors
 from model.world.routing.cost_map import CostMap
 
 _SIDESTEP = np.exp(0.5j)
@@ -27,7 +27,7 @@ def carry_out(tick: Tick, intents: MoveIntents) -> None:
     walkers = walkers[world.outermost[walkers] == NONE]
     archetypes = world.archetype[walkers]
     strides = np.zeros(len(world))
-    strides[walkers] = setup.speeds[archetypes] * intents.pace[walkers] * setup.tick_length
+    strides[walkers] = world.speeds(walkers) * intents.pace[walkers] * setup.tick_length
     if setup.landscape and len(walkers):
         strides[walkers] /= setup.landscape.effort(world.position[walkers], archetypes, intents.direction[walkers])
     note_progress(tick, intents, strides)
@@ -69,13 +69,13 @@ def _slide(tick: Tick, agents: Array, offsets: Array) -> None:
     for gait, members in landscape.gaits(world.archetype[agents], world.radius[agents], world.position[agents]):
         movers = agents[members]
         lengths = np.abs(offsets[members])
-        count = int(min(max(np.ceil(lengths.max() / longest), 1), _MAX_STRIDES))
-        stride = directions(offsets[members]) * np.minimum(lengths / count, longest)
+        counts = np.ceil(lengths / longest).clip(1, _MAX_STRIDES)
+        stride = directions(offsets[members]) * np.minimum(lengths / counts, longest)
         # A wide body that starts too near a wall may move clear of it, but its middle still stays out of walls.
         bodies = [landscape.true_costs(each) for each in dict.fromkeys((gait, gait._replace(width=1)))]
         here = world.position[movers]
-        for along in (stride.real + 0j, 1j * stride.imag) * count:
-            tried = here + along
+        for number, along in enumerate((stride.real + 0j, 1j * stride.imag) * int(counts.max())):
+            tried = here + (along if number < 2 else along * (number < 2 * counts))
             is_stopped = np.zeros(len(movers), bool)
             for body in bodies:
                 is_stopped |= _is_stopped(body, here, tried)
@@ -98,21 +98,21 @@ def _keep_apart(tick: Tick) -> None:
     solid = np.flatnonzero(setup.keeps_apart[world.archetype] & world.on_map & (world.outermost == NONE))
     if len(solid) < 2:
         return
-    points = world.position[solid]
-    radii = world.radius[solid]
-    classes = setup.codebook.movement_classes[world.archetype[solid]]
-    left, right = pairs_within(points, points, 2 * float(radii.max()))
-    apart = points[left] - points[right]
+    radii = world.radius
+    classes = setup.codebook.movement_classes[world.archetype]
+    left, right = neighbors(world, solid, solid, 2 * float(radii[solid].max()))
+    apart = world.position[left] - world.position[right]
     overlap = radii[left] + radii[right] - np.abs(apart)
     touching = (left != right) & (overlap > 1e-6) & (classes[left] == classes[right])
     if not touching.any():
         return
     left = left[touching]
     right = right[touching]
-    apart = apart[touching]
-    any_way = np.exp(2j * np.pi * tick.knowledge.dice.roll("apart", solid[left], solid[right]))
-    pushes = np.zeros(len(solid), complex)
-    np.add.at(pushes, left, np.where(apart == 0, any_way, directions(apart)) * _SIDESTEP * overlap[touching] / 2)
-    pushes = directions(pushes) * np.minimum(np.abs(pushes), radii)
-    pushed = (pushes != 0) & (setup.speeds[world.archetype[solid]] > 0)
-    _shift(tick, solid[pushed], pushes[pushed])
+    ways = directions(apart[touching])
+    if (ways == 0).any():
+        ways = np.where(ways == 0, np.exp(2j * np.pi * tick.knowledge.dice.roll("apart", left, right)), ways)
+    pushes = np.zeros(len(world), complex)
+    np.add.at(pushes, left, ways * _SIDESTEP * overlap[touching] / 2)
+    pushed = solid[(pushes[solid] != 0) & (world.speeds(solid) > 0)]
+    pushes = directions(pushes[pushed]) * np.minimum(np.abs(pushes[pushed]), radii[pushed])
+    _shift(tick, pushed[pushes != 0], pushes[pushes != 0])

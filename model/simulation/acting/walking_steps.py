@@ -92,12 +92,12 @@ def flee(run: StepRun, step: s.Flee) -> None:
     wanted = run.value("distance")
     run.finish(distances >= wanted)
     landscape = run.tick.setup.landscape
-    if landscape and np.isnan(wanted).any():
+    if landscape:
         # With no end, it makes for a distance that only grows. Otherwise it would turn back where its way led nearer.
         horizon = _FLIGHT_HORIZON * landscape.truth.tile_size
         so_far = np.where(run.ticks_spent == 1, np.nan, run.tick.mind.aim[run.at].real)
         ahead = np.fmax(so_far, np.ceil(distances / horizon + 0.5) * horizon)
-        run.tick.mind.aim[run.at] = ahead
+        run.tick.mind.aim[run.at] = np.where(np.isnan(wanted), ahead, so_far)
         wanted = np.where(np.isnan(wanted), ahead, wanted)
     Navigator(run, step.pace).retreat(run.going, threats, wanted)
 

@@ -13,17 +13,24 @@ from model.world.routing.detours import enters
 ZoneRefusals = dict[int, tuple[int, MoveTest, Frame]]
 
 
+def _zones_around(tick: Tick, agents: Array, among: Array | bool = True) -> Array:
+    """(zones, agents): those in each agent's run that have a say in who comes in, and then none."""
+    world = tick.world
+    zones = np.flatnonzero(world.is_zone & (world.constraints[-1] != NONE) & among)
+    return np.asarray(world.by_run(zones)[world.runs[agents]].T)
+
+
 def turned_back(tick: Tick, agents: Array, starts: Array, ends: Array) -> ZoneRefusals:
     """For each agent whose way would cross into a zone that refuses it: the zone, and the test that did."""
     world = tick.world
     refused = ZoneRefusals()
     if not world.is_zone.any():
         return refused
-    for zone in np.flatnonzero(world.is_zone & world.on_map & (world.constraints[-1] != NONE)).tolist():
-        centre = world.position[zone]
-        radius = world.radius[zone]
-        entering = (np.abs(starts - centre) >= radius) & enters(starts, ends, centre, radius)
-        for agent in agents[entering].tolist():
+    for zones in _zones_around(tick, agents, world.on_map):
+        centres = world.position[zones]
+        radii = world.radius[zones]
+        entering = (zones != NONE) & (np.abs(starts - centres) >= radii) & enters(starts, ends, centres, radii)
+        for agent, zone in zip(agents[entering].tolist(), zones[entering].tolist(), strict=True):
             move = one_move("actor", agent, agent, zone, np.nan)
             frame = true_frame(tick, move)
             if failed := tick.decisions.check_zone(frame, move):
@@ -41,8 +48,7 @@ def believed_barred(tick: Tick, frame: Frame) -> dict[int, Circles]:
     agents = frame.agents
     move_checker = tick.setup.playbook.move_checker
     unknown = np.full(len(agents), np.nan)
-    for zone in np.flatnonzero(world.is_zone & (world.constraints[-1] != NONE)).tolist():
-        zones = np.full(len(agents), zone)
+    for zones in _zones_around(tick, agents):
         believed = view.locate(agents, zones)
         centres = view.read("position", believed)
         radii = view.read("radius", believed)

@@ -16,7 +16,7 @@ _TURNS = np.exp(2j * np.pi * np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, 
 _LOOK_AHEAD = 4.0
 
 
-def enters(starts: Array | complex, ends: Array | complex, centre: complex, radius: float) -> Array:
+def enters(starts: Array | complex, ends: Array | complex, centre: Array | complex, radius: Array | float) -> Array:
     """Whether each straight line comes inside a circle."""
     way = np.asarray(ends - starts)
     along = ((centre - starts) * way.conj()).real / np.maximum(np.abs(way) ** 2, 1e-18)

@@ -3,8 +3,8 @@ import pytest
 from model.checking.problems import find_problems
 from model.inspection.explain import explain
 from model.schema import edits
+from model.simulation.digest import state_digest
 from model.simulation.history import History
-from model.simulation.runner import state_digest
 from tests.building import FOREVER, Play, agent, behavior, do, number, project
 
 ALARM = do("condition", id="alarm", condition="time >= 0.3 and time < 0.5")

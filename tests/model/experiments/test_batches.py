@@ -6,8 +6,9 @@ import pytest
 from model.errors import MindbenchError
 from model.experiments.executors import Processes
 from model.experiments.expectations import ExpectationPlan
+from model.experiments.playing import carry_out
 from model.experiments.sweeps import SweepPlan, estimate, paired
-from model.experiments.tasks import Task, carry_out
+from model.experiments.tasks import Task
 from model.formats.results import save_sweep
 from model.schema import edits
 from model.schema.numbers import number_paths, parse_values, resolve, with_numbers

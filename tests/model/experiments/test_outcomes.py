@@ -4,8 +4,8 @@ import pytest
 
 from model.experiments.expectation_checker import ExpectationChecker
 from model.experiments.metrics import MetricCollector
+from model.experiments.playing import carry_out
 from model.experiments.sweeps import SweepPlan, SweepRun
-from model.experiments.tasks import carry_out
 from model.experiments.win_rates import rates, telling_metrics
 from model.formats.results import save_sweep
 from model.merging.merge import merge
@@ -43,7 +43,7 @@ def duel(*outcomes, red=30, blue=10, **scenario):
 
 def measured(made):
     setup = Setup(made, made.scenarios[0])
-    return MetricCollector(setup).run(setup.duration_ticks)[1]
+    return MetricCollector(setup, setup.duration_ticks).run()[1]
 
 
 @pytest.mark.parametrize(

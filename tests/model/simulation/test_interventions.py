@@ -14,9 +14,9 @@ from model.records.timeline import first_difference
 from model.schema import edits
 from model.schema.behaviors import Behavior
 from model.schema.paths import put
+from model.simulation.digest import state_digest
 from model.simulation.engine import Simulation
 from model.simulation.history import History, NeedsRestart
-from model.simulation.runner import state_digest
 from projects import EXAMPLES
 from tests.building import FOREVER, Play, agent, behavior, do, number, project, thing
 

@@ -10,7 +10,7 @@ from model.schema.constraints import CONSTRAINT_FIELDS
 from model.schema.paths import put
 from model.schema.templates import CONDITION_TEMPLATES, add_template
 from model.simulation.acting.moving import attempt, one_move
-from model.simulation.runner import state_digest
+from model.simulation.digest import state_digest
 from tests.building import Play, terrain, thing
 from tests.model.simulation.stores import ME, rule, store
 

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from model.formats.project_file import dumps, loads
+from model.simulation.digest import state_digest
 from model.simulation.engine import Simulation
-from model.simulation.runner import run, state_digest
+from model.simulation.runner import run
 from model.simulation.setup import Setup
 from model.world import terrain as landscapes
 from model.world.routing import search

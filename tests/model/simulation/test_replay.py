@@ -1,8 +1,8 @@
 import pytest
 
 from model.inspection.explain import explain
+from model.simulation.digest import state_digest
 from model.simulation.history import History
-from model.simulation.runner import state_digest
 from projects import EXAMPLES
 from tests.building import Play, agent, behavior, do, project
 

@@ -83,5 +83,5 @@ def test_members_of_my_faction_counts_the_agent_and_a_saved_formula_still_does_n
         factions=[{"id": "red"}],
         scenario={"metrics": [{"id": name, "agent": "me", "formula": text} for name, text in formulas.items()]},
     )
-    _result, metrics = MetricCollector(Setup(made, made.scenario())).run(1)
+    _result, metrics = MetricCollector(Setup(made, made.scenario()), 1).run()
     assert (metrics["picked"], metrics["saved"]) == (3, 2)
