@@ -20,7 +20,10 @@ def get(root: object, path: Path) -> Any:
     """
     found: Any = root
     for step in path:
-        if isinstance(found, Model) and step in type(found).model_fields:
+        if type(found) is tuple and type(step) is int:
+            found = found[step]
+        # The fields are all that a model holds, and this is far faster than asking its class for them.
+        elif Model in type(found).__mro__ and step in vars(found):
             found = getattr(found, str(step))
         elif isinstance(found, Mapping if isinstance(step, str) else tuple):
             found = cast(Any, found)[step]

@@ -16,6 +16,7 @@ from model.schema.specs import Spec, specs_of
 from model.world.codebook import DEFAULT_RADIUS
 
 Origin = Literal["", "inherited", "override"]
+Link = Literal["", "constant", "shared"]
 
 
 class Cell(NamedTuple):
@@ -26,7 +27,7 @@ class Cell(NamedTuple):
     """The number or the curve that it stands for. Empty if it only informs."""
     is_editable: bool = False
     origin: Origin = ""
-    link: Literal["", "constant", "shared"] = ""
+    link: Link = ""
     curves: tuple[Curve, ...] = ()
     bar: float = 0.0
     """How much of it is filled, from 0 to 1."""
@@ -99,18 +100,30 @@ def cell_at(project: Project, path: Path) -> Cell:
     except LookupError:
         return BLANK
     source = source_of(project, path)
-    cell = Cell(path=path, is_editable=True)
-    if source.is_override or source.is_inherited:
-        cell = cell._replace(origin="override" if source.is_override else "inherited")
-    if source.constant or source.shared:
-        cell = cell._replace(link="constant" if source.constant else "shared")
-    if isinstance(value, Model):
-        return cell._replace(is_editable=False, curves=(get(project, path),), text=value.noun, editor=source.home)
-    if value is None:
-        return cell._replace(text=field_of(path, project)[2].hint.unset)
+    origin: Origin = "override" if source.is_override else ""
+    if source.is_inherited:
+        origin = "inherited"
+    link: Link = "shared" if source.shared else ""
+    if source.constant:
+        link = "constant"
     if isinstance(value, str):
         value = value_at(project, path)
-    return cell._replace(text=value) if isinstance(value, str) else cell._replace(number=float(value))
+    if isinstance(value, int | float):
+        return Cell(float(value), path=path, is_editable=True, origin=origin, link=link)
+    if path[-1] == "curve":
+        return Cell(text=value.noun, path=path, origin=origin, link=link, curves=(value,), editor=source.home)
+    return Cell(text=value or field_of(path, project)[2].hint.unset, path=path, is_editable=True, origin=origin)
+
+
+def family_of(path: Path) -> Path | None:
+    """An edit to one number can change only those of its family. One with none, such as a constant, can change any."""
+    if path[0] in ("constants", "properties"):
+        return None
+    if "considerations" in path or path[0] == "shared_considerations":
+        return ("curve",) if "curve" in path else path[-1:]
+    if is_through_archetype(path):
+        return path[2:]
+    return (path[0], path[2]) if path[0] in ("archetypes", "types") else path
 
 
 def origin_text(project: Project, path: Path) -> str:

@@ -10,14 +10,14 @@ from pydantic import ValidationError
 
 from model.errors import MindbenchError
 from model.schema.base import Path
-from model.schema.paths import changed, get, put, put_parts
+from model.schema.paths import changed, get, put
 from model.schema.project import Project, find
 from model.schema.properties import NumberProperty
 from model.schema.reuse import values
-from model.schema.reuse.resolving import resolved
 from model.schema.reuse.variants import lineage
 from model.table.cells import cell_at, field_of, is_of_a_type
 from model.table.notation import is_same, number_text
+from model.table.settings import with_settings
 
 
 @dataclass(frozen=True)
@@ -143,11 +143,7 @@ def _made(project: Project, edits: Mapping[Path, Edit]) -> Project:
     numbers = {path: edit for path, edit in edits.items() if isinstance(edit, float)}
     if numbers:
         settings = {where: value for _paths, where, value in _by_field(project, numbers)}
-        # Most numbers follow nothing, and those can all go in with one copy of the project.
-        plain = {where: value for where, value in settings.items() if _follows_nothing(project, where)}
-        others = {where: value for where, value in settings.items() if where not in plain}
-        project = put_parts(project, plain)
-        project = values.set_values(project, others, tied="untie") if others else resolved(project)
+        project = with_settings(project, settings)
     for path, edit in edits.items():
         if isinstance(edit, Revert):
             project = _reverted(project, path)
@@ -156,10 +152,6 @@ def _made(project: Project, edits: Mapping[Path, Edit]) -> Project:
                 raise MindbenchError("This number cannot be tied to a constant.")
             project = values.tie(project, path, edit.constant)
     return project
-
-
-def _follows_nothing(project: Project, path: Path) -> bool:
-    return path[0] != "constants" and values.source_of(project, path) == values.Source(path)
 
 
 def can_revert(project: Project, path: Path) -> bool:

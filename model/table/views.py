@@ -67,9 +67,8 @@ def _run_columns(tally: Tally, archetype: str | None) -> list[Column]:
 
 
 def _curves(project: Project, row: Row) -> Cell:
-    considerations = get(project, row.editor).considerations[:_MOST_CURVES_IN_A_CELL]
-    curves = (get(project, (*row.path, "considerations", place, "curve")) for place in range(len(considerations)))
-    return Cell(curves=tuple(curves), editor=row.editor)
+    considerations = get(project, row.path).considerations[:_MOST_CURVES_IN_A_CELL]
+    return Cell(curves=tuple(each.curve for each in considerations), editor=row.editor)
 
 
 def _behaviors(project: Project, archetype: str, tally: Tally | None) -> Sheet:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import product
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QInputDialog
 
@@ -26,13 +26,14 @@ from widgets.theme import icon
 
 
 class CellCommands(QObject):
+    editing = Signal(object, object)
+    """The project that is about to be the document's, and the paths of the numbers that were edited to make it."""
+
     def __init__(self, grid: Grid, document: Document) -> None:
         super().__init__(grid)
         self._grid = grid
         self._source = grid.source
         self._document = document
-        self.made: Project | None = None
-        """The latest project that differs from the one before only in numbers that were edited here."""
         table: list[tuple[str, str, str, str, Callable[[], None]]] = [
             ("Copy", "content-copy", "Ctrl+C", "For here or for a spreadsheet.", self._copy),
             ("Copy with names", "table-headers-eye", "Ctrl+Shift+C", "With the rows' and columns' names.", self._named),
@@ -67,7 +68,7 @@ class CellCommands(QObject):
 
     def _edit(self, verb: str, cells: dict[Spot, Cell], change: Callable[[Project], Project]) -> bool:
         try:
-            self.made = change(self._document.project)
+            made = change(self._document.project)
         except Refused as refused:
             at = next(spot for spot, cell in cells.items() if cell.path in refused.reasons)
             count = len(refused.reasons)
@@ -76,7 +77,7 @@ class CellCommands(QObject):
             # For when it was leaving the page that committed the cell.
             self._document.refuse((), str(refused))
             return False
-        made = self.made
+        self.editing.emit(made, [cell.path for cell in cells.values()])
         title = f"{verb} a number" if len(cells) == 1 else f"{verb} {len(cells):,} numbers"
         return self._document.edit(title, (), lambda _project: made)
 

@@ -1,11 +1,12 @@
 """How the table's cells and names are drawn."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygon
+from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPixmap, QPolygon
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from model.schema.curves import Curve
 from model.table.cells import Cell
 from widgets.design.table.sheet_model import SheetModel
 from widgets.sparkline import draw_sparkline
@@ -18,6 +19,16 @@ _LINK_ICONS = {"constant": "alpha-c-box-outline", "shared": "link-variant"}
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _tint = cache(tint)
+
+
+@lru_cache(maxsize=256)
+def _picture_of(curve: Curve, color: str, height: int, density: float) -> QPixmap:
+    picture = QPixmap(QSize(_CURVE_WIDTH + 2, height) * density)
+    picture.setDevicePixelRatio(density)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        draw_sparkline(painter, QRectF(1, 3, _CURVE_WIDTH, height - 6), curve, color)
+    return picture
 
 
 def draw_cell(painter: QPainter, box: QRect, cell: Cell, text: str, look: Theme) -> None:
@@ -37,8 +48,9 @@ def draw_cell(painter: QPainter, box: QRect, cell: Cell, text: str, look: Theme)
         inner.setLeft(inner.left() + _LINK_SIDE + 2)
     is_inherited = cell.origin == "inherited"
     for curve in cell.curves[: (inner.width() + 3) // (_CURVE_WIDTH + 3)]:
-        frame = QRectF(inner.left(), box.top() + 3, _CURVE_WIDTH, box.height() - 6)
-        draw_sparkline(painter, frame, curve, look.muted if is_inherited else look.accent)
+        color = look.muted if is_inherited else look.accent
+        picture = _picture_of(curve, color, box.height(), painter.device().devicePixelRatioF())
+        painter.drawPixmap(inner.left() - 1, box.top(), picture)
         inner.setLeft(inner.left() + _CURVE_WIDTH + 3)
     if not text:
         return

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 
 from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelection, QModelIndex, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -149,6 +149,16 @@ class Grid(QTableView):
         super().paintEvent(event)
         sheet = self.source.sheet
         paint_hint(self, "No row matches the search." if sheet.rows else sheet.when_empty)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt would draw every cell again, twice for each edit."""
+        if self.currentIndex().isValid():
+            self.update(self.currentIndex())
+        else:
+            super().focusInEvent(event)
+
+    def focusOutEvent(self, _event: QFocusEvent) -> None:
+        self.update(self.currentIndex())
 
     def on_screen(self) -> Iterator[Spot]:
         room = self.viewport().rect()

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QTabBar, QToolButton
 
 from model.records.tally import Tally
 from model.schema.base import Path
+from model.schema.project import Project
 from model.table.cells import origin_text
 from model.table.views import BEHAVIORS, VIEWS, View
 from widgets.common import Choice, add_action, column, label, menu_button, row, tip
@@ -33,6 +34,9 @@ class TablePage(Editor):
         self._scopes: dict[View, str] = {}
         self._tally: Tally | None = None
         self._is_built = False
+        self._same_sheet: dict[int, Project] = {}
+        """By identity, the projects that differ only in numbers edited here. Undo among them builds nothing anew."""
+        self._edited: list[Path] = []
         self.grid = Grid()
         self.commands = CellCommands(self.grid, document)
         self.tabs = QTabBar(expanding=False, drawBase=False)
@@ -67,6 +71,7 @@ class TablePage(Editor):
         self.scope.on_pick(self._change_scope)
         self.search.textChanged.connect(self._search)
         self.search.returnPressed.connect(self._enter_grid)
+        self.commands.editing.connect(self._expect)
         self.grid.opened.connect(self.document.reveal)
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._show_menu)
@@ -91,12 +96,17 @@ class TablePage(Editor):
         is_same_run = self._is_built and self._last_tally() is self._tally
         if not self.isVisible() or (is_same_run and project is source.project):
             return
-        if is_same_run and project is self.commands.made:
-            source.follow(source.sheet, project, self.grid.on_screen())
+        if is_same_run and id(project) in self._same_sheet:
+            self.grid.explain({})
+            source.follow(source.sheet, project, self.grid.on_screen(), self._edited)
         else:
             self._build(keeps_place=self._is_built)
-        self.commands.made = None
+        self._edited = []
         self._show_status()
+
+    def _expect(self, project: Project, edited: list[Path]) -> None:
+        self._same_sheet[id(project)] = project
+        self._edited = edited if project != self.document.project else []
 
     def _build(self, keeps_place: bool) -> None:
         project = self.document.project
@@ -108,6 +118,7 @@ class TablePage(Editor):
         self.scope.setVisible(len(scopes) > 1)
         self._tally = self._last_tally()
         self._is_built = True
+        self._same_sheet = {id(project): project}
         self.grid.show_sheet(self.view.sheet(project, scope, self._tally), project, keeps_place)
         self._show_status()
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QLocale, QObject, Qt
 
 from model.schema.base import Path
 from model.schema.project import Project
-from model.table.cells import Cell, about
+from model.table.cells import Cell, about, family_of
 from model.table.notation import number_text
 from model.table.sheet import Row, Sheet
 from widgets.common import tip
@@ -70,14 +70,21 @@ class SheetModel(QAbstractTableModel):
         titles = [column.title for column in self.sheet.columns]
         return sheet.rows == self.sheet.rows and titles == [column.title for column in sheet.columns]
 
-    def follow(self, sheet: Sheet, project: Project, on_screen: Iterable[Spot]) -> None:
-        """For a sheet of the same shape. Only the cells that differ are drawn again."""
+    def follow(self, sheet: Sheet, project: Project, on_screen: Iterable[Spot], edited: Iterable[Path] = ()) -> None:
+        """For a sheet of the same shape. Only the cells that differ are drawn again.
+
+        If the numbers that were edited are given, cells that cannot depend on them are not even read again.
+        """
+        families = set(map(family_of, edited)) or {None}
         before = self._cells
         self.sheet = sheet
         self.project = project
         self._cells = {}
         for spot in on_screen:
-            if self.cell(*spot) != before.get(spot):
+            old = before.get(spot)
+            if old and old.path and None not in families and family_of(old.path) not in families:
+                self._cells[spot] = old
+            elif self.cell(*spot) != old:
                 index = self.index(*spot)
                 self.dataChanged.emit(index, index)
 
