@@ -37,7 +37,7 @@ def _name_text(names: Names) -> str:
 def table_text(project: Project, semicolons: bool = False) -> str:
     namer = Namer(project)
     rows: list[tuple[object, ...]] = [_HEADER]
-    for path in listed_numbers(project):
+    for path in listed_numbers(project, inherited_weights=True):
         number = cell_at(project, path).number
         if number is None:
             continue
@@ -145,7 +145,7 @@ class _Reader:
 
     def _known_paths(self) -> dict[str, Path]:
         project = self._project
-        paths = listed_numbers(project)
+        paths = listed_numbers(project, inherited_weights=True)
         for name, owner in (("values", "entity"), ("cost", "faction")):
             keys = [item.id for item in number_properties(project, owner)]
             paths += [("types", place, name, key) for place in range(len(project.types)) for key in keys]

@@ -44,7 +44,11 @@ def exists(root: object, path: Path) -> bool:
 
 def changed(model: RootT, **fields: object) -> RootT:
     """A validated copy of a model with some fields replaced."""
-    return type(model)(**{**vars(model), **fields})
+    copy = type(model)(**{**vars(model), **fields})
+    if isinstance(copy, Project):
+        # Validation builds every list anew, and what is cached by a list's identity would be lost.
+        vars(copy).update((name, kept) for name, kept in vars(model).items() if name not in fields)
+    return copy
 
 
 def put(root: RootT, path: Path, value: Any) -> RootT:

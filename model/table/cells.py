@@ -96,10 +96,10 @@ def cell_at(project: Project, path: Path) -> Cell:
     if is_of_a_type(path):
         return _type_cell(project, path)
     try:
-        value = get(project, path)
+        source = source_of(project, path)
+        value = get(project, source.home)
     except LookupError:
         return BLANK
-    source = source_of(project, path)
     origin: Origin = "override" if source.is_override else ""
     if source.is_inherited:
         origin = "inherited"

@@ -44,7 +44,8 @@ class Refused(MindbenchError):
 def with_edits(project: Project, edits: Mapping[Path, Edit]) -> Project:
     """What others follow is edited first. One that then has the wanted value already goes on following.
 
-    So doubling a parent's speed and its variant's together makes no override. Raises `Refused`.
+    So doubling a parent's speed and its variant's together makes no override. A number that is given the value it has
+    is not edited, and so goes along with whatever it follows. Raises `Refused`.
     """
     edits = {path: edit for path, edit in edits.items() if _changes(project, path, edit)}
     numbers = {path: edit for path, edit in edits.items() if isinstance(edit, float)}

@@ -104,10 +104,10 @@ def _is_listed(project: Project, path: Path) -> bool:
     return True
 
 
-def _of_variants(project: Project) -> Iterator[Path]:
-    """A variant's weights, and whatever else an archetype overrides in its behaviors."""
+def _of_variants(project: Project, inherited_weights: bool) -> Iterator[Path]:
+    """What archetypes override in their behaviors."""
     for place, archetype in enumerate(project.archetypes):
-        if archetype.parent:
+        if archetype.parent and inherited_weights:
             yield from (("archetypes", place, "behaviors", each, "weight") for each in behaviors_of(project, place))
         for path in overrides_made(project, place):
             if path[2] == "behaviors":
@@ -122,12 +122,14 @@ def _inherited_by_types(project: Project) -> Iterator[Path]:
                 yield from (("types", place, name, key) for key, value in entries if isinstance(value, float))
 
 
-def listed_numbers(project: Project) -> list[Path]:
-    """Item by item. A shared consideration is listed once, and not in each behavior."""
+def listed_numbers(project: Project, inherited_weights: bool = False) -> list[Path]:
+    """Item by item. A shared consideration is listed once, and not in each behavior.
+
+    With `inherited_weights`, a variant has a weight for each of its behaviors, ready to be overridden.
+    """
     paths = [path for path in number_paths(project) if _is_listed(project, path)]
-    paths += [*_of_variants(project), *_inherited_by_types(project)]
-    order = {name: place for place, name in enumerate(("constants", *specs_of(Project)))}
-    order["constants"] = 0
+    paths += [*_of_variants(project, inherited_weights), *_inherited_by_types(project)]
+    order = {name: place for place, name in enumerate(specs_of(Project))} | {"constants": -1}
     return sorted(dict.fromkeys(paths), key=lambda path: (order[str(path[0])], path[1:2]))
 
 

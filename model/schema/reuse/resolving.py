@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from model.schema.archetypes import Archetype
 from model.schema.base import Path
 from model.schema.behaviors import Consideration, SharedConsideration
 from model.schema.identity import cached_by_identity
@@ -68,17 +69,28 @@ def differences(use: Consideration, definition: SharedConsideration) -> dict[str
 
 
 def _with_shared(project: Project) -> Project:
-    updates = {
-        path: item.model_copy(update=stale)
-        for path, item, place in shared_uses(project)
-        if (stale := differences(item, project.shared_considerations[place]))
+    """The definitions have been validated, and doing so again for each of hundreds of uses would slow every edit."""
+    updated: dict[int, list[Consideration]] = {}
+    for path, item, place in shared_uses(project):
+        if stale := differences(item, project.shared_considerations[place]):
+            considerations = updated.setdefault(int(path[1]), list(project.behaviors[int(path[1])].considerations))
+            considerations[int(path[3])] = item.model_copy(update=stale)
+    behaviors: dict[Path, Any] = {
+        ("behaviors", index): project.behaviors[index].model_copy(update={"considerations": tuple(considerations)})
+        for index, considerations in updated.items()
     }
-    return put_parts(project, updates)
+    return put_parts(project, behaviors)
 
 
 def _with_inheritance(project: Project) -> Project:
-    archetypes = list(project.archetypes)
+    return put_parts(project, _stale_variants(project.archetypes))
+
+
+@cached_by_identity
+def _stale_variants(own: tuple[Archetype, ...]) -> dict[Path, Archetype]:
+    project = Project.model_construct(archetypes=own)
+    archetypes = list(own)
     for index in parents_first(project):
         archetypes[index] = inheriting(archetypes[index], archetypes[lineage(project, index)[1]])
-    pairs = enumerate(zip(project.archetypes, archetypes, strict=True))
-    return put_parts(project, {("archetypes", index): new for index, (old, new) in pairs if new is not old})
+    pairs = enumerate(zip(own, archetypes, strict=True))
+    return {("archetypes", index): new for index, (old, new) in pairs if new is not old}
