@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from model.checking.demands import Cast, Demands, aims_at_others
 from model.formula.intervals import interval_of
 from model.formula.tree import Node
+from model.recipes.bodies import body_of, placements, start_of, with_body, with_death
 from model.schema.base import Path
 from model.schema.checks import Fix, Problem
-from model.schema.edits import append, new_part
 from model.schema.effects import AddToProperty, BaseEffect, Destroy, SetProperty, Transfer
-from model.schema.entity_types import EntityType, Rule
+from model.schema.entity_types import EntityType
 from model.schema.paths import get, put
 from model.schema.project import Project
 from model.schema.properties import NumberProperty
@@ -24,17 +23,11 @@ _HEALTH = re.compile(r"(health|hp|hit ?points?|life)( points| \d+)?")
 _NOT_A_CONSEQUENCE = frozenset({"expectations", "metrics", "breakpoints"})
 
 
-@dataclass(frozen=True)
-class _Victims:
-    """Those for whom a rule is lacking: types, and placements that have no type."""
-
-    types: frozenset[str]
-    untyped: tuple[Path, ...]
-
-
 def immortals(cast: Cast, uses: list[Reference]) -> Iterator[Problem]:
     """Ammunition falls too, so it takes a name such as Health, or being the one thing that is taken from enemies."""
     project = cast.project
+    if not project.archetypes:
+        return
     numbers = {
         item.id: item for item in project.properties if isinstance(item, NumberProperty) and item.owner == "entity"
     }
@@ -56,10 +49,6 @@ def immortals(cast: Cast, uses: list[Reference]) -> Iterator[Problem]:
 
 def _is_called_health(item: NumberProperty) -> bool:
     return any(_HEALTH.fullmatch(name.casefold().replace("_", " ").strip()) for name in (item.id, item.name))
-
-
-def _floor(item: NumberProperty) -> float:
-    return max(item.minimum, 0) if item.bounded else 0
 
 
 def _losses(cast: Cast, numbers: dict[str, NumberProperty]) -> dict[str, list[Path]]:
@@ -110,7 +99,7 @@ def _tests_for_empty(node: Node, item: NumberProperty) -> bool:
     if node.op not in ("less", "at_most", "equal") or node.args[0].value != item.id:
         return False
     limit = node.args[1].value
-    return isinstance(limit, float) and limit <= _floor(item) + 1
+    return isinstance(limit, float) and limit <= max(item.minimum, 0) + 1
 
 
 def _exposed(cast: Cast, attacks: dict[int, Demands]) -> Iterator[tuple[Path, Placement]]:
@@ -134,61 +123,46 @@ def _problems(
     cast: Cast, item: NumberProperty, ruled: list[EntityType], attacks: dict[int, Demands]
 ) -> Iterator[Problem]:
     project = cast.project
+    agents = [entity for _path, entity in placements(project) if entity.archetype in cast.archetypes]
+    # The rule would destroy these on the first tick.
+    starts_empty = item.default <= item.minimum and (
+        not agents or any(start_of(project, entity, item) <= item.minimum for entity in agents)
+    )
+    title = f"Add a rule: destroyed at {item.minimum:g} {item.label()}"
+    if starts_empty:
+        title = f"Start {item.label()} at {item.maximum:g}, and destroy at {item.minimum:g}"
+
     if not ruled:
-        agents = [(path, part) for path, part in cast.parts if isinstance(part, Placement) and part.archetype]
-        types = {name for each in attacks.values() for name in each.types}
-        victims = _victims(project, agents, types)
-        message = f"It falls, but nothing happens when it reaches {_floor(item):g}."
-        path: Path = ("properties", positions_of(project.properties)[item.id], "minimum")
-        yield Problem("warning", path, message, (_fix(project, item, victims),))
+        types = [name for each in attacks.values() for name in sorted(each.types)]
+        fix = Fix(title, partial(_all_made_mortal, item, starts_empty, types))
+        message = f"It falls, but nothing happens when it reaches {item.minimum:g}."
+        yield Problem("warning", ("properties", positions_of(project.properties)[item.id], "minimum"), message, (fix,))
         return
     covered = {kind.id for kind in ruled}
-    exposed = [
-        (path, entity)
-        for path, entity in _exposed(cast, attacks)
-        if covered.isdisjoint(kind.id for kind in project.lineage(entity.type))
-    ]
-    victims = _victims(project, exposed, set())
-    falls = f"Its {item.label()} can fall, but nothing happens at {_floor(item):g}"
-    for name in sorted(victims.types):
-        fix = _fix(project, item, _Victims(frozenset({name}), ()))
-        yield Problem("warning", ("types", positions_of(project.types)[name], "rules"), f"{falls}.", (fix,))
-    for path in victims.untyped:
-        fix = Fix(f"Make it a “{ruled[0].label()}”", partial(put, path=(*path, "type"), value=ruled[0].id))
-        yield Problem("warning", (*path, "type"), f"{falls}: rules come from a type, and it has none.", (fix,))
+    type_places = positions_of(project.types)
+    falls = f"Its {item.label()} can fall, but nothing happens at {item.minimum:g}"
+    for path, entity in _exposed(cast, attacks):
+        if entity.type is None:
+            fix = Fix(f"Make it a “{ruled[0].label()}”", partial(put, path=(*path, "type"), value=ruled[0].id))
+            yield Problem("warning", (*path, "type"), f"{falls}: rules come from a type, and it has none.", (fix,))
+        elif entity.type in type_places and covered.isdisjoint(kind.id for kind in project.lineage(entity.type)):
+            covered.add(entity.type)
+            fix = Fix(title, partial(_made_mortal, item, starts_empty, [entity.type]))
+            yield Problem("warning", ("types", type_places[entity.type], "rules"), f"{falls}.", (fix,))
 
 
-def _victims(project: Project, agents: list[tuple[Path, Placement]], more: set[str]) -> _Victims:
-    """A type inherits its parent's rules, and so needs none of its own."""
-    types = ({entity.type or "" for _path, entity in agents} | more) & positions_of(project.types).keys()
-    eldest = frozenset(name for name in types if types.isdisjoint(kind.id for kind in project.lineage(name)[1:]))
-    return _Victims(eldest, tuple(path for path, entity in agents if entity.type is None))
+def _all_made_mortal(item: NumberProperty, starts_empty: bool, types: list[str], project: Project) -> Project:
+    """Every agent, and some types besides."""
+    for archetype in project.archetypes:
+        project = with_body(project, archetype.id)
+    bodies = [body_of(project, archetype.id) for archetype in project.archetypes]
+    bodies += [entity.type for _path, entity in placements(project) if entity.archetype]
+    # Parents first, since a type that inherits the rule needs none of its own.
+    eldest_first = sorted(dict.fromkeys(filter(None, (*bodies, *types))), key=lambda name: len(project.lineage(name)))
+    return _made_mortal(item, starts_empty, eldest_first, project)
 
 
-def _fix(project: Project, item: NumberProperty, victims: _Victims) -> Fix:
-    title = f"Add a rule: destroyed at {_floor(item):g} {item.label()}"
-    # Otherwise the rule would destroy them on the first tick.
-    starts_empty = item.default <= _floor(item) and (
-        bool(victims.untyped)
-        or any(all(item.id not in kind.values for kind in project.lineage(name)) for name in victims.types)
-    )
-    if starts_empty:
-        title = f"Start {item.label()} at {item.maximum:g}, and destroy at {_floor(item):g}"
-    return Fix(title, partial(_made_mortal, item, victims, starts_empty))
-
-
-def _made_mortal(item: NumberProperty, victims: _Victims, starts_empty: bool, project: Project) -> Project:
+def _made_mortal(item: NumberProperty, starts_empty: bool, types: list[str], project: Project) -> Project:
     if starts_empty:
         project = put(project, ("properties", positions_of(project.properties)[item.id], "default"), item.maximum)
-    places = [positions_of(project.types)[name] for name in victims.types]
-    if victims.untyped or not places:
-        project = append(project, ("types",), new_part(project, ("types",), EntityType, name="Agent"))
-        places.append(len(project.types) - 1)
-    for path in victims.untyped:
-        project = put(project, (*path, "type"), project.types[-1].id)
-    condition = f"self.{item.id} <= {_floor(item):.12g}"
-    for place in places:
-        pool = ("types", place, "rules")
-        rule = new_part(project, pool, Rule, name="Dies", condition=condition, effects=(Destroy(who="self"),))
-        project = append(project, pool, rule)
-    return project
+    return with_death(project, types, item)
