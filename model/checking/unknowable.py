@@ -53,7 +53,7 @@ def unknowable_targets(cast: Cast) -> Iterator[Problem]:
             yield from _ranges_out_of_sight(cast, index, archetypes)
         if found:
             message, fix = found
-            yield Problem("warning", ("behaviors", index, "targets_others"), message, (fix,))
+            yield Problem("warning", ("behaviors", index), message, (fix,))
 
 
 def _aimed_inward(cast: Cast, index: int) -> tuple[str, Fix] | None:

@@ -33,6 +33,7 @@ _CALLS = {
     ("is_wiped_out", 1): "{} is wiped out",
     ("in_view", 1): "{} is in view",
     ("line_of_sight", 1): "there is a line of sight to {}",
+    ("line_of_sight", 2): "there is a line of sight from {} to {}",
     ("age", 1): "the time since {} was seen",
     ("confidence", 1): "my confidence in {}",
     ("terrain_at", 1): "the terrain at {}",
@@ -59,6 +60,7 @@ _NAMES = {
     "recipient": "the recipient",
     "spot": "the spot",
 }
+_STATES = ("missing", "stationed", "closed", "gone")
 _OWNERS = {"self": "my", "it": "its"}
 
 
@@ -89,6 +91,10 @@ class Prose:
                 return _NAMES.get(piece.word, piece.word.replace("_", " "))
             case "text":
                 return self.types.get(piece.word, f"“{piece.word.replace('_', ' ')}”")
+            case "field" if state := self._state_of_member(piece):
+                return f"it is {state}"
+            case "negation" if state := self._state_of_member(parts[0]):
+                return f"it is not {state}"
             case "field":
                 owner = self.of(parts[0])
                 name = parts[1].word
@@ -108,6 +114,10 @@ class Prose:
             case kind if kind in _FORMS:
                 return _FORMS[kind].format(*map(self.of, parts))
         return source
+
+    def _state_of_member(self, piece: Syntax) -> str:
+        is_its = piece.kind == "field" and piece.parts[0].kind == "name" and piece.parts[0].word == self.member
+        return piece.parts[1].word if is_its and piece.parts[1].word in _STATES else ""
 
     def _query(self, query: Query) -> str:
         def say(formula: str) -> str:

@@ -5,9 +5,11 @@ import pytest
 from model.formula import tree as t
 from model.formula.check import check
 from model.formula.queries import MEASURES, Query, as_query, queries_in
-from model.schema.language import vocabulary_of
+from model.schema.language import scope_of, vocabulary_of
+from model.schema.specs import parts, specs_of
 from model.wording.plain_words import PlainWords
 from model.wording.query_menus import QueryMenus
+from projects import open_project
 from tests.building import Play, agent, behavior, number, project, thing
 
 NEAR = {"side": "enemies", "within": "8"}
@@ -44,6 +46,7 @@ CASES = [
         "the number of enemies (where its health is below 20 or its health is above 80)",
         2,
     ),
+    (Query(side="allies", condition="not e.missing"), "the number of allies (where it is not missing)", 1),
     (Query("any", type="wolf"), "there are things of type Wolf", 1),
     (Query("none", side="ours", within="1"), "there are no members of my faction within 1 m", 1),
     (Query("nearest_distance", **NEAR), "the distance to the nearest enemy within 8 m", 3),
@@ -133,3 +136,21 @@ def test_the_menus_offer_only_what_the_place_can_use():
     assert list(of_the_world.sides().values()) == ["anyone or anything", "members of red", "members of Blue team"]
     assert QueryMenus(made, t.Scope(t.NUMBER, parameters=(("e", t.NUMBER),))).first().member == "e1"
     assert QueryMenus(made, t.Scope(t.ROUTE)).measures() == {}
+
+
+def test_every_kind_of_formula_field_starts_with_a_sound_query_if_any_fits():
+    offered = set()
+    for name in ("last-stand", "warehouse", "heist"):
+        made = open_project(f"example:{name}")[0]
+        fields = {
+            (path[:1], type(part), spec.name): (path, part, spec)
+            for path, part in parts(made)
+            for spec in specs_of(type(part)).values()
+            if spec.hint.formula
+        }
+        for path, part, spec in fields.values():
+            menus = QueryMenus.at(made, (*path, spec.name), scope_of(vocabulary_of(made), path, part, spec))
+            if menus.measures():
+                assert menus.fault_in(menus.first().text()) == ""
+                offered.add(path[0])
+    assert offered >= {"inputs", "behaviors", "detectors", "handlers", "constraints", "types", "scenarios"}
