@@ -317,7 +317,34 @@ def _places():
     )
 
 
+def _variants():
+    """Each of a variant's own numbers changes what it does: for a solo, a tandem, a goal's child and when stalled."""
+    near = {"formula": "distance(target) / scale"}
+    rest = {"duration": 0.2}
+    behaviors = [
+        behavior("shoot", near, on="others", cooldown=rest),
+        behavior("plan", mode="goal", weight=0.1, cooldown={"duration": 0.9}, layers=[{"children": ["aim"]}]),
+        behavior("aim", near, on="others", cooldown={"per_target": True}),
+        behavior("glance", mode="tandem", cooldown=rest, effects=[do("give_key", key="now")]),
+        behavior("doze"),
+    ]
+    falling = {"consideration": "c0", "low": 0.1, "high": 0.8, "curve": do("linear", slope=-1, y_shift=1)}
+    overrides = [
+        {"behavior": "shoot", "weight": 2, "cooldown": 0.6, "considerations": [falling]},
+        {"behavior": "plan", "rank": 1},
+        {"behavior": "aim", "cooldown": 1.5, "considerations": [falling]},
+        {"behavior": "glance", "cooldown": 0},
+        {"behavior": "doze", "weight": 0.3, "cooldown": 0.3},
+    ]
+    mind = {"think_interval": 0, "does": ["shoot", "plan", "glance"], "stall_behavior": "doze"}
+    minds = {"veteran": {"parent": "mind", "overrides": overrides}, "hero": {"parent": "veteran"}}
+    entities = [agent("me"), agent("vet", 2, archetype="veteran"), agent("hero", 5, archetype="hero"), thing("box", 3)]
+    fields = {"keys": [{"id": "now"}], "constants": [{"id": "scale", "value": 6}]}
+    return project(behaviors, entities, mind, minds, **fields)
+
+
 _LONGER = {
+    "variants": _variants,
     "places": _places,
     "stacks": _stacks,
     "paces": lambda: timed_project(0.13, 0.27, 0.1),

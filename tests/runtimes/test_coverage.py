@@ -205,3 +205,17 @@ def test_a_kind_that_is_only_mentioned_fails_with_what_to_add():
     """Nothing is spoiled here, as if nothing depended on the spoiled kind."""
     with pytest.raises(pytest.fail.Exception, match=r"'tribute_from' gives 999.*FORMULAS in tests/runtimes/samples"):
         require_a_mismatch("op", "tribute_from", "gives 999", "FORMULAS")
+
+
+@pytest.mark.parametrize("spoiled", ["weight", "rank", "cooldown", "considerations"])
+def test_a_vector_depends_on_each_number_that_an_archetype_overrides(monkeypatch, spoiled):
+    overridden = parts.Behavior.overridden
+
+    def in_part(behavior, part):
+        own = overridden(behavior, part)
+        setattr(own, spoiled, getattr(behavior, spoiled))
+        return own
+
+    monkeypatch.setattr(parts.Behavior, "overridden", in_part)
+    with pytest.raises(Mismatch):
+        Replay(sample_vectors("variants").splitlines(), debug=True).play()

@@ -218,7 +218,7 @@ def _unless_stalled(frame: Frame, archetype: Archetype, choice: _Choice, has_res
         frame.state.events.append(Event("stalled", agent.id))
     agent.stalled = stalls
     if stalls and archetype.stall_behavior != NONE:
-        behavior = frame.state.config.behaviors[archetype.stall_behavior]
+        behavior = archetype.behaviors[archetype.stall_behavior]
         context = Scorer(frame, behavior, UPDATE).score(agent.index)
         return (behavior, agent.index) if context and not context.blocked_by else None
     return choice

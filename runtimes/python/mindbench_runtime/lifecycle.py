@@ -97,8 +97,9 @@ def rest(state: State, agent: Subject, behavior: Behavior, target: int, outcome:
     doing.ready = state.after(moment, 0)
     if outcome == "completed":
         doing.failure = 0
-    if behavior.cooldown and (outcome == "completed" or behavior.cools_after_interruption):
-        until = state.after(moment, behavior.cooldown)
+    cooldown = agent.archetype.behaviors[behavior.index].cooldown if agent.archetype else behavior.cooldown
+    if cooldown and (outcome == "completed" or behavior.cools_after_interruption):
+        until = state.after(moment, cooldown)
         if behavior.cools_per_target:
             _delay(agent, ("cooldown", behavior.index, target), until)
         else:

@@ -1,6 +1,7 @@
 """The parts of a config, each read from its JSON and checked. They never change during a game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -84,6 +85,14 @@ class Consideration:
         self.outside = part["outside"].one_of("clamp", "wrap", "extend")
         self.curve = read_curve(part["curve"])
 
+    def overridden(self, part: Part) -> "Consideration":
+        """With an archetype's own range and curve."""
+        own = copy(self)
+        own.low = part["low"].number()
+        own.high = part["high"].number()
+        own.curve = read_curve(part["curve"])
+        return own
+
 
 class Lock:
     def __init__(self, part: Part, config: "BaseConfig") -> None:
@@ -166,13 +175,29 @@ class Behavior:
         self.steps = config.each(Step, part["steps"])
         self.layers = config.each(Layer, part["layers"])
 
+    def overridden(self, part: Part) -> "Behavior":
+        """The same behavior, under the same index, with an archetype's own numbers."""
+        own = copy(self)
+        own.weight = part["weight"].number()
+        own.rank = part["rank"].number()
+        own.cooldown = part["cooldown"].number()
+        parts = part["considerations"].items()
+        if len(parts) != len(self.considerations):
+            raise part["considerations"].fault("does not match the behavior's")
+        own.considerations = [each.overridden(parts[at]) for at, each in enumerate(self.considerations)]
+        return own
+
 
 class Lineup:
     """What an archetype considers in one cycle. With no part it is empty, as for one who has resigned."""
 
-    def __init__(self, part: Part | None, config: "BaseConfig") -> None:
+    def __init__(self, part: Part | None, config: "BaseConfig", behaviors: Sequence[Behavior] = ()) -> None:
         def listed(name: str) -> list[Behavior]:
-            return [config.behaviors[at] for at in part[name].all_among(config.names.of["behavior"])] if part else []
+            return (
+                [(behaviors or config.behaviors)[at] for at in part[name].all_among(config.names.of["behavior"])]
+                if part
+                else []
+            )
 
         self.solos = sorted(listed("solos"), key=lambda behavior: -behavior.rank)
         self.managed = listed("managed")
@@ -202,10 +227,16 @@ class Archetype:
         self.fraction = selection["fraction"].number() if self.draws else 0.0
         self.stall_behavior = part["stall_behavior"].among_or_none(of["behavior"])
         self.plan = part["emergency_plan"].among_or_none(of["plan"])
+        self.behaviors = list(config.behaviors)
+        """All the config's, in order, with its own numbers for those that it overrides."""
+        if part.has("overrides"):
+            for item in part["overrides"].items():
+                index = item["id"].among(of["behavior"])
+                self.behaviors[index] = config.behaviors[index].overridden(item)
         self.lineups: dict[tuple[int, ...], list[Lineup]] = {}
         for item in part["lineups"].items():
             phases = tuple(item[name].among_or_none(config.phase_ids) for name in ("own_phase", "faction_phase"))
-            self.lineups[phases] = [Lineup(item[cycle], config) for cycle in CYCLES]
+            self.lineups[phases] = [Lineup(item[cycle], config, self.behaviors) for cycle in CYCLES]
         owns = config.phases_with_sets([self.plan])
         shared = config.phases_with_sets(config.faction_plans)
         if any((own, other) not in self.lineups for own in owns for other in shared):
