@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from model.checking.problems import find_problems
+from model.checking.reuse import sharing_offers
 from model.decision.hosts import HostFunctions
 from model.errors import MindbenchError
 from model.formats import project_file
@@ -20,6 +21,8 @@ from model.schema.multi_edit import apply_to_others
 from model.schema.paths import exists, place_text, put
 from model.schema.project import Project
 from model.schema.reuse.settling import settle
+from model.schema.reuse.sources import is_through_archetype
+from model.schema.reuse.values import put_in_force
 from model.wording.plain_words import PlainWords
 from widgets.common import literal
 from widgets.jobs import Job, fault_text
@@ -34,7 +37,7 @@ OVERVIEW: Path = ("overview",)
 def _problems_of(project: Project, folder: FilePath | None) -> list[Problem]:
     """A fault in a check must not keep a project from opening, or pass for a clean bill."""
     try:
-        return [*find_problems(project), *symbol_problems(project, folder)]
+        return [*find_problems(project), *symbol_problems(project, folder), *sharing_offers(project)]
     except Exception as error:
         return [Problem("warning", (), f"The project could not be checked. {fault_text(error)}")]
 
@@ -110,6 +113,8 @@ class Document(QObject):
         self.also_selected: tuple[Path, ...] = ()
         """Further selected entities. An edit to the selected one is made to these too."""
         self.problems: list[Problem] = []
+        self.offers: list[Problem] = []
+        """Listed after the problems, and not counted with them."""
         self.refusal: Problem | None = None
         """Why the last edit was not made."""
         self.plugin: Plugin | None = None
@@ -170,7 +175,7 @@ class Document(QObject):
         else:
             self.undo_stack.setClean()
         find_pictures_from(self.folder)
-        self.problems = _problems_of(project, self.folder)
+        self._take_problems(_problems_of(project, self.folder))
         self.replaced.emit()
         self.changed.emit()
         self.selected.emit()
@@ -269,7 +274,8 @@ class Document(QObject):
     def set(self, path: Path, value: object, gesture: object = None) -> bool:
         named = path if exists(self.project, path) else path[:-1]
         title = f"Change {place_text(self.project, named).rpartition(' › ')[2].lower()}"
-        return self.edit(title, path, lambda project: put(project, path, value), gesture=gesture)
+        put_there = put_in_force if is_through_archetype(path) else put
+        return self.edit(title, path, lambda project: put_there(project, path, value), gesture=gesture)
 
     def refuse(self, path: Path, message: str) -> None:
         self.refusal = Problem("error", path, f"Not changed. {message}")
@@ -307,8 +313,12 @@ class Document(QObject):
         folder = self.folder
         self._checking.start(lambda: iter([_problems_of(project, folder)]))
 
+    def _take_problems(self, found: list[Problem]) -> None:
+        self.problems = [each for each in found if each.severity != "offer"]
+        self.offers = [each for each in found if each.severity == "offer"]
+
     def _show_problems(self, problems: list[Problem]) -> None:
-        self.problems = problems
+        self._take_problems(problems)
         self.problems_changed.emit()
 
     def _show(self, state: _UndoState) -> None:

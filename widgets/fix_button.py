@@ -40,6 +40,7 @@ class FixButton(QWidget):
         shown = self.problem
         document.flush()
         document.check()
-        if shown in document.problems:
-            found = document.problems[document.problems.index(shown)]
+        listed = [*document.problems, *document.offers]
+        if shown in listed:
+            found = listed[listed.index(shown)]
             document.rework(fix.title, found.fixes[shown.fixes.index(fix)].apply)

@@ -102,6 +102,8 @@ def swatch(color: str) -> QIcon:
 
 
 def severity_icon(severity: str) -> QIcon:
+    if severity == "offer":
+        return icon("lightbulb-on-outline")
     return icon("alert-circle", "#e0564c") if severity == "error" else icon("alert", "#d9922b")
 
 

@@ -121,11 +121,14 @@ def _losers(project: Project, spans: dict[str, Interval]) -> Iterator[Problem]:
     stand_ins = {read.id: (*spans[read.id], read.fallback or 0.0) for read in project.inputs}
     widened = {name: (min(values), max(values)) for name, values in stand_ins.items()}
     ranges = {behavior.id: _score_range(project, behavior, widened) for behavior in project.behaviors}
+    usual = {behavior.id: behavior for behavior in project.behaviors}
     reasons: dict[str, list[str | None]] = {}
     for archetype in project.archetypes:
         for cycle in ("update", "fixed"):
             rivals = competitors(project, archetype, cycle)
-            for behavior, reason in _why_each_loses(project, rivals, archetype.selection, ranges):
+            overridden = (each for each in rivals if each is not usual[each.id])
+            in_force = ranges | {each.id: _score_range(project, each, widened) for each in overridden}
+            for behavior, reason in _why_each_loses(project, rivals, archetype.selection, in_force):
                 reasons.setdefault(behavior.id, []).append(reason)
 
     sets = {name for handler in project.handlers for phase in handler.phases for name in phase.sets}

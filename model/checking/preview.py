@@ -14,6 +14,7 @@ from model.schema.archetypes import Archetype, Selection
 from model.schema.behaviors import Behavior, Input, InputKey
 from model.schema.language import check_field, vocabulary_of
 from model.schema.project import Project
+from model.schema.reuse.variants import behaviors_for
 from model.schema.specs import specs_of
 
 
@@ -44,8 +45,8 @@ def reading_label(read: Input, key: InputKey) -> str:
 
 
 def competitors(project: Project, archetype: Archetype, cycle: str = "update") -> list[Behavior]:
-    """The solos and goals among which it picks one, in tie-breaking order."""
-    by_id = {behavior.id: behavior for behavior in project.behaviors}
+    """The solos and goals among which it picks one, in tie-breaking order and with its own numbers."""
+    by_id = {behavior.id: behavior for behavior in behaviors_for(project, archetype.id)}
     listed = [by_id[name] for name in behaviors_of(project, archetype) if name in by_id]
     children = set[str]()
     pending = list(listed)

@@ -3,8 +3,8 @@
 from model.errors import MindbenchError
 from model.schema.base import Path
 from model.schema.numbers import resolve, with_numbers
-from model.schema.paths import get
 from model.schema.project import Project
+from model.schema.reuse.values import value_at
 from model.schema.sweeps import Variation
 
 
@@ -22,7 +22,7 @@ def values_around(project: Project, path_text: str) -> str:
         path = resolve(project, path_text)
     except MindbenchError:
         return Variation().values
-    now = get(project, path)
+    now = value_at(project, path)
     if now is None:
         return Variation().values
     step = max(1, abs(now) // 2) if isinstance(now, int) else abs(float(now)) / 2 or 1

@@ -1,5 +1,6 @@
 """Why an agent did not choose a behavior. Its records give the reasons, and a run that can be replayed adds more."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from model.decision.ordering import behaviors_of
@@ -18,6 +19,7 @@ from model.schema.project import find
 from model.simulation.engine import Simulation
 from model.simulation.history import History
 from model.wording.plain_words import PlainWords
+from model.wording.sources import origin_sentences
 
 
 def answer_from_records(run: RunInfo, tick: int, records: list[DecisionRecord], question: Question) -> Answer:
@@ -43,6 +45,17 @@ def why_not(
     history: History, agent: int, records: list[DecisionRecord], question: Question, with_flips: bool = True
 ) -> Answer:
     """It also tells why a target is unknown, which unknown target would have suited, and what would make it win."""
+    answer = _answer(history, agent, records, question, with_flips)
+    project = history.setup.project
+    considering = (each for each in records if any(one.behavior == answer.behavior for one in each.behaviors))
+    if record := next(considering, None):
+        return replace(answer, origins=origin_sentences(project, record.archetype, answer.behavior))
+    return answer
+
+
+def _answer(
+    history: History, agent: int, records: list[DecisionRecord], question: Question, with_flips: bool
+) -> Answer:
     run = run_info(history)
     answer = answer_from_records(run, history.tick, records, question)
     decision = _decision_on(run, records, question.behavior)

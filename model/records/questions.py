@@ -36,10 +36,12 @@ class Answer:
     target: str | None = None
     """That of the context which the reasons are about, if the behavior had one."""
     flips: list[Flip] = field(default_factory=list)
+    origins: list[str] = field(default_factory=list)
+    """The behavior's values that are tied, shared or overridden, each with where it comes from."""
 
     @property
     def sentences(self) -> list[str]:
-        return [*self.reasons, *(flip.text for flip in self.flips)]
+        return [*self.reasons, *(flip.text for flip in self.flips), *self.origins]
 
 
 @dataclass(frozen=True)

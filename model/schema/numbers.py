@@ -49,8 +49,16 @@ def number_paths(project: Project) -> Iterator[Path]:
 
 def override_paths(project: Project, index: int) -> Iterator[Path]:
     """The numbers of the behaviors that an archetype has, as it has them, whether or not it overrides them."""
+    for place in behaviors_run_by(project, index):
+        paths = _numbers_within(project, ("archetypes", index, "behaviors", place))
+        yield from (path for path in paths if can_override(path[2:]))
+
+
+def behaviors_run_by(project: Project, index: int) -> list[int]:
+    """The positions of those in an archetype's sets or a phase's, of their children, and of any that it overrides."""
     archetype = project.archetypes[index]
-    names = [name for each in project.behavior_sets if each.id in archetype.sets for name in each.behaviors]
+    sets = {*archetype.sets, *(name for each in project.handlers for phase in each.phases for name in phase.sets)}
+    names = [name for each in project.behavior_sets if each.id in sets for name in each.behaviors]
     names += [archetype.stall_behavior or "", *(each.behavior for each in archetype.overrides)]
     positions = positions_of(project.behaviors)
     found = set[int]()
@@ -59,9 +67,7 @@ def override_paths(project: Project, index: int) -> Iterator[Path]:
         if place is not None and place not in found:
             found.add(place)
             names += project.behaviors[place].children()
-    for place in sorted(found):
-        paths = _numbers_within(project, ("archetypes", index, "behaviors", place))
-        yield from (path for path in paths if can_override(path[2:]))
+    return sorted(found)
 
 
 def _numbers_within(project: Project, start: Path) -> Iterator[Path]:

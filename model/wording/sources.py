@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from model.schema.base import Path
-from model.schema.paths import get
+from model.schema.constants import Constant
+from model.schema.paths import get, place_text
 from model.schema.project import Project, find
 from model.schema.reuse.resolving import uses_reuse
 from model.schema.reuse.sources import Source, source_of, source_text
+from model.schema.reuse.values import unit_at
 from model.schema.reuse.variants import BEHAVIOR_SETTINGS, lineage, positions_of
 from model.schema.specs import specs_of
 
@@ -36,6 +39,18 @@ def quoted_list(labels: Sequence[str]) -> str:
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def constant_text(constant: Constant) -> str:
+    return f"{constant.value:g} {constant.unit}".strip()
+
+
+def override_text(project: Project, path: Path) -> str:
+    """What an archetype overrides at a path, in brief: "Shoot › Weight 1.4"."""
+    words = place_text(project, path).split(" › ")[1:]
+    value = get(project, path)
+    amount = f" {value:g} {unit_at(project, path)}".rstrip() if type(value) in (int, float) else ""
+    return " › ".join(word for word, _repeats in groupby(words)) + amount
 
 
 def origins(project: Project, archetype_id: str | None, behavior_id: str) -> list[Origin]:

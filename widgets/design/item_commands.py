@@ -14,12 +14,19 @@ from model.schema import edits
 from model.schema.base import Path
 from model.schema.paths import exists, get, place_text, put
 from model.schema.project import Project
+from model.schema.reuse.settling import flatten
+from model.schema.reuse.sources import field_of_use
 from model.schema.transplant import relisted, transplant
 from widgets import keys
 from widgets.common import message_box
 from widgets.document import Document
 from widgets.theme import icon
 
+_ADVICE = {
+    "constants": "Numbers that are tied to it keep their values. A formula that names it will be shown under Problems.",
+    "shared_considerations": "Each behavior keeps a copy of its own.",
+}
+_FLATTENING = "Its variants will be flattened: each keeps all that it inherited, and acts as before."
 _USES_LISTED = 8
 _DRAWN = {"considerations": "behavior", "entities": "scenario", "routes": "scenario", "phases": "handler"}
 """Parts that are selected by themselves, and what holds them."""
@@ -143,23 +150,32 @@ class ItemCommands(QObject):
                 self._window, QMessageBox.Icon.Information, f"{name} is built in, so it cannot be deleted."
             ).open()
             return
-        uses = list(dict.fromkeys(place_text(project, use.path) for use in edits.usages(project, *paths)))
+        used_at = [field_of_use(project, use.path) for use in edits.usages(project, *paths)]
+        variants = [int(use[1]) for use in used_at if use[::2] == ("archetypes", "parent") and verb == "Delete"]
+        uses = list(dict.fromkeys(place_text(project, use) for use in used_at))
         # A miss on the map selects the scenario itself, so it must not go on one keystroke.
         if uses or (path[0] == "scenarios" and len(path) == 2):
             more = [f"and {len(uses) - _USES_LISTED} more"] if len(uses) > _USES_LISTED else []
             until = " until it is pasted" if verb == "Cut" else ""
             advice = f"It will be taken out of lists{until}. Any other use will be shown under Problems."
+            advice = _ADVICE.get(str(path[0]), advice)
+            if variants:
+                advice = f"{_FLATTENING} Any other use will be shown under Problems."
             detail = "\n".join([*uses[:_USES_LISTED], *more, "", advice])
             question = (f"{verb} {name}? It is used by:", detail) if uses else (f"{verb} the whole scenario {name}?",)
             box = message_box(self._window, QMessageBox.Icon.Question, *question)
             box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.Cancel)
+            if variants:
+                box.button(QMessageBox.StandardButton.Yes).setText("Flatten its variants, and delete")
             if box.exec() != QMessageBox.StandardButton.Yes:
                 return
         siblings = len(get(project, path[:-1])) - 1
         after = (path[0], min(int(path[1]), siblings - 1)) if len(path) == 2 and siblings else path[:-2]
-        self.document.edit(
-            f"{verb} {name}", path, lambda project: reduce(edits.remove, reversed(paths), project), after
-        )
+
+        def without_them(project: Project) -> Project:
+            return reduce(edits.remove, reversed(paths), reduce(flatten, variants, project))
+
+        self.document.edit(f"{verb} {name}", path, without_them, after)
 
 
 def _keeps_ids(project: Project, pool: Path, cut: _Cut) -> bool:

@@ -11,10 +11,10 @@ from widgets.document import Document
 from widgets.forms.editor import Editor
 from widgets.forms.form import ModelForm
 
-_READABLE_WIDTH = 760
+READABLE_WIDTH = 760
 
 
-def _page_layout(page: QWidget, content: QWidget, widest: int) -> None:
+def page_layout(page: QWidget, content: QWidget, widest: int) -> None:
     content.setMaximumWidth(widest)
     holder = row(content, None)
     holder.setStretch(0, 1000)
@@ -29,8 +29,8 @@ class ItemPage(Editor):
         self._title = ElidedLabel("title")
         about = specs_of(Project)[str(path[0])].description if path else "Settings that hold for the whole project."
         self._form = ModelForm(document, path, omit=() if path else COLLECTIONS)
-        _page_layout(
-            self, holding(column(self._title, label(about, "muted", True), self._form, spacing=8)), _READABLE_WIDTH
+        page_layout(
+            self, holding(column(self._title, label(about, "muted", True), self._form, spacing=8)), READABLE_WIDTH
         )
 
     def refresh(self) -> None:

@@ -16,7 +16,9 @@ from model.schema.archetypes import Archetype, Selection
 from model.schema.behaviors import Behavior, InputKey
 from model.schema.paths import exists, get
 from model.schema.project import find
+from model.schema.reuse.variants import behaviors_for
 from model.wording.names import number_text
+from model.wording.sources import origins
 from widgets.common import Choice, ElidedLabel, Slider, column, empty_out, holding, label, row, scrolling, tip
 from widgets.design.decision_map import DecisionMap, samples_of
 from widgets.document import Document
@@ -26,6 +28,7 @@ _STEPS = 200
 _LINE = 21
 _MOST_BARS = 12
 _MOST_INPUTS = 30
+_MOST_ORIGINS = 3
 _LIVE_UP_TO = 40
 """With more behaviors than this, the preview waits for a pause in the editing."""
 
@@ -130,6 +133,9 @@ class Preview(QWidget):
         self._picked: str | None = None
         self._axes: list[InputKey] = []
         self._behaviors: list[Behavior] = []
+        self._own: Behavior | None = None
+        """The one that is being edited, as the archetype has it."""
+        self.origins = label(role="muted", wrap=True)
         self._starts: dict[InputKey, float] = {}
         self._policy = Selection()
         self.rows: list[InputRow] = []
@@ -156,7 +162,7 @@ class Preview(QWidget):
             self.archetype,
             self._note,
             self.bars,
-            scrolling(holding(column(self._sliders, None))),
+            scrolling(holding(column(self.origins, self._sliders, None))),
             self._mapping,
             margin=4,
             spacing=5,
@@ -228,7 +234,7 @@ class Preview(QWidget):
 
     def _ruled_out(self) -> set[str]:
         """Until told otherwise, locks count as closed, except on the behavior that is being edited."""
-        own = self._selected()
+        own = self._own
         return {
             each.id for each in self._behaviors if self._left_out.get(each.id, bool(each.locks) and each is not own)
         }
@@ -245,6 +251,9 @@ class Preview(QWidget):
         self.archetype.show_options([(each.id, each.label()) for each in fitting], archetype.id if archetype else None)
         self.archetype.setVisible(len(fitting) > 1 and not isinstance(selected, Archetype))
         self._behaviors = competitors(project, archetype, own.cycle if own else "update") if archetype else []
+        in_force = behaviors_for(project, archetype.id if archetype else None)
+        own = find(in_force, own.id) if own else None
+        self._own = own
         is_alone = own is not None and all(each is not own for each in self._behaviors)
         self._behaviors = [own] if own and is_alone else self._behaviors
         self._note.setText(
@@ -253,6 +262,7 @@ class Preview(QWidget):
             else "Give an archetype some behaviors to try them out here."
         )
         self._note.setVisible(is_alone or not self._behaviors)
+        self._show_origins(archetype)
         inputs = preview_inputs(project, [*([own] if own else []), *self._behaviors])
         self._starts = {read.key: read.start for read in inputs}
         if inputs[:_MOST_INPUTS] != [each.read for each in self.rows]:
@@ -262,6 +272,20 @@ class Preview(QWidget):
                 self._sliders.addWidget(each)
             self._axes = list(self._most_telling_pair())
         self._show_scores()
+
+    def _show_origins(self, archetype: Archetype | None) -> None:
+        """All that is overridden for the archetype, and what is tied in the behavior that is being edited."""
+        lines = []
+        for behavior in self._behaviors[:_LIVE_UP_TO]:
+            names = {each.id: each.label() for each in behavior.considerations}
+            for each in origins(self.document.project, archetype.id if archetype else None, behavior.id):
+                if each.source.archetype or (behavior is self._own and each.source.constant):
+                    whose = [behavior.label(), names.get(each.consideration or "")]
+                    lines.append(f"{' › '.join(filter(None, whose))} › {each}")
+        more = [f"and {len(lines) - _MOST_ORIGINS} more"] if len(lines) > _MOST_ORIGINS else []
+        self.origins.setText("\n".join([*lines[:_MOST_ORIGINS], *more]))
+        self.origins.setToolTip(tip("\n".join(lines)))
+        self.origins.setVisible(bool(lines))
 
     def _axis_inputs(self) -> list[PreviewInput]:
         inputs = {each.read.key: each.read for each in self.rows}
@@ -277,8 +301,7 @@ class Preview(QWidget):
         """Two of the first few inputs over which the winner changes, best of all to the open behavior."""
         tried = [each.read for each in self.rows[: 6 if len(self._behaviors) <= _LIVE_UP_TO else 2]]
 
-        selected = self._selected()
-        own = next((place for place, each in enumerate(self._behaviors) if each is selected), None)
+        own = next((place for place, each in enumerate(self._behaviors) if each is self._own), None)
 
         def merit(pair: tuple[PreviewInput, PreviewInput]) -> tuple[bool, bool, int, int]:
             found = np.unique(self._winners_over(*pair)).tolist()
@@ -291,7 +314,7 @@ class Preview(QWidget):
         project = self.document.project
         behaviors = self._behaviors
         ruled_out = self._ruled_out()
-        own = self._selected()
+        own = self._own
         self.document.observed.previewed = values = self._starts | self.values
         self.document.observed.preview_changed.emit()
         for each in self.rows:

@@ -54,7 +54,7 @@ class ProblemList(Table[Problem]):
         self.clicked.connect(self._jump)
 
     def _refresh(self) -> None:
-        problems = self._document.problems
+        problems = [*self._document.problems, *self._document.offers]
         for row, offered in list(self._buttons.items()):
             if problems[row : row + 1] != [offered.problem]:
                 self._buttons.pop(row).hide()

@@ -3,6 +3,7 @@
 from model.schema import edits
 from model.schema.base import Path
 from model.schema.paths import exists, get, place_text
+from model.schema.reuse.sources import field_of_use
 from widgets.document import Document
 from widgets.tables import Column, Table
 
@@ -35,7 +36,8 @@ class UsageList(Table[tuple[Path, str]]):
         (pool, name) = self._sought or ((), "")
         members = get(project, pool) if pool and exists(project, pool) else ()
         paths = [(*pool, place) for place, item in enumerate(members) if item.id == name]
-        uses = dict.fromkeys(use.path for use in edits.usages(project, *paths)) if paths else {}
+        found = edits.usages(project, *paths) if paths else []
+        uses = dict.fromkeys(field_of_use(project, use.path) for use in found)
         self.source.show([(path, place_text(project, path)) for path in uses])
 
     def _jump(self) -> None:

@@ -25,6 +25,7 @@ from widgets.design.overview import OverviewPage
 from widgets.design.pages import BehaviorPage, ItemPage
 from widgets.design.preview import Preview
 from widgets.design.problems import ProblemList
+from widgets.design.reuse.pages import ArchetypePage, ConstantPage, SharedConsiderationPage
 from widgets.design.scenario.page import ScenarioPage
 from widgets.design.table.page import TABLE, TablePage
 from widgets.design.usages import UsageList
@@ -35,6 +36,9 @@ from widgets.picker import Entry, PickerDialog
 
 _PAGES: dict[object, type[Editor]] = {
     "behaviors": BehaviorPage,
+    "archetypes": ArchetypePage,
+    "constants": ConstantPage,
+    "shared_considerations": SharedConsiderationPage,
     "scenarios": ScenarioPage,
     "detectors": DetectorPage,
     "handlers": HandlerPage,

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRect
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLayout, QVBoxLayout, QWidget
 
 from model.decision.curves import respond
 from model.formula.tree import BOOLEAN
@@ -16,6 +16,7 @@ from model.schema.base import Model, Path
 from model.schema.checks import Problem
 from model.schema.curves import PointsCurve
 from model.schema.paths import get, put
+from model.schema.reuse.sources import setting_at
 from model.schema.specs import Spec, specs_of
 from widgets.common import (
     Choice,
@@ -38,6 +39,7 @@ from widgets.forms.editor import Editor, FieldEditor
 from widgets.forms.fold import Fold, is_pointed_at
 from widgets.forms.formulas import FormulaEditor
 from widgets.forms.number_path import NumberPathEditor
+from widgets.forms.source_mark import RevertButton
 from widgets.forms.speech import SpeechEditor
 from widgets.forms.symbols import IconEditor, PictureEditor
 
@@ -125,6 +127,7 @@ class Fields(Editor):
         super().__init__(document, path)
         self._form = _FormLayout(self)
         self._rows = list[_Row]()
+        self._reverts: list[RevertButton] = []
         self._fixes: dict[str, FixButton] = {}
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setVerticalSpacing(4)
@@ -140,7 +143,7 @@ class Fields(Editor):
             spec = editor.spec
             problem = label(role="error", wrap=True)
             title = _title(spec.title, narrow)
-            cell = holding(column(editor, problem, spacing=1))
+            cell = holding(column(self._with_revert(editor), problem, spacing=1))
             if editor.spans_form:
                 title.deleteLater()
                 self._form.addRow(cell)
@@ -149,6 +152,15 @@ class Fields(Editor):
                     widget.setToolTip(tip(spec.description + (f" ({spec.hint.unit})" if spec.hint.unit else "")))
                 self._form.addRow(title, cell)
             self._rows.append(_Row(editor, cell, problem))
+
+    def _with_revert(self, editor: FieldEditor) -> QWidget | QLayout:
+        """For any setting that a variant can override. A number has the button among its own marks."""
+        if isinstance(editor, simple.NumberEditor) or setting_at(self.document.project, editor.path) is None:
+            return editor
+        self._reverts.append(RevertButton(self.document, editor.path))
+        line = row(self._reverts[-1], editor, spacing=2)
+        line.setAlignment(self._reverts[-1], Qt.AlignmentFlag.AlignTop)
+        return line
 
     def set_title_width(self, width: int) -> None:
         for each in self._rows:
@@ -159,6 +171,8 @@ class Fields(Editor):
         document = self.document
         model = self.value
         problems = [*([document.refusal] if document.refusal else []), *document.problems]
+        for revert in self._reverts:
+            revert.refresh()
         for each in self._rows:
             editor = each.editor
             applies = editor.spec.applies_to(model) and not (

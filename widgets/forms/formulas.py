@@ -11,13 +11,17 @@ from model.formula.queries import as_query
 from model.schema.behaviors import Input
 from model.schema.language import scope_of, vocabulary_of
 from model.schema.paths import changed, put
+from model.schema.reuse.sources import source_of
+from model.schema.reuse.values import can_tie
 from model.wording.phrases import Phrase, phrases_for
 from model.wording.query_menus import QueryMenus
+from model.wording.sources import constant_text
 from widgets.common import add_action, button, column, empty_out, holding, label, menu_button, row
 from widgets.forms.editor import FieldEditor
 from widgets.forms.formula_box import FormulaBox
 from widgets.forms.phrase_menu import Queries, fill_with_phrases
 from widgets.forms.query_dialog import ask_for_query
+from widgets.forms.source_mark import ConstantActions
 
 
 def scope_for(editor: FieldEditor) -> t.Scope:
@@ -55,6 +59,7 @@ class FormulaEditor(FieldEditor):
         self._queries.offer(menu, scope.result, self._pick)
         fill_with_phrases(menu, phrases_for(self.document.project, scope), self._pick)
         menu.addSeparator()
+        self._offer_constants(menu)
         functions = menu.addMenu("Insert a function")
         functions.setToolTipsVisible(True)
         described = [(item.usage, item.summary) for item in FUNCTIONS.values()] + [
@@ -62,6 +67,16 @@ class FormulaEditor(FieldEditor):
         ]
         for usage, summary in sorted([*described, *SPECIAL_FORMS.values()]):
             add_action(functions, usage, partial(self._insert, usage), summary)
+
+    def _offer_constants(self, menu: QMenu) -> None:
+        self.document.flush()
+        project = self.document.project
+        if can_tie(project, self.path):
+            ConstantActions(self.window(), self.document, self.path).fill(menu, source_of(project, self.path).constant)
+        elif project.constants:
+            constants = menu.addMenu("Insert a constant")
+            for each in project.constants:
+                add_action(constants, f"{each.label()}: {constant_text(each)}", partial(self._insert, each.id))
 
     def _insert(self, usage: str) -> None:
         self.switch.setChecked(True)

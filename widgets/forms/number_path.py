@@ -1,7 +1,7 @@
 """Choosing any number in the project."""
 
 from model.experiments.sweep_values import values_around
-from model.schema.numbers import number_paths
+from model.schema.numbers import number_paths, override_paths
 from model.schema.paths import changed, get, path_text, place_text
 from model.schema.sweeps import Variation
 from widgets.common import ElidedLabel, button, row
@@ -20,7 +20,11 @@ class NumberPathEditor(FieldEditor):
 
     def _ask(self) -> None:
         project = self.document.project
-        paths = sorted(number_paths(project), key=lambda path: path[0] != "behaviors")
+        # Constants come first, since they were made to be varied.
+        paths = sorted(number_paths(project), key=lambda path: (path[0] != "constants", path[0] != "behaviors"))
+        for index, archetype in enumerate(project.archetypes):
+            if archetype.parent or archetype.overrides:
+                paths += override_paths(project, index)
         entries = [
             Entry(place_text(project, path), f"now {get(project, path)}", path_text(project, path)) for path in paths
         ]

@@ -4,18 +4,21 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QColor, QIcon
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QMenu
+from PySide6.QtWidgets import QCheckBox, QColorDialog, QMenu, QWidget
 
 from model.schema import edits
 from model.schema.base import Item, Path
 from model.schema.constraints import Constraint
 from model.schema.paths import get, put
 from model.schema.references import choices_in, pool_of_field
+from model.schema.reuse.sources import tie_at
+from model.schema.reuse.variants import descendants
 from model.world.layout import is_in_room, offset_in, put_inside, starting_points
 from widgets.common import Choice, add_action, button, label, menu_button, row
 from widgets.forms.editor import FieldEditor
 from widgets.forms.lines import Line, NumberLine, Paragraph
 from widgets.forms.renaming import edit_minding_luck
+from widgets.forms.source_mark import SourceMark
 from widgets.theme import swatch
 
 _NEW = "new…"
@@ -55,10 +58,21 @@ class TextEditor(FieldEditor):
 class NumberEditor(FieldEditor):
     def build(self) -> None:
         self.box = NumberLine(self.document, self.path, self.commit, self.spec.hint.unset if self.spec.optional else "")
-        self.setLayout(row(self.box, *([label(self.spec.hint.unit, "muted")] if self.spec.hint.unit else []), None))
+        beside: list[QWidget] = [label(self.spec.hint.unit, "muted")] if self.spec.hint.unit else []
+        self.mark: SourceMark | None = None
+        if path := self.marked_path():
+            self.mark = SourceMark(self.document, path, self, self.box)
+            beside.append(self.mark)
+        self.setLayout(row(self.box, *beside, None))
+
+    def marked_path(self) -> Path | None:
+        """The number that its mark is about, if that can be tied to a constant."""
+        return self.path if tie_at(self.document.project, self.path) else None
 
     def refresh(self) -> None:
         self.box.show_number(self.value)
+        if self.mark:
+            self.mark.refresh()
 
 
 class FlagEditor(FieldEditor):
@@ -108,7 +122,12 @@ class ReferenceEditor(ChoiceEditor):
 
     def options(self) -> dict[str, str]:
         can_make = self.spec.hint.refers_to == "constraints"
-        choices = self.choices or choices_in(self.document.project, self._pool())
+        project = self.document.project
+        choices = self.choices or choices_in(project, self._pool())
+        if self.path[::2] == ("archetypes", "parent"):
+            below = (int(self.path[1]), *descendants(project, int(self.path[1])))
+            circular = {project.archetypes[place].id for place in below} - {self.value}
+            choices = {name: title for name, title in choices.items() if name not in circular}
         return choices | ({_NEW: "New constraint…"} if can_make else {})
 
     def commit(self, value: object) -> None:

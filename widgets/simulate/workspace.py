@@ -17,7 +17,7 @@ from model.records.snapshot import Snapshot
 from model.records.source import RunSource
 from model.schema.base import Path
 from model.schema.edits import add_last_side_standing
-from model.schema.paths import exists
+from model.schema.paths import exists, get
 from model.schema.project import find
 from model.world.events import Event
 from widgets.common import button, column, holding, label, row
@@ -226,10 +226,11 @@ class SimulateWorkspace(QMainWindow):
             self.document.reveal(path)
 
     def _edit(self, behavior_id: str, consideration_id: str | None) -> None:
-        for index, behavior in enumerate(self.document.project.behaviors):
-            if behavior.id == behavior_id:
-                places = [place for place, each in enumerate(behavior.considerations) if each.id == consideration_id]
-                self.document.reveal(("behaviors", index, *(("considerations", places[0]) if places else ())))
+        archetype = self.tune.archetype
+        if self.tune.meant.ask(self, archetype) and (path := self.tune.meant.path_of(archetype, behavior_id)):
+            ids = [each.id for each in get(self.document.project, path).considerations]
+            inside = ("considerations", ids.index(consideration_id)) if consideration_id in ids else ()
+            self.document.reveal((*path, *inside))
 
     def _ask_about(self, context: Context, consideration: str | None = None) -> None:
         self.why_not.ask(Question(context.behavior.id, context.target))
@@ -247,7 +248,8 @@ class SimulateWorkspace(QMainWindow):
         self.bring_up("Tune")
 
     def _what_if(self, context: Context) -> None:
-        self._edit(context.behavior.id, None)
+        if path := self.tune.meant.path_of(None, context.behavior.id):
+            self.document.reveal(path)
         self.what_if_wanted.emit(context.decision.record.archetype, *recorded_inputs(context))
 
     def _mislead(self, belief: ComparedBelief) -> None:
@@ -368,6 +370,8 @@ class SimulateWorkspace(QMainWindow):
         was_rearranged = before is not None and before.run.scenario.entities != snapshot.run.scenario.entities
         if self._needs_framing or was_rearranged:
             self._settle_in(snapshot)
+        if snapshot.decisions:
+            self.tune.watch(snapshot.decisions[0].record.archetype)
         self.maps.show_snapshot(snapshot)
         self.transport.show_snapshot(snapshot)
         source = self.player.source

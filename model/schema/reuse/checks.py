@@ -10,7 +10,7 @@ from model.schema.project import Project, find
 from model.schema.reuse.resolving import differences, resolved, shared_uses
 from model.schema.reuse.ties import all_ties
 from model.schema.reuse.values import why_unfit
-from model.schema.reuse.variants import INHERITED_FIELDS, parents_first, settings_of
+from model.schema.reuse.variants import INHERITED_FIELDS, parents_first, positions_of, settings_of
 from model.schema.specs import specs_of
 
 Fault: TypeAlias = tuple[Literal["error", "warning"], Path, str]
@@ -21,6 +21,7 @@ def reuse_faults(project: Project) -> Iterator[Fault]:
     yield from _ties(project)
     yield from _hidden_constants(project)
     yield from _repeated_overrides(project)
+    yield from _empty_ranges(project)
     yield from _unknown_settings(project)
     yield from _ignored_values(project)
 
@@ -70,6 +71,19 @@ def _repeated_overrides(project: Project) -> Iterator[Fault]:
                 if override.label() in seen:
                     yield "error", (*pool, place), f"'{override.label()}' is overridden twice. Make the two into one."
                 seen.add(override.label())
+
+
+def _empty_ranges(project: Project) -> Iterator[Fault]:
+    """Each end may be fine where it is set, and still meet the other in some archetype."""
+    for index, archetype in enumerate(project.archetypes):
+        for override in archetype.overrides:
+            place = positions_of(project.behaviors).get(override.behavior)
+            if place is None:
+                continue
+            path: Path = ("archetypes", index, "behaviors", place, "considerations")
+            for number, (own, usual) in enumerate(zip(get(project, path), get(project, path[2:]), strict=True)):
+                if own.low == own.high and usual.low != usual.high:
+                    yield "warning", (*path, number, "high"), "The range is empty, so the response is always 0."
 
 
 def _unknown_settings(project: Project) -> Iterator[Fault]:

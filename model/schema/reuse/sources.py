@@ -7,7 +7,7 @@ A behavior's number as one archetype has it goes by the archetype's path followe
 from dataclasses import dataclass, replace
 
 from model.schema.base import Model, Path
-from model.schema.paths import get
+from model.schema.paths import exists, get
 from model.schema.project import Project, find
 from model.schema.reuse.resolving import SHARED_FIELDS
 from model.schema.reuse.variants import (
@@ -162,6 +162,8 @@ def overrides_made(project: Project, index: int) -> list[Path]:
             (name, _, inner) = setting.partition(".")
             if name in INHERITED_FIELDS and (not inner or hasattr(getattr(archetype, name), inner)):
                 found.append((*start, *setting.split(".")))
+        if archetype.added_sets or archetype.removed_sets:
+            found.append((*start, "sets"))
     for override in archetype.overrides:
         place = positions_of(project.behaviors).get(override.behavior)
         if place is None:
@@ -172,3 +174,39 @@ def overrides_made(project: Project, index: int) -> list[Path]:
         paths = (("behaviors", place, *rest) for rest in inside)
         found += ((*start, *path) for path in paths if override_at(project, index, path))
     return found
+
+
+def can_revert(project: Project, path: Path) -> bool:
+    """A variant's sets can be reverted too where it only adds or removes some."""
+    if source_of(project, path).is_override:
+        return True
+    return path[2:] == ("sets",) and bool(get(project, path[:2]).added_sets or get(project, path[:2]).removed_sets)
+
+
+def inherited_from(project: Project, path: Path) -> str:
+    """Whose value an archetype would have at a path, were it not for its own: "Rifleman's" or "the behavior's"."""
+    ancestors = lineage(project, int(path[1]))[1:]
+    if is_through_archetype(path):
+        ancestors = tuple(place for place in ancestors if override_at(project, place, path[2:]))
+    return f"{project.archetypes[ancestors[0]].label()}'s" if ancestors else "the behavior's"
+
+
+def field_of_use(project: Project, path: Path) -> Path:
+    """For the place where something is named in a tie or an override, the value that a designer would look at."""
+    if path[-2:-1] == ("ties",):
+        number = (*path[:-2], *str(path[-1]).split("."))
+        path = number if exists(project, number) else path
+    if path[2:3] != ("overrides",) or len(path) < 4:
+        return path
+    place = positions_of(project.behaviors).get(get(project, path[:4]).behavior)
+    if place is None:
+        return path
+    start: Path = (*path[:2], "behaviors", place)
+    rest = path[4:]
+    if rest[:1] == ("considerations",) and len(rest) > 1:
+        ids = [each.id for each in project.behaviors[place].considerations]
+        wanted = get(project, path[:6]).consideration
+        found = (*start, "considerations", ids.index(wanted), *rest[2:]) if wanted in ids else start
+    else:
+        found = (*start, *rest, "duration") if rest == ("cooldown",) else (*start, *rest)
+    return found if exists(project, found) else found[:-1]

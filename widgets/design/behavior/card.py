@@ -16,6 +16,7 @@ from model.schema.paths import get
 from model.schema.project import Project, find
 from model.wording.names import number_text
 from widgets.common import tip
+from widgets.design.reuse.sharing import reuse_marks, sharing_text
 from widgets.document import Document
 from widgets.sparkline import draw_sparkline
 from widgets.theme import icon, theme
@@ -73,17 +74,19 @@ class ConsiderationCard(QAbstractButton):
         part: Consideration = get(self._document.project, self.path)
         unit, is_flag = scale_of(self._document.project, part)
         has_problem = any(found.path[: len(self.path)] == self.path for found in self._document.problems)
+        alerts = [("alert", theme().warning)] if has_problem else []
         ends = (number_text(part.low), f"{number_text(part.high)} {unit}".strip())
         face = _Face(
             part=part,
             color=color,
             is_chosen=is_chosen,
             ends=("No", "Yes") if is_flag and (part.low, part.high) == (0, 1) else ends,
-            marks=(("alert", theme().warning),) if has_problem else (),
+            marks=(*alerts, *reuse_marks(self._document.project, self.path)),
         )
         if face != self._face:
             self._face = face
-            self.setToolTip(tip(f"{part.label()}\n{meaning_of(part, unit, is_flag)}"))
+            shared = sharing_text(self._document.project, self.path)
+            self.setToolTip(tip(f"{part.label()}\n{meaning_of(part, unit, is_flag)}\n{shared}".strip()))
             self.setAccessibleName(" ".join(part.label().split()))
             self.update()
 

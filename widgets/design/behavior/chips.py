@@ -15,6 +15,7 @@ from model.schema.paths import get, put
 from model.schema.project import Project
 from widgets.common import add_action, discard, menu_button, tip
 from widgets.design.behavior.gate_menu import fill_with_gates
+from widgets.design.reuse.sharing import offer_detaching, reuse_marks
 from widgets.document import Document
 from widgets.flow import FlowLayout
 from widgets.forms.editor import Editor
@@ -40,6 +41,7 @@ class Chip(QAbstractButton):
     def refresh(self, gate: Gate, is_chosen: bool) -> None:
         problems = [found for found in self._document.problems if found.path[: len(self.path)] == self.path]
         self._marks = [("alert", theme().warning)] if problems else []
+        self._marks += reuse_marks(self._document.project, self.path)
         self._is_chosen = is_chosen
         self.setAccessibleName(" ".join(gate.text.split()))
         self.setToolTip(
@@ -104,6 +106,7 @@ class Chip(QAbstractButton):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.setToolTipsVisible(True)
+        offer_detaching(menu, self._document, self.path)
         add_action(
             menu,
             f"Turn round: {turned.text}",

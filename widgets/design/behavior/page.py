@@ -14,6 +14,7 @@ from widgets.common import ElidedLabel, add_action, column, holding, label, menu
 from widgets.design.behavior.aim import AIM_FIELDS, AimEditor
 from widgets.design.behavior.considerations import ConsiderationsEditor
 from widgets.design.behavior.more import MoreSettings
+from widgets.design.reuse.sharing import OverriddenBy, SharedAdder
 from widgets.document import Document
 from widgets.forms.editor import Editor
 from widgets.forms.form import CardListEditor, Fields
@@ -77,7 +78,9 @@ class BehaviorPage(Editor):
             _heading("Aimed at", "What it can have as its target."),
             _heading("Only if", "Considerations that give 0 or 1. Where one is not met, the score is 0."),
         )
-        lines = (row(headings[0], self.aim, None), row(headings[1], self.considerations.chips))
+        overridden = OverriddenBy(self.document, self.path)
+        self._parts.append(overridden)
+        lines = (row(headings[0], self.aim, None, overridden), row(headings[1], self.considerations.chips))
         for heading, line in zip(headings, lines, strict=True):
             heading.setMinimumWidth(self.fontMetrics().horizontalAdvance("Aimed at") + 14)
             line.setAlignment(heading, Qt.AlignmentFlag.AlignTop)
@@ -90,11 +93,13 @@ class BehaviorPage(Editor):
         title = label(spec.title)
         for widget in (title, weight):
             widget.setToolTip(tip(spec.description))
-        self._parts.append(weight)
+        self.shared_adder = SharedAdder(self.document, self.considerations.path)
+        self._parts += [weight, self.shared_adder]
         heading = _heading(
             "Wants it more when", "Each curve gives 0 to 1. They are multiplied, and then by the weight."
         )
-        return column(row(heading, self.considerations.adder, None, title, weight), self.considerations)
+        head = row(heading, self.considerations.adder, self.shared_adder, None, title, weight)
+        return column(head, self.considerations)
 
     def _then(self) -> QBoxLayout:
         specs = specs_of(Behavior)

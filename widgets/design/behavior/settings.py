@@ -13,12 +13,15 @@ from model.schema.base import Path
 from model.schema.behaviors import Consideration
 from model.schema.curves import Curve, PointsCurve, StepCurve
 from model.schema.paths import get, put
-from model.schema.project import find
+from model.schema.project import Project, find
+from model.schema.reuse.sources import source_of
+from model.schema.reuse.values import set_values
 from model.schema.specs import Spec, specs_of
 from widgets.common import add_action, column, label, literal, menu_button, row
 from widgets.design.behavior.card import scale_of
 from widgets.design.behavior.reading import rewired
 from widgets.design.new_consideration import SHAPES
+from widgets.design.reuse.sharing import SharingNote
 from widgets.document import Document
 from widgets.forms.editor import Editor, FieldEditor
 from widgets.forms.fold import Fold
@@ -45,7 +48,34 @@ class InputChooser(ReferenceEditor):
 
 
 class LimitEditor(NumberEditor):
-    """A step curve's threshold, in the input's own unit."""
+    """A step curve's threshold, in the input's own unit.
+
+    A threshold is a share of the range, so a limit follows a constant by lying at the end of a range that is tied.
+    """
+
+    def build(self) -> None:
+        super().build()
+        if self.mark:
+            self.mark.prepare = self._with_limit_at_the_end
+            self.mark.counts_as_tied = self._is_at_the_end
+
+    def marked_path(self) -> Path:
+        return (*self.path[:-2], "high")
+
+    def _is_at_the_end(self) -> bool:
+        return bool(get(self.document.project, self.path) == 1)
+
+    def _with_limit_at_the_end(self, project: Project) -> Project:
+        path = self.path[:-2]
+        part = get(project, path)
+        limit = limit_of(part)
+        # The other end leaves the constant room to move, since a range that turned round would turn the gate round.
+        room = 10 * max(abs(limit), 1)
+        low = 0.0 if limit > 0 else limit - room
+        if part.low > part.high:
+            low = limit + room
+        values = {(*path, "low"): low, (*path, "high"): limit, self.path: 1.0}
+        return set_values(project, values, tied="untie")
 
     @property
     def value(self) -> Any:
@@ -53,6 +83,9 @@ class LimitEditor(NumberEditor):
 
     def commit(self, value: Any) -> None:
         path = self.path[:-2]
+        if self._is_at_the_end() and source_of(self.document.project, self.marked_path()).constant:
+            self.document.set(self.marked_path(), value)
+            return
         self.document.edit(
             "Change limit", self.path, lambda project: put(project, path, with_limit(get(project, path), value))
         )
@@ -134,7 +167,9 @@ class ConsiderationSettings(Editor):
         is_step = isinstance(part.curve, StepCurve)
         self.shape = ShapeChooser(document, path)
         chooser: FieldEditor = InputChooser(document, (*path, "input"), specs_of(Consideration)["input"])
+        self.sharing = SharingNote(document, path)
         self._parts: list[Editor | Fold] = [
+            self.sharing,
             self.shape,
             Fields(document, path, ["name", "input", "arguments"], {"input": chooser}),
         ]
@@ -152,6 +187,7 @@ class ConsiderationSettings(Editor):
             "More", partial(_Depth, document, path, hides_range), "The curve's kind and numbers, id and notes"
         )
         self.more.header.addStretch()
+        self.more.header.addWidget(self.sharing.sharer)
         self._hint = label("Double-click the plot to add or remove a point.", "muted", wrap=True)
         self._note = ProblemNote(document, self._has_no_field)
         self.more.toggled.connect(self._note.refresh)

@@ -113,8 +113,8 @@ def _tooltip(row: Row) -> str:
         fallback = "\nThe input is unknown, so its fallback is used." if row.factor.used_fallback else ""
         return (
             f"{part.label()}\n{read.label()} is {number_text(row.factor.raw, 4)} {read.unit}, in a range of "
-            f"{part.low:g} to {part.high:g}.{fallback}"
-        )
+            f"{part.low:g} to {part.high:g}.{fallback}\n{row.remark}"
+        ).strip()
     lines = [f"{title_of(row.context)}: {row.context.score:.6g}" if row.key and row.context else row.title, row.remark]
     if isinstance(row, BehaviorRow) and row.context and row.tally:
         lines.append(f"Other targets: {len(row.scores.rivals)} eligible (+)")

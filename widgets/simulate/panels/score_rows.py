@@ -6,6 +6,7 @@ from functools import cached_property
 
 from model.records.contexts import Context, Factor
 from model.records.score_groups import BehaviorScores, RuledOut
+from model.wording.sources import origins
 
 RowKey = tuple[str, ...]
 """Names a row, the same from tick to tick."""
@@ -154,15 +155,27 @@ def behavior_row(scores: BehaviorScores, limits: Mapping[RowKey, int]) -> Behavi
 
 
 def _breakdown(context: Context) -> Iterator[Row]:
+    decision = context.decision
+    found = origins(decision.project, decision.record.archetype, context.behavior.id)
+    of_behavior = {each.path[-1]: f" · {each.text}" for each in found if each.consideration is None}
     for factor in context.factors:
-        yield FactorRow(title=factor.consideration.label(), context=context, factor=factor)
-    yield Row(title="Weight", value=f"{context.weight:.2f}", context=context)
+        own = [each for each in found if each.consideration == factor.consideration.id]
+        remark = "\n".join(map(str, own))
+        yield FactorRow(title=factor.consideration.label(), remark=remark, context=context, factor=factor)
+        # That it is shared changes no number, so only its tooltip says so.
+        for each in own:
+            if each.source.constant or each.source.archetype:
+                yield Row(title=f"   ↳ {each.title} · {each.text}", context=context)
+    yield Row(title="Weight" + of_behavior.get("weight", ""), value=f"{context.weight:.2f}", context=context)
+    if "duration" in of_behavior:
+        seconds = f"{context.behavior.cooldown.duration:g} s"
+        yield Row(title="Cooldown" + of_behavior["duration"], value=seconds, context=context)
     if context.attraction:
         yield Row(title="Attraction", value=f"{context.attraction:+.2f}", context=context)
     if context.momentum != 1:
         yield Row(title="Momentum", value=f"×{context.momentum:.2f}", context=context)
-    if context.rank:
-        yield Row(title="Rank", value=str(context.rank), context=context)
+    if context.rank or "rank" in of_behavior:
+        yield Row(title="Rank" + of_behavior.get("rank", ""), value=str(context.rank), context=context)
     for lock, is_open in context.locks:
         state = "open" if is_open else "closed"
         yield Row(title=f"Lock: {lock.label()}", value=state, rules_out=not is_open, context=context)

@@ -1,0 +1,1 @@
+"""The pages of constants, shared considerations and archetypes, and what a behavior shows of them."""
