@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app import batch_commands, export_commands, merge_command, new_command, table_command
+from app import batch_commands, export_commands, level_command, merge_command, new_command, table_command
 from app.options import (
     JsonOption,
     PluginOption,
@@ -26,7 +26,7 @@ from app.options import (
 )
 from app.terminal import complain, progress, say, say_json, say_table, use_utf8
 from model.errors import MindbenchError, suggestion
-from model.formats.files import FileError, check_writable, holds, is_there, keep_backup, make_folder_for, write_text
+from model.formats.files import check_writable, holds, is_there, keep_backup, make_folder_for
 
 if TYPE_CHECKING:
     from model.simulation.setup import Setup
@@ -62,21 +62,11 @@ def examples(
 ) -> None:
     """List the bundled examples, or copy them."""
     from model.formats.project_file import load
-    from projects import EXAMPLES, example_path
+    from projects import EXAMPLES, copy_examples, example_path
 
     sources = {name: example_path(name) for name in EXAMPLES}
     if copy:
-        texts = {copy / source.name: source.read_text(encoding="utf-8") for source in sources.values()}
-        for destination, text in texts.items():
-            if is_there(destination) and not holds(destination, text):
-                raise FileError(
-                    destination,
-                    "A different file is already there, so nothing was copied. Move it, or pick another folder.",
-                )
-        for destination, text in texts.items():
-            if not is_there(destination):
-                make_folder_for(destination)
-                write_text(destination, text)
+        copy_examples(copy)
     loaded = {name: load(source) for name, source in sources.items()}
     if as_json:
         say_json([{"id": name, "name": project.name} for name, project in loaded.items()])
@@ -270,6 +260,7 @@ cli.command()(export_commands.vectors)
 cli.command()(batch_commands.test)
 cli.command()(batch_commands.sweep)
 cli.command()(merge_command.merge)
+cli.command("import-level")(level_command.import_level)
 cli.command()(new_command.new)
 cli.command()(table_command.table)
 

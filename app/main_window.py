@@ -23,6 +23,7 @@ from widgets.design.workspace import DesignWorkspace
 from widgets.document import Document
 from widgets.guide import Guide
 from widgets.jobs import Job
+from widgets.levels.commands import LevelCommands
 from widgets.plugin_watch import PluginWatch
 from widgets.sharing import list_pictures
 from widgets.simulate.workspace import SimulateWorkspace
@@ -53,6 +54,7 @@ class MainWindow(QMainWindow):
         document = Document(self)
         self.document = document
         self.files = FileCommands(self, document, settings)
+        self.levels = LevelCommands(self, document)
         self.design = DesignWorkspace(document)
         self.simulate = SimulateWorkspace(document)
         self.analyze = AnalyzeWorkspace(document)
@@ -135,6 +137,8 @@ class MainWindow(QMainWindow):
             ("&File", "save", "&Save", Keys.Save, files.save),
             ("&File", "save_as", "Save &as…", "Ctrl+Shift+S", files.save_as),
             ("&File", "changes", "&What changed?", "Ctrl+Shift+D", self._show_changes),
+            ("&File", "import_level", "Import a &level…", "", self.levels.import_level),
+            ("&File", "import_again", "Import the level a&gain…", "", self.levels.import_again),
             ("&File", "import", "&Import from Curvature…", "", files.import_curvature),
             ("&File", "export", "E&xport game config…", "Ctrl+E", files.export),
             ("&File", "plugin", "Use a &plugin…", "", files.choose_plugin),
@@ -163,7 +167,7 @@ class MainWindow(QMainWindow):
             if name == "changes":
                 self.picture_menu = menus[place].addMenu("Save a pic&ture of")
                 self.picture_menu.aboutToShow.connect(self._list_pictures)
-            if name in ("save", "import", "quit", "find"):
+            if name in ("save", "import_level", "quit", "find"):
                 menus[place].addSeparator()
             action = menus[place].addAction(title)
             self.commands[name] = action
@@ -277,6 +281,7 @@ class MainWindow(QMainWindow):
         self.status.setText(message)
         self.commands["undo"].setText(f"&Undo {stack.undoText().lower()}".strip())
         self.commands["redo"].setText(f"&Redo {stack.redoText().lower()}".strip())
+        self.commands["import_again"].setEnabled(self.levels.imported_scenario() is not None)
         self.commands["undo"].setEnabled(stack.canUndo())
         self.commands["redo"].setEnabled(stack.canRedo())
 

@@ -8,7 +8,7 @@ import typer
 from app.options import JsonOption, refuse_to_overwrite
 from app.terminal import say, say_json, say_table
 from model.errors import MindbenchError
-from model.formats.files import check_writable, read_bytes
+from model.formats.files import check_writable, read_bytes, read_text
 
 if TYPE_CHECKING:
     from model.merging.merge import Merged
@@ -59,10 +59,14 @@ def _checked_output(base: str, ours: str, theirs: str, output: Path | None) -> P
 
 def _read(source: str, role: str) -> "Project":
     """It says which version is at fault, because git's names for them mean nothing."""
-    from projects import open_project
+    from model.formats.project_file import loads
+    from projects import EXAMPLE_PREFIX, open_project
 
     try:
-        return open_project(source)[0]
+        if source.startswith(EXAMPLE_PREFIX):
+            return open_project(source)[0]
+        # Version control keeps versions in folders of its own, so the paths of levels are taken as they are written.
+        return loads(read_text(Path(source)), source)
     except MindbenchError as error:
         raise MindbenchError(f"{role} cannot be read, so nothing was merged. {error}") from None
 

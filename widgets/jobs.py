@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from PySide6.QtCore import QObject, Signal
 
@@ -29,6 +29,7 @@ class Job(QObject):
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1, "job")
         self._ticket: object = None
+        self._latest: Future[None] | None = None
         self._is_shut_down = False
         self._relayed.connect(self._relay)
 
@@ -36,11 +37,16 @@ class Job(QObject):
     def is_running(self) -> bool:
         return self._ticket is not None
 
+    @property
+    def is_occupied(self) -> bool:
+        """Even by work that was given up, which shutting down would wait for."""
+        return self._latest is not None and not self._latest.done()
+
     def start(self, work: Callable[[], Iterator[object]]) -> None:
         # A timer may still fire between the window's closing and the end of the event loop.
         if not self._is_shut_down:
             self._ticket = object()
-            self._thread.submit(self._run, self._ticket, work)
+            self._latest = self._thread.submit(self._run, self._ticket, work)
 
     def cancel(self) -> None:
         self._ticket = None

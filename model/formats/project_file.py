@@ -12,6 +12,7 @@ from model.errors import suggestion
 from model.formats import json_text
 from model.formats.config import CONFIG_KIND
 from model.formats.files import FileError, check_length, is_there, read_text, write_text
+from model.formats.level_paths import with_full_paths, with_paths_from
 from model.formats.migrations import MigrationError, migrate, readable_formats
 from model.schema.base import Model
 from model.schema.project import COLLECTIONS, FORMAT, Project
@@ -39,7 +40,7 @@ _EXPECTED = {
 
 
 def load(path: Path) -> Project:
-    return loads(read_text(path), path)
+    return with_full_paths(loads(read_text(path), path), path)
 
 
 def loads(text: str, path: Path | str = "The project") -> Project:
@@ -125,7 +126,7 @@ def dumps(project: Project) -> str:
 
 def save(project: Project, path: Path) -> None:
     """Never replaces a file with one that is too large to open again."""
-    text = dumps(project)
+    text = dumps(with_paths_from(project, path))
     json_text.check_size(text, path)
     check_length(text.encode("utf-8"), path)
     write_text(path, text)

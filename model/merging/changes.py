@@ -15,6 +15,7 @@ from model.merging.words import CURVES, Words, contrasted, listed, mid_sentence
 from model.schema import edits
 from model.schema.base import Model, Path
 from model.schema.curves import Curve
+from model.schema.levels import LastImport
 from model.schema.paths import changed, get, put
 from model.schema.project import Project
 from model.schema.scenarios import Terrain
@@ -104,6 +105,8 @@ class Comparison:
 
     def _of_value(self, spec: Spec, old: Any, new: Any, spot: _Spot) -> Iterator[Change]:
         if old == new and spot.old not in self._above_renames:
+            return
+        if isinstance(new, LastImport):
             return
         if isinstance(old, Model) and type(old) is type(new) and not isinstance(old, CURVES):
             yield from self.of_fields(old, new, spot)

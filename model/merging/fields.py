@@ -16,6 +16,7 @@ from model.merging.places import ABSENT, Place, fields_of, name_of
 from model.merging.terrain import merged_tiles
 from model.merging.words import CURVES, Words, contrasted, listed
 from model.schema.base import Hint, Model
+from model.schema.levels import LastImport
 from model.schema.overrides import BehaviorOverride, ConsiderationOverride
 from model.schema.paths import changed
 from model.schema.project import Project
@@ -71,6 +72,9 @@ class FieldMerge:
             if not (isinstance(ours, Terrain) and field.name in GRID_FIELDS):
                 values = (old.get(field.name, ABSENT), getattr(ours, field.name), getattr(theirs, field.name))
                 fields[field.name] = self._value(field, *values, place.within(field.name, field.title))
+        if isinstance(ours, LastImport):
+            # No designer sees this record. Where two imports disagree, the scenario itself has the conflict.
+            del conflicts[earlier:]
         if isinstance(ours, CURVES):
             conflicts[earlier:] = [replace(conflict, curves=(ours, theirs)) for conflict in conflicts[earlier:]]
         try:

@@ -2,6 +2,7 @@
 
 import string
 from collections import Counter
+from collections.abc import Iterable
 from itertools import chain, count
 from typing import Any, TypeAlias
 
@@ -27,9 +28,11 @@ GRID_FIELDS = ("legend", *LAYER_FIELDS)
 class TileCodes:
     """A number for each terrain type in some versions of a terrain."""
 
-    def __init__(self, *terrains: Terrain) -> None:
-        self._legends = [terrain.legend for terrain in terrains]
-        self.types: list[str | None] = [None, *sorted({each for legend in self._legends for each in legend.values()})]
+    def __init__(self, *terrains: Terrain, types: Iterable[str] = ()) -> None:
+        """Further types may be given, that none of the terrains has."""
+        self._legends = [terrain.legend for terrain in terrains] or [{}]
+        listed_types = (each for legend in self._legends for each in legend.values())
+        self.types: list[str | None] = [None, *sorted({*listed_types, *types})]
 
     def grid(self, terrain: Terrain) -> Grid:
         characters = _characters(terrain.rows)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from typing import Any
 
 from model.errors import MindbenchError
@@ -15,7 +15,7 @@ from model.schema.outcomes import Outcome
 from model.schema.paths import changed, get, path_text, put
 from model.schema.project import BUILT_IN, Project
 from model.schema.properties import BUILT_IN_FIELDS, RouteProperty
-from model.schema.references import Reference, choices_in, references
+from model.schema.references import Reference, choices_in, references, remembered_references
 from model.schema.scenarios import Placement
 from model.schema.specs import specs_of
 from model.schema.steps import Patrol
@@ -208,7 +208,8 @@ def rename(project: Project, path: Path, new: str) -> Project:
         raise MindbenchError(f"'{new}' is already in use.")
     if is_built_in(project, path):
         raise MindbenchError(f"'{old}' is built in, so its id cannot change.")
-    uses = [use for use in references(project) if use.name == old and use.pool == path[:-1]]
+    everywhere = chain(references(project), remembered_references(project))
+    uses = [use for use in everywhere if use.name == old and use.pool == path[:-1]]
     if _is_listed_twice(project, path):
         uses = []
     # From right to left, so that each change leaves the spans before it true.

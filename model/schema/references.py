@@ -1,6 +1,6 @@
 """Every place where one part of a project names another, in fields, in maps and inside formulas."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -72,8 +72,20 @@ def value_types(project: Project, holder: Model, spec: Spec) -> dict[str, str]:
 
 
 def references(project: Project) -> Iterator[Reference]:
+    return _references_in(project, parts(project))
+
+
+def remembered_references(project: Project) -> Iterator[Reference]:
+    """In what scenarios remember of their last import. These follow a rename, but are no use of what they name."""
+    for place, scenario in enumerate(project.scenarios):
+        if scenario.level:
+            path = ("scenarios", place, "level", "last_import")
+            yield from _references_in(project, parts(scenario.level.last_import, path))
+
+
+def _references_in(project: Project, holders: Iterable[tuple[Path, Model]]) -> Iterator[Reference]:
     vocabulary = vocabulary_of(project)
-    for path, holder in parts(project):
+    for path, holder in holders:
         for spec in specs_of(type(holder)).values():
             if spec.hint.formula or spec.hint.has_blanks:
                 yield from _in_formula(project, vocabulary, path, holder, spec)

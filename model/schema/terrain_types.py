@@ -41,3 +41,7 @@ class TerrainType(Item):
     )
     wrong_guess: Number = share(0.0, "Wrong guess at worst", "The chance of that mistake in a look of no confidence.")
     height_error: Number = field(0.0, "Height error at worst", "How many levels off such a look may be.", ge=0, le=9)
+
+
+WALL = TerrainType(id="wall", name="Wall", opacity=1, cost=None)
+"""It is added to a project that lacks it, when walls are first painted or imported."""

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEven
 from PySide6.QtWidgets import QWidget
 
 from model.world.ground import Ground
+from widgets.maps.art import art_store
 from widgets.maps.sketch import Sketch
 from widgets.theme import theme
 
@@ -45,6 +46,8 @@ class Canvas(QWidget):
         self.camera = camera
         self._grabbed: complex | None = None
         camera.moved.connect(self.update)
+        if store := art_store():
+            store.loaded.connect(self.update)
         self.setMinimumSize(200, 150)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 

@@ -13,6 +13,7 @@ from model.arrays import Array
 from model.schema.terrain_types import TerrainType
 from model.world.ground import Ground
 from model.world.looks import Look
+from widgets.maps.art import Backdrop
 from widgets.maps.captions import Caption, Captions
 from widgets.maps.legend import Legend
 from widgets.maps.symbols import icon_image, picture_image
@@ -30,6 +31,8 @@ _SMALLEST_SYMBOL = 6
 """In a body of a smaller radius, an icon could not be made out."""
 _READABLE_RADIUS = 9
 _WIDEST_BAR = 60
+_ART_OPACITY = 0.7
+_TERRAIN_OVER_ART = 0.4
 _MOST_GAUGES = 120
 """Past so many bars and badges in view, the rest are not kept apart."""
 _MOST_LIFTS = 4
@@ -104,10 +107,14 @@ class Sketch:
             self._bounds(ground), QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888)
         )
 
-    def ground(self, ground: Ground | None, terrain_types: Sequence[TerrainType]) -> None:
+    def ground(self, ground: Ground | None, terrain_types: Sequence[TerrainType], art: Backdrop | None = None) -> None:
+        """Over a level's art, terrain is only a tint. What is unexplored hides the art."""
         self.painter.fillRect(self._bounds(ground), QColor(self.theme.floor))
+        if art:
+            self._backdrop(art, self._bounds(ground))
         if ground:
-            fills = [*(QColor(item.color) for item in terrain_types), tint(self.theme.fog, 0.9), QColor(0, 0, 0, 0)]
+            fills = [tint(item.color, _TERRAIN_OVER_ART if art else 1) for item in terrain_types]
+            fills += [tint(self.theme.fog, 1 if art else 0.9), QColor(0, 0, 0, 0)]
             self.tiles(ground, np.array([fill.getRgb() for fill in fills])[ground.kinds])
             if not ground.is_flat:
                 shade = np.full((*ground.kinds.shape, 4), (150, 100, 40, 0))
@@ -116,6 +123,17 @@ class Sketch:
             present = set(np.unique(ground.kinds).tolist())
             self.legend.terrain_types = [item for kind, item in enumerate(terrain_types) if kind in present]
         self._grid(ground)
+
+    def _backdrop(self, art: Backdrop, bounds: QRectF) -> None:
+        """Faded toward the floor, so that what stands on it can be read in either theme."""
+        place = QRectF(self.pixel(art.corner), self.pixel(art.far_corner))
+        self.painter.save()
+        self.painter.setClipRect(bounds.intersected(self.area))
+        self.painter.setOpacity(_ART_OPACITY)
+        # Enlarged pixel art should stay sharp.
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, place.width() < art.image.width())
+        self.painter.drawImage(place, art.image)
+        self.painter.restore()
 
     def _grid(self, ground: Ground | None) -> None:
         spacing = (ground.tile_size if ground else 1.0) * self.scale

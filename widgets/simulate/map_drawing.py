@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor
 from model.records.snapshot import AgentView, Contact, Marker, Snapshot
 from model.world.ground import UNEXPLORED
 from model.world.looks import Look
+from widgets.maps.art import backdrop_of
 from widgets.maps.sketch import Sketch
 from widgets.simulate.fight_drawing import draw_falls, draw_hit_lines, draw_hit_numbers, list_lowest
 from widgets.theme import tint
@@ -33,7 +34,7 @@ def on_show(markers: list[Marker]) -> list[Marker]:
 
 def draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
     watched = snapshot.watched
-    sketch.ground(snapshot.run.ground, snapshot.run.project.terrain_types)
+    sketch.ground(snapshot.run.ground, snapshot.run.project.terrain_types, backdrop_of(snapshot.run.scenario))
     for route in snapshot.run.scenario.routes:
         points = [complex(*point) for point in route.points]
         sketch.line(points + points[: route.closed], tint(sketch.theme.muted, 0.35), 1, dashed=True)
@@ -192,7 +193,7 @@ def draw_agent_view(sketch: Sketch, snapshot: Snapshot, agent_view: AgentView) -
     truth = snapshot.run.ground
     own = agent_view.own
     sketch.is_crowded = len(on_show(snapshot.markers)) > _ARROWS_FOR_ALL_UP_TO
-    sketch.ground(ground, snapshot.run.project.terrain_types)
+    sketch.ground(ground, snapshot.run.project.terrain_types, backdrop_of(snapshot.run.scenario))
     if ground and truth and agent_view.tile_confidence is not None and ground is not truth:
         explored = ground.kinds != UNEXPLORED
         sketch.hatch(

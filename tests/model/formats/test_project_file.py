@@ -1,7 +1,9 @@
 import difflib
 import json
 import os
+import shutil
 import unicodedata
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -26,7 +28,8 @@ PROJECT = loads(TEXT)
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_saves_to_the_same_bytes_and_fits_both_schemas(name, tmp_path):
-    project = load(example_path(name))
+    # A level's path is written from the project's folder, so the copy is saved beside its original.
+    project = load(Path(shutil.copy(example_path(name), tmp_path)))
     save(project, tmp_path / "проект.json")
     assert (tmp_path / "проект.json").read_bytes() == example_path(name).read_bytes()
     jsonschema.validate(json.loads(dumps(project)), project_schema())

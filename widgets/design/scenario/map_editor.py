@@ -22,10 +22,10 @@ from model.world.looks import placement_look
 from model.world.terrain import ground_of
 from widgets.design.scenario.drawing import draw_scenario, rectangle
 from widgets.document import Document
+from widgets.maps.art import backdrop_of
 from widgets.maps.canvas import Camera, Canvas
 from widgets.maps.sketch import Sketch
 
-WALL = TerrainType(id="wall", name="Wall", opacity=1, cost=None)
 _ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
@@ -115,7 +115,7 @@ class ScenarioMap(Canvas):
     def draw(self, sketch: Sketch) -> None:
         project = self.document.project
         chosen = {path[2:4] for path in (self.document.selection or (), *self.document.also_selected)}
-        sketch.ground(self.ground, project.terrain_types)
+        sketch.ground(self.ground, project.terrain_types, backdrop_of(self.scenario))
         draw_scenario(sketch, project, self.scenario, chosen)
         if self._band and self.tool.kind == "select":
             sketch.region(rectangle(*self._band), sketch.theme.accent, 0.1, True)

@@ -12,6 +12,7 @@ from model.schema.multi_edit import differing_fields
 from model.schema.paths import changed, exists, get, put
 from model.schema.project import Project, find
 from model.schema.scenarios import MAX_ENTITIES, MAX_TILES_ACROSS, Placement, Terrain
+from model.schema.terrain_types import WALL
 from widgets.common import (
     Choice,
     ElidedLabel,
@@ -27,12 +28,13 @@ from widgets.common import (
     side_by_side,
     tip,
 )
-from widgets.design.scenario.map_editor import WALL, ScenarioMap, Tool
+from widgets.design.scenario.map_editor import ScenarioMap, Tool
 from widgets.design.scenario.palette import Palette
 from widgets.document import Document
 from widgets.forms.editor import Editor
 from widgets.forms.form import Fields, ModelForm
 from widgets.forms.lines import NumberLine
+from widgets.levels.bar import LevelBar
 from widgets.maps.canvas import Camera
 from widgets.theme import swatch
 
@@ -152,6 +154,7 @@ class ScenarioPage(Editor):
         settings = ["name", "id", "notes", "seed", "duration", "tick_length", "visibility", "terrain"]
         pages: dict[str, list[Editor]] = {
             "Scenario": [
+                LevelBar(document, path),
                 Fields(document, path, settings),
                 TerrainSize(document, (*path, "terrain")),
                 Fields(document, path, ["outcomes"]),
@@ -173,9 +176,14 @@ class ScenarioPage(Editor):
         splitter.setStretchFactor(0, 1)
         self.setLayout(column(splitter))
         self._followed: Path | None = None
+        self._extent = self._imported_extent()
         self.map.tool_changed.connect(self._show_tool)
         self.map.fit()
         self._show_tool()
+
+    def _imported_extent(self) -> complex | None:
+        ground = self.map.ground
+        return ground.extent if ground and self.value.level else None
 
     def _show_tool(self) -> None:
         kind = self.map.tool.kind
@@ -288,6 +296,9 @@ class ScenarioPage(Editor):
         self._many.setText(note)
         self._many.setVisible(bool(document.also_selected))
         self.palette_list.show_project(document.project)
+        if (extent := self._imported_extent()) != self._extent:
+            self._extent = extent
+            self.map.fit()
         for part in (*([self._form] if self._form else []), *self._parts):
             part.refresh()
         self.map.update()

@@ -1,0 +1,1 @@
+"""Importing levels from Tiled, LDtk and pictures."""

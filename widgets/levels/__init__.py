@@ -1,0 +1,1 @@
+"""Importing a level, and showing its art."""
