@@ -26,6 +26,9 @@ _HEADER = ("path", "list", "item", "name", "value", "unit", "source", "was")
 _READ = ("path", "value", "was", "name")
 _ASCII_UNITS = {"×": "x", "°": "deg"}
 """Excel's plain CSV is not UTF-8. If our own words are ASCII, that matters only where a name is not."""
+_MOST_UNKNOWN = 200
+"""Finding what an unknown path may have meant is slow."""
+_TOTALS = ("total", "sum", "average")
 _DATE_SERIALS = (43_000, 50_000)
 """The days from 2017 to 2036, as a spreadsheet counts them."""
 
@@ -109,6 +112,11 @@ def _is_like_a_path(text: str) -> bool:
     return spec is not None and (bool(dot) or spec.shape in ("number", "whole"))
 
 
+def _is_misspelt(line: _Line) -> bool:
+    """Whether it was meant for a path, though it does not begin like one."""
+    return bool(line.value) and re.fullmatch(r"\S+\.\S+\.\S+", line.path) is not None and not line.path.endswith("json")
+
+
 def _lines(grid: Grid, file: FilePath) -> list[_Line]:
     titles = grid.titles
     for title in ("path", "value"):
@@ -120,8 +128,8 @@ def _lines(grid: Grid, file: FilePath) -> list[_Line]:
         texts = {title: plain("".join(cells[place : place + 1])) for title, place in places.items()}
         line = _Line(position + 1, cells, **(dict.fromkeys(_READ, "") | texts))
         # Sorting can leave rows above the header, so a title is known by having no path.
-        is_remark = (position < grid.header or not line.value) and not _is_like_a_path(line.path)
-        if not is_remark and line.path.casefold() != "path":
+        has_number = position > grid.header and any(map(str.isdecimal, line.value))
+        if _is_like_a_path(line.path) or _is_misspelt(line) or (has_number and line.path.casefold() not in _TOTALS):
             lines.append(line)
     return lines
 
@@ -142,6 +150,7 @@ class _Reader:
         cells = (text for line in self._lines for text in (line.value, line.was))
         self._notation = Notation.of(cells, "." if self._grid.separator == "," else None)
         self._faults: list[tuple[int, str]] = []
+        self._unknown = 0
 
     def _known_paths(self) -> dict[str, Path]:
         project = self._project
@@ -209,6 +218,9 @@ class _Reader:
     def _entries(self) -> dict[Path, _Entry]:
         entries: dict[Path, _Entry] = {}
         for line in self._lines:
+            if self._unknown == _MOST_UNKNOWN:
+                self._note(line, "The rows from here on were not read. The table seems to be another project's.")
+                break
             try:
                 path = self._path_of(line)
                 entry = self._entry(path, line)
@@ -230,7 +242,11 @@ class _Reader:
         alike = self._folded.get(text.casefold(), [])
         if len(alike) == 1:
             return alike[0]
-        return resolve(self._project, text.lower() if text.isupper() else text)
+        try:
+            return resolve(self._project, text.lower() if text.isupper() else text)
+        except MindbenchError:
+            self._unknown += 1
+            raise
 
     def _entry(self, path: Path, line: _Line) -> _Entry:
         self._refuse_split_value(line)

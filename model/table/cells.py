@@ -9,7 +9,7 @@ from model.schema.curves import Curve
 from model.schema.entity_types import EntityType
 from model.schema.paths import get
 from model.schema.project import Project, find
-from model.schema.properties import NumberProperty
+from model.schema.properties import BooleanProperty, EnumerationProperty
 from model.schema.reuse.sources import is_through_archetype
 from model.schema.reuse.values import source_of, source_text, value_at
 from model.schema.specs import Spec, specs_of
@@ -73,10 +73,20 @@ def _setters(project: Project, path: Path) -> tuple[EntityType, list[EntityType]
     return kind, [each for each in lineage if _set_by(each, path[2:]) is not None]
 
 
-def _usual_for_types(project: Project, setting: Path) -> float:
+def options_at(project: Project, path: Path) -> dict[str, bool | str]:
+    """For a type's property that is a yes or a no, or one of a list: its values, by their words."""
+    declared = find(project.properties, str(path[3])) if is_of_a_type(path) and path[2] == "values" else None
+    if isinstance(declared, EnumerationProperty):
+        return {option: option for option in declared.options}
+    return {"yes": True, "no": False} if isinstance(declared, BooleanProperty) else {}
+
+
+def _usual_for_types(project: Project, setting: Path) -> object:
     if setting[0] == "values":
         declared = find(project.properties, str(setting[1]))
-        return declared.default if isinstance(declared, NumberProperty) else 0.0
+        if isinstance(declared, EnumerationProperty):
+            return declared.default or "".join(declared.options[:1])
+        return getattr(declared, "default", 0.0)
     return DEFAULT_RADIUS if setting[0] == "radius" else 0.0
 
 
@@ -86,6 +96,8 @@ def _type_cell(project: Project, path: Path) -> Cell:
     origin: Origin = "inherited"
     if setters and setters[0] is kind:
         origin = "override" if len(setters) > 1 else ""
+    if isinstance(value, bool):
+        value = "yes" if value else "no"
     if not isinstance(value, float):
         return Cell(text=str(value), path=path, is_editable=True, origin=origin)
     return Cell(value, path=path, is_editable=True, origin=origin)
@@ -146,6 +158,8 @@ def about(project: Project, cell: Cell) -> str:
     _path, holder, spec = field_of(cell.path, project)
     unit = unit_of(project, holder, spec)
     lines = [f"{spec.title} ({unit})" if unit else spec.title, spec.description, origin_text(project, cell.path)]
+    if options := options_at(project, cell.path):
+        lines.append(f"Type one of: {', '.join(options)}.")
     if cell.link == "constant":
         lines.append("Typing a number here unties it.")
     if cell.link == "shared":

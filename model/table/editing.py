@@ -15,7 +15,7 @@ from model.schema.project import Project, find
 from model.schema.properties import NumberProperty
 from model.schema.reuse import values
 from model.schema.reuse.variants import lineage
-from model.table.cells import cell_at, field_of, is_of_a_type
+from model.table.cells import cell_at, field_of, is_of_a_type, options_at
 from model.table.notation import is_same, number_text
 from model.table.settings import with_settings
 
@@ -30,7 +30,14 @@ class Revert:
     """Back to what is inherited."""
 
 
-Edit: TypeAlias = float | Tie | Revert
+@dataclass(frozen=True)
+class Option:
+    """For a type's property that is not a number."""
+
+    value: bool | str
+
+
+Edit: TypeAlias = float | Tie | Revert | Option
 _SOURCES = ("constants", "properties", "shared_considerations")
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most"}
 
@@ -62,6 +69,8 @@ def with_edits(project: Project, edits: Mapping[Path, Edit]) -> Project:
 
 
 def _changes(project: Project, path: Path, edit: Edit) -> bool:
+    if isinstance(edit, Option):
+        return options_at(project, path).get(cell_at(project, path).text) != edit.value
     if not isinstance(edit, float):
         return True
     present = cell_at(project, path).number
@@ -148,11 +157,27 @@ def _made(project: Project, edits: Mapping[Path, Edit]) -> Project:
     for path, edit in edits.items():
         if isinstance(edit, Revert):
             project = _reverted(project, path)
+        elif isinstance(edit, Option):
+            project = put(project, path, edit.value)
         elif isinstance(edit, Tie):
-            if not values.can_tie(project, path):
+            if not can_tie(project, path):
                 raise MindbenchError("This number cannot be tied to a constant.")
             project = values.tie(project, path, edit.constant)
     return project
+
+
+def copy_of(project: Project, path: Path) -> Edit | None:
+    """The edit that makes another cell like this one. What is tied passes its tie on."""
+    cell = cell_at(project, path)
+    options = options_at(project, path)
+    if cell.text in options:
+        return Option(options[cell.text])
+    constant = values.source_of(project, path).constant if cell.link else None
+    return Tie(constant) if constant else cell.number
+
+
+def can_tie(project: Project, path: Path) -> bool:
+    return not is_of_a_type(path) and values.can_tie(project, path)
 
 
 def can_revert(project: Project, path: Path) -> bool:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from model.errors import MindbenchError, suggestion
 from model.schema.base import Path
 from model.schema.project import Project
-from model.table.cells import cell_at, field_of, unit_of
-from model.table.editing import Edit, Refused, Revert, Tie, with_edits
+from model.table.cells import cell_at, field_of, options_at, unit_of
+from model.table.editing import Edit, Option, Refused, Revert, Tie, with_edits
 from model.table.notation import NotANumber, Notation, plain
 
 INHERIT = "inherit"
@@ -22,13 +22,26 @@ _OPERATORS: dict[str, Callable[[float, float], float]] = {
 }
 
 
+def _option(options: dict[str, bool | str], word: str) -> Edit:
+    by_word = {plain(text).casefold(): value for text, value in options.items()}
+    if True in options.values():
+        by_word |= {"true": True, "1": True, "false": False, "0": False}
+    if word in by_word:
+        return Option(by_word[word])
+    if word == INHERIT:
+        return Revert()
+    raise MindbenchError(f"It must be one of: {', '.join(options)}.")
+
+
 def read_value(project: Project, path: Path, text: str, notation: Notation, present: float | None) -> Edit:
     """For a cell of a file or of the clipboard, where +5 is five."""
+    word = plain(text).removeprefix("=").strip().casefold()
+    if options := options_at(project, path):
+        return _option(options, word)
     _path, holder, spec = field_of(path, project)
     try:
         return notation.read(text, unit_of(project, holder, spec), present)
     except NotANumber:
-        word = plain(text).removeprefix("=").strip().casefold()
         if word == INHERIT:
             return Revert()
         for name in ("id", "name"):
@@ -42,7 +55,7 @@ def _read_typed(project: Project, path: Path, text: str, notation: Notation) -> 
     text = plain(text)
     present = cell_at(project, path).number
     match = _SUM.fullmatch(text)
-    if match is None:
+    if match is None or options_at(project, path):
         try:
             return read_value(project, path, text.removeprefix("="), notation, present)
         except NotANumber as error:

@@ -16,6 +16,7 @@ _NUMBERS = {
     for mark, other in (".,", ",.")
 }
 """By decimal mark. The other mark, a space or an apostrophe may part the thousands."""
+_ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.+)-")
 _MONTH = r"[^\W\d_]{3,9}\.?"
 _DATE = re.compile(
     rf"\d{{1,4}}([./-]) ?\d{{1,2}}\1 ?\d{{0,4}}([ T]\d.*)?|\d{{1,2}}/\d{{1,4}}|\d{{1,2}}(\. ?|[-/]){_MONTH}([-/ ]\d+)?"
@@ -38,6 +39,8 @@ def plain(text: str) -> str:
 
 def _readings(text: str) -> dict[str, float]:
     """What the text comes to under each decimal mark that it fits."""
+    if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
+        text = f"-{negative[1] or negative[2]}"
     found = {}
     for mark, pattern in _NUMBERS.items():
         if match := pattern.fullmatch(text):
@@ -91,19 +94,23 @@ class Notation:
     """The decimal mark, if it is known."""
     pads_with_zeros: bool = True
     """Whether 1,500 can be one and a half. A spreadsheet writes that as 1,5 unless it is told otherwise."""
+    groups_thousands: bool = False
+    """Whether some cell is like 1,234.5, so that 1,500 is fifteen hundred."""
 
     @classmethod
     def of(cls, cells: Iterable[str], usual_mark: str | None) -> "Notation":
         """From the cells that can be read in only one way."""
         marks: set[str] = set()
         pads_with_zeros = False
+        groups_thousands = False
         for text in map(plain, set(cells)):
             if len(found := _readings(text)) == 1:
                 marks.update(found)
                 pads_with_zeros |= re.search(r",\d\d0$", text) is not None
+                groups_thousands |= text.count(",") + text.count(".") > 1
         if len(marks) > 1:
             return cls(None)
-        return cls(marks.pop() if marks else usual_mark, pads_with_zeros)
+        return cls(marks.pop() if marks else usual_mark, pads_with_zeros, groups_thousands)
 
     def read(self, text: str, unit: str = "", present: float | None = None) -> float:
         """`present` is the number that the cell stands for. Text that can mean just that has not been edited."""
@@ -131,6 +138,8 @@ class Notation:
         is_decimal = self.mark is not None and self.mark in text
         if is_decimal and (self.mark == "." or self.pads_with_zeros or not is_padded):
             return low
+        if self.groups_thousands and not is_decimal:
+            return high
         decimal = number_text(low, "," if "," in text else ".")
         if decimal == text.removeprefix("+"):
             decimal += "0"

@@ -33,6 +33,8 @@ class Column:
     characters: int = 8
     """Its least starting width."""
     holds_numbers: bool = True
+    editor: Path = ()
+    """For a column that stands for an item, where a double-click on its name goes."""
 
 
 @dataclass(frozen=True)

@@ -166,7 +166,8 @@ def _archetype_column(project: Project, place: int, behaviors: frozenset[int]) -
 
     archetype = project.archetypes[place]
     parent = find(project.archetypes, archetype.parent)
-    return Column(archetype.label(), f"A variant of {parent.label()}." if parent else "An archetype.", cell, 10)
+    about = f"A variant of {parent.label()}." if parent else "An archetype."
+    return Column(archetype.label(), about, cell, 10, editor=("archetypes", place))
 
 
 def _archetypes(project: Project, scope: str, _tally: Tally | None) -> Sheet:
@@ -194,7 +195,8 @@ def _types(project: Project, _scope: str, _tally: Tally | None) -> Sheet:
 
     columns = [
         entry(item.label(), "What such an entity starts with.", "values", item.id)
-        for item in number_properties(project, "entity")
+        for item in project.properties
+        if item.owner == "entity" and item.kind in ("number", "boolean", "enumeration")
     ]
     columns.append(_number_column(EntityType, "radius"))
     if any(kind.cost or kind.build_time for kind in project.types):

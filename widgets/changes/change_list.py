@@ -23,7 +23,10 @@ class ChangeCard(ClickableCard):
         body = column(self.text)
         if change.curves:
             before = CurvePicture(change.curves[0], "Before", is_muted=True)
-            body.addLayout(row(before, CurvePicture(change.curves[1], "After")))
+            pictures = row(before, CurvePicture(change.curves[1], "After"), None)
+            for place in (0, 1):
+                pictures.setStretch(place, 100)
+            body.addLayout(pictures)
         layout = row(body, self.revert)
         layout.setContentsMargins(8, 4, 2, 4)
         layout.setStretch(0, 1)

@@ -36,6 +36,8 @@ def squad():
         "properties": [
             {"id": "health", "name": "Health", "kind": "number", "default": 100},
             {"id": "ammo", "name": "Ammo", "kind": "number", "maximum": 30},
+            {"id": "brave", "name": "Brave", "kind": "boolean"},
+            {"id": "grade", "name": "Grade", "kind": "enumeration", "options": ["Raw", "Elite"]},
         ],
         "types": [
             {"id": "soldier", "name": "Soldier", "values": {"ammo": 12}},

@@ -6,7 +6,7 @@ from model.formats.project_file import dumps, loads
 from model.schema.reuse.resolving import resolved
 from model.schema.reuse.settling import settle
 from model.schema.reuse.values import set_values
-from model.table.cells import cell_at, family_of
+from model.table.cells import cell_at, family_of, options_at
 from model.table.editing import Refused, with_edits
 from model.table.views import VIEWS
 from tests.model.table.sample import squad
@@ -24,7 +24,8 @@ def paths_in(view):
 def test_an_edit_sets_its_number_and_reaches_only_its_family(view):
     cells = paths_in(view)
     made = 0
-    for path in (path for path, cell in cells.items() if cell.is_editable):
+    numbers = [path for path, cell in cells.items() if cell.is_editable and not options_at(SQUAD, path)]
+    for path in numbers:
         number = 1.0 if cells[path].number != 1 else 2.0
         try:
             edited = with_edits(SQUAD, {path: number})
@@ -37,7 +38,7 @@ def test_an_edit_sets_its_number_and_reaches_only_its_family(view):
             assert edited == set_values(SQUAD, {path: number}, tied="untie")
         reached = {family_of(other) for other, cell in cells.items() if cell_at(edited, other) != cell}
         assert family_of(path) is None or reached == {family_of(path)}
-    assert made > 0.8 * sum(cell.is_editable for cell in cells.values())
+    assert made > 0.8 * len(numbers)
 
 
 def test_every_number_of_every_archetype_can_be_set_at_once_and_saved():

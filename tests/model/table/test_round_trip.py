@@ -88,6 +88,7 @@ SAVED_AS = {
     "capitals": lambda rows: text_of(rows).upper(),
     "columns moved and added": lambda rows: [["a note", *row[::-1], "", ""] for row in rows],
     "header sorted in": lambda rows: sorted(rows),
+    "units and a total": lambda rows: [rows[0], ["", "", "", "", "-"], *rows[1:], ["Total", "", "", "", "99"]],
     "header twice": lambda rows: [*rows, *rows],
     "only two columns": lambda rows: [[row[0], row[4]] for row in rows],
     "odd spaces and guards": lambda rows: [[f"\u00a0'{text}\u202f" for text in row] for row in rows],
@@ -118,6 +119,8 @@ def test_it_reads_what_spreadsheets_save(apply, way):
         ("−2", -2),
         ("'-2", -2),
         ("+5", 5),
+        ("(2.5)", -2.5),
+        ("2,5-", -2.5),
         (".5", 0.5),
         ("0,125", 0.125),
         ("1.500", 1.5),
@@ -156,6 +159,11 @@ def test_any_other_value_is_named_with_its_row_and_the_cause(apply, text, cause)
 @pytest.mark.parametrize("text", ["1.250", "2,500"])
 def test_thousands_are_not_guessed_among_decimal_commas(apply, text):
     assert "two numbers" in faults(apply, f"path;value\n{SPEED};0,5\n{WEIGHT};{text}")[0]
+
+
+def test_thousands_are_read_where_another_cell_shows_how_they_are_written(apply):
+    for table in (f'path,value\n{SPEED},"1,234.5"\n{WEIGHT},"1,500"', f"path;value\n{SPEED};1.234,5\n{WEIGHT};1.500"):
+        assert changes(apply(table)) == {SPEED: (2, 1234.5), WEIGHT: (1.5, 1500)}
 
 
 def test_all_faults_are_listed_at_once(apply):
@@ -208,6 +216,11 @@ behaviors.flee.considerations.is_close.high,6
 def test_a_file_that_is_no_table_says_why(apply, data, cause):
     with pytest.raises(MindbenchError, match=cause):
         apply(data)
+
+
+def test_another_projects_table_is_not_read_to_its_end(apply):
+    found = faults(apply, [["path", "value"], *([f"behaviors.b{number}.weight", "1"] for number in range(5000))])
+    assert len(found) == 201 and "another project's" in found[-1]
 
 
 def test_names_stay_text():

@@ -104,7 +104,7 @@ def test_a_refusal_is_explained_at_its_cell_and_changes_nothing(designer, table)
     table.type("-=1")
     assert table.refusal == "Not changed. It cannot be -1. It must be at least 0."
     box = table.grid.visualRect(table.index("Shoot", "Cooldown (s)"))
-    assert table.grid.note.pos() - box.bottomLeft() == QPoint(0, 2)
+    assert table.grid.note.pos() - box.topRight() == QPoint(2, 0)
     table.click("Flee", "Weight")
     assert table.refusal == ""
     table.type("/0", Qt.Key.Key_Down)
@@ -186,6 +186,15 @@ def test_variants_types_and_what_is_shared(designer, table):
     table.type("80")
     table.type("500")
     assert "runs from 0 to 100" in table.refusal and table.column("Health") == ["80", "80"]
+    table.click("Soldier", "Brave")
+    table.type("TRUE", Qt.Key.Key_Tab)
+    table.type("elite")
+    table.type("2")
+    assert "one of: Raw, Elite" in table.refusal
+    assert [dict(each.values) for each in designer.project.types] == [
+        {"ammo": 12, "brave": True, "grade": "Elite", "health": 80},
+        {},
+    ]
     table.view("Considerations")
     table.click("Shoot › Is close", "To")
     table.type("6")

@@ -103,6 +103,7 @@ class ApplyDialog(QDialog):
         self.notes.setMaximumHeight(self.maximumHeight())
         self.notes.show()
         self.changes.hide()
+        self.overwrite.setVisible(self.overwrite.isChecked())
 
     def _propose(self, project: Project) -> None:
         self._proposal = project

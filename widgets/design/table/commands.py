@@ -12,9 +12,9 @@ from model.errors import MindbenchError
 from model.formats.spreadsheet import Written, block_from, block_text
 from model.schema.base import Path
 from model.schema.project import Project
-from model.schema.reuse import values
+from model.schema.reuse.values import make_constant
 from model.table.cells import Cell
-from model.table.editing import Edit, Refused, Revert, Tie, can_revert, with_edits
+from model.table.editing import Edit, Refused, Revert, Tie, can_revert, can_tie, copy_of, with_edits
 from model.table.entry import with_pasted, with_typed
 from model.table.listing import Namer
 from model.table.notation import Notation, number_text, plain
@@ -72,7 +72,7 @@ class CellCommands(QObject):
         except Refused as refused:
             at = next(spot for spot, cell in cells.items() if cell.path in refused.reasons)
             count = len(refused.reasons)
-            others = f" Point at the {count - 1:,} more with a red frame for their reasons." if count > 1 else ""
+            others = f"\n{count:,} cells are refused. Point at each framed one for its reason." if count > 1 else ""
             self._grid.explain(refused.reasons, f"Not changed. {refused.reasons[cells[at].path]}{others}", at)
             # For when it was leaving the page that committed the cell.
             self._document.refuse((), str(refused))
@@ -158,18 +158,18 @@ class CellCommands(QObject):
         return {(row, column): block[down[row]][across[column]] for row, column in selected}
 
     def _fill(self) -> None:
-        """With one row selected, from the row above it. What is tied passes its tie on."""
+        """With one row selected, from the row above it."""
         selected = self._grid.selected()
         if selected[0][0] == selected[-1][0] > 0:
             selected = [*((row - 1, column) for row, column in selected), *selected]
-        tops: dict[int, Cell] = {}
+        tops: dict[int, Edit | None] = {}
         edits: dict[Path, Edit] = {}
         cells = {}
         for spot, cell in self._editable(selected).items():
-            top = tops.setdefault(spot[1], cell)
-            if top is not cell and top.number is not None:
-                constant = values.source_of(self._document.project, top.path).constant
-                edits[cell.path] = Tie(constant) if constant else top.number
+            if spot[1] not in tops:
+                tops[spot[1]] = copy_of(self._document.project, cell.path)
+            elif (top := tops[spot[1]]) is not None:
+                edits[cell.path] = top
                 cells[spot] = cell
         if not edits:
             raise MindbenchError("Select a number and the cells below it that should get it.")
@@ -189,7 +189,7 @@ class CellCommands(QObject):
         project = self._document.project
         cells = self._editable(self._grid.selected())
         paths = [cell.path for cell in cells.values()]
-        if not paths or not all(values.can_tie(project, path) for path in paths):
+        if not paths or not all(can_tie(project, path) for path in paths):
             raise MindbenchError("A constant can be made of a weight, a range, a cooldown or an archetype's number.")
         if len({cell.number for cell in cells.values()}) > 1:
             raise MindbenchError("A constant is one number, and these differ. Select those that are equal.")
@@ -206,7 +206,7 @@ class CellCommands(QObject):
         def make(project: Project) -> Project:
             if project is not shown:
                 raise MindbenchError("The project changed meanwhile. Select the numbers again.")
-            project = values.make_constant(project, paths[0], name)
+            project = make_constant(project, paths[0], name)
             return with_edits(project, dict.fromkeys(paths[1:], Tie(project.constants[-1].id)))
 
         self._document.edit("Make a constant", (), make)

@@ -67,7 +67,9 @@ def draw_cell(painter: QPainter, box: QRect, cell: Cell, text: str, look: Theme)
 
 
 def draw_selection(painter: QPainter, box: QRect, look: Theme) -> None:
-    painter.fillRect(box, _tint(look.accent, 0.16))
+    """Over Qt's own, which is too strong for grey text."""
+    painter.fillRect(box, _tint(look.base, 1))
+    painter.fillRect(box, _tint(look.accent, 0.2))
 
 
 def draw_frame(painter: QPainter, box: QRect, color: str) -> None:

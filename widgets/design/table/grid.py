@@ -3,7 +3,18 @@
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelection, QModelIndex, QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QEvent,
+    QItemSelection,
+    QModelIndex,
+    QPoint,
+    QRect,
+    QSize,
+    Qt,
+    QTimer,
+    Signal,
+)
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -29,6 +40,17 @@ from widgets.theme import theme
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _NAMES_MEASURED = 20
 _NOTE_WIDTH = 340
+_GRID_COLOR = "#507a8699"
+"""Faint on both themes. Qt's own cannot be seen on the dark one."""
+
+
+def _place_beside(cell: QRect, size: QSize, room: QRect) -> QPoint:
+    """To the right if there is room, since the other cells at fault are mostly in the same column."""
+    if cell.right() + size.width() < room.width():
+        return QPoint(cell.right() + 2, max(0, min(cell.top(), room.height() - size.height())))
+    fits_below = cell.bottom() + size.height() < room.height()
+    top = cell.bottom() + 2 if fits_below else cell.top() - size.height()
+    return QPoint(max(0, min(cell.left(), room.width() - size.width())), max(0, top))
 
 
 class _Delegate(QStyledItemDelegate):
@@ -85,8 +107,9 @@ class Grid(QTableView):
         self.corner.setParent(self)
         self.corner.setAutoRaise(True)
         self.corner.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.note = label(role="alarm", wrap=True)
+        self.note = label(wrap=True)
         self.note.setParent(self.viewport())
+        self.note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.note.hide()
         self._just_refused = QTimer(self, singleShot=True, interval=0)
         self._names = Names(self, self.source)
@@ -95,13 +118,14 @@ class Grid(QTableView):
         self.setModel(self.source)
         self.setItemDelegate(self._delegate)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setStyleSheet(f"QTableView {{ gridline-color: {_GRID_COLOR}; }}")
         self.setCornerButtonEnabled(False)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         triggers = QAbstractItemView.EditTrigger
         self.setEditTriggers(triggers.AnyKeyPressed | triggers.DoubleClicked | triggers.EditKeyPressed)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.horizontalHeader().sectionDoubleClicked.connect(self.sort_by_turns)
+        self.horizontalHeader().sectionDoubleClicked.connect(self._open_or_sort)
         self._names.sectionDoubleClicked.connect(self._open_row)
         self.doubleClicked.connect(self._open_cell)
 
@@ -201,6 +225,12 @@ class Grid(QTableView):
         sorting = self.source.sorting
         self.sort_by(turns[sorting] if sorting in turns else Sorting(column, False))
 
+    def _open_or_sort(self, column: int) -> None:
+        if path := self.source.sheet.columns[column].editor:
+            self.opened.emit(path)
+        else:
+            self.sort_by_turns(column)
+
     def _open_row(self, row: int) -> None:
         if path := self.source.row(row).editor:
             self.opened.emit(path)
@@ -223,11 +253,11 @@ class Grid(QTableView):
         room = self.viewport().rect()
         width = min(_NOTE_WIDTH, room.width())
         self.note.setText(message)
+        look = theme()
+        self.note.setStyleSheet(f"border: 1px solid {look.error}; background: {look.base}; padding: 4px;")
         self.note.ensurePolished()
         self.note.resize(width, self.note.heightForWidth(width))
-        below = box.bottom() + 2
-        top = below if below + self.note.height() < room.height() else box.top() - self.note.height()
-        self.note.move(QPoint(max(0, min(box.left(), room.width() - width)), max(0, top)))
+        self.note.move(_place_beside(box, self.note.size(), room))
         self.note.show()
         self._just_refused.start()
 
@@ -254,7 +284,7 @@ class Grid(QTableView):
         selected = self.selected()
         self._typed_over = selected if here in selected else [here]
         cell = self.source.cell(*here)
-        self.line = QLineEdit(self.source.text_of(cell, digits=15) if cell.number is not None else "", parent)
+        self.line = QLineEdit(self.source.text_of(cell, digits=15), parent)
         self.line.setAlignment(Qt.AlignmentFlag.AlignRight)
         return self.line
 

@@ -20,6 +20,7 @@ TABLE: Path = ("table",)
 """The selection that stands for this page."""
 
 _HOW = "Type over the selected cells: 5, *1.1, +5, -=5, +10% or a constant's id."
+_NAMED_TOOLS = ("Fill down", "Revert")
 _SEARCH_TIP = "Shows the rows that have all of these words. A comparison works too, as in: shoot weight > 1"
 
 
@@ -48,15 +49,19 @@ class TablePage(Editor):
         self.scope.setToolTip(tip("Which rows are shown, and whose values."))
         self.search = QLineEdit(placeholderText="Search, or weight > 1", clearButtonEnabled=True)
         self.search.setToolTip(tip(_SEARCH_TIP))
-        self.sorter = menu_button("sort", "", "Sort the rows", self._fill_with_sortings)
+        self.sorter = menu_button("sort", "Sort", "By the selected column, or by name", self._fill_with_sortings)
         self.files = menu_button("file-table-outline", "CSV", "To a spreadsheet and back", self._fill_with_files)
         self.status = label(role="muted", wrap=True)
+        # Its text changes with the cell, and the grid must not move under the pointer.
+        self.status.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         tools = row(self.scope, self.search, self.sorter, spacing=4)
         tools.setStretch(1, 1)
         for action in self.commands.actions.values():
             tool = QToolButton(autoRaise=True)
             tool.setDefaultAction(action)
             tool.setAccessibleName(action.text())
+            if action.text() in _NAMED_TOOLS:
+                tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             tools.addWidget(tool)
         top = row(self.tabs, self.files)
@@ -76,6 +81,7 @@ class TablePage(Editor):
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.grid.customContextMenuRequested.connect(self._show_menu)
         self.grid.selectionModel().currentChanged.connect(self._show_status)
+        self.document.revealed.connect(self._take_focus)
         self.document.flushing.connect(self.grid.commit_typed)
         self.document.observed.survey_changed.connect(self.refresh)
 
@@ -136,6 +142,10 @@ class TablePage(Editor):
         self.grid.source.search = text
         self.grid.arrange()
         self._show_status()
+
+    def _take_focus(self) -> None:
+        if self.document.selection == TABLE:
+            self.grid.setFocus()
 
     def _enter_grid(self) -> None:
         self.grid.setFocus()

@@ -126,7 +126,8 @@ class SheetModel(QAbstractTableModel):
             return None
         if orientation == _HORIZONTAL:
             column = self.sheet.columns[section]
-            return tip(f"{column.title}\n{column.about}\nClick to select the column. Double-click to sort by it.")
+            does = "open it" if column.editor else "sort by it"
+            return tip(f"{column.title}\n{column.about}\nClick to select the column. Double-click to {does}.")
         row = self.row(section)
         return tip(f"{row.title}\nDouble-click to open it." if row.editor else row.title)
 
