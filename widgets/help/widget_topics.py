@@ -11,6 +11,7 @@ from widgets.changes.merge_dialog import MergeDialog
 from widgets.design.new_consideration import NewConsideration
 from widgets.design.outline import Outline
 from widgets.design.overview import OverviewPage
+from widgets.design.table.page import TablePage
 from widgets.design.welcome import Welcome
 from widgets.design.workspace import DesignWorkspace
 from widgets.export_dialog import ExportDialog
@@ -30,6 +31,7 @@ from widgets.simulate.workspace import SimulateWorkspace
 WIDGETS: dict[type[QWidget], Topic] = {
     Welcome: Topic("tutorial"),
     OverviewPage: Topic("window", "Design", "Overview"),
+    TablePage: Topic("balance-table"),
     PickerDialog: Topic("window", "Design", "A long list"),
     NewConsideration: Topic("scoring", "Considerations"),
     FormulaBox: Topic("formulas"),
