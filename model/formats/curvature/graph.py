@@ -109,8 +109,6 @@ class _Builder(ContentHandler):
         element = Element(self.source, name.rpartition(":")[2], self.place.getLineNumber() or 1, attributes)
         if len(self.open) > MAX_DEPTH:
             raise element.fault(f"The XML nests more than {MAX_DEPTH} deep, which no Curvature project does.")
-        if len(self.elements) == MAX_ELEMENTS:
-            raise too_large(self.source, f"It holds more than {MAX_ELEMENTS:,} elements")
         self.open[-1].children.append(element)
         self.open.append(element)
         self.elements.append(element)
@@ -136,6 +134,9 @@ def _refusal(path: Path, text: str, error: SAXParseException) -> FileError:
 
 def read_graph(path: Path) -> Element:
     data = read_bytes(path)
+    # Opening tags, in UTF-8 or UTF-16. Building so many elements only to refuse them would take ten seconds.
+    if data.count(b"<") - data.count(b"</") - data.count(b"<\0/") > MAX_ELEMENTS:
+        raise too_large(path, f"It holds more than {MAX_ELEMENTS:,} elements")
     source = InputSource()
     source.setByteStream(io.BytesIO(data))
     # Editors convert a file and leave its declaration. Told this, the parser ignores that, and still knows UTF-16.
