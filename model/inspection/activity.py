@@ -10,6 +10,7 @@ from model.decision.formulas import Text
 from model.decision.mind import COMPLETED, FAILED, INTERRUPTED
 from model.decision.playbook import CYCLES, CompiledBehavior
 from model.records.agents import HeldKey, Progress, Standing
+from model.schema.identity import cached_by_identity
 from model.schema.steps import Say
 from model.simulation.engine import Simulation
 from model.wording.names import shown_name
@@ -45,10 +46,13 @@ def progress_of(simulation: Simulation, agent: int) -> list[Progress]:
     ]
 
 
+_words_of = cached_by_identity(PlainWords)
+
+
 def _running(simulation: Simulation, behavior: CompiledBehavior, agent: int, remark: str = "") -> Progress:
     mind = simulation.state.mind
     part = behavior.part
-    words = PlainWords(simulation.setup.project)
+    words = _words_of(simulation.setup.project)
     current = int(mind.step[behavior.index, agent])
     target = int(mind.target[behavior.index, agent])
 

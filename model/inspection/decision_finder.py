@@ -11,6 +11,8 @@ from model.schema.behaviors import Cycle
 from model.simulation.engine import Simulation
 from model.simulation.history import History
 
+_NEAR_TICKS = 5
+
 
 @np.errstate(all="ignore")
 def records_at(simulation: Simulation, agents: list[int]) -> dict[tuple[int, Cycle], DecisionRecord]:
@@ -51,18 +53,29 @@ class DecisionFinder:
         if thinks_rarely and has_just_thought and (agent, now.state.tick) not in self._kept:
             self.latest([agent])
 
+    def _replayed(self, tick: int, earlier: Simulation | None) -> Simulation:
+        """Agents think in turns, on ticks close together, and one replay serves them all."""
+        if earlier is None or tick - earlier.state.tick > _NEAR_TICKS:
+            return self._history.replay(tick)
+        while earlier.state.tick < tick:
+            earlier.act()
+            earlier.think()
+        return earlier
+
     def latest(self, agents: list[int]) -> dict[int, list[DecisionRecord]]:
         """For each, the update cycle on the tick when it last thought, then the fixed cycle on the present tick."""
         now = self._history.now
         present = records_at(now, agents)
         decided = now.state.mind.decided[UPDATE, np.array(agents, np.int64)]
         updates = {(agent, now.state.tick): record for (agent, cycle), record in present.items() if cycle == "update"}
-        for tick, members in groups(decided):
+        earlier: Simulation | None = None
+        for tick, members in sorted(groups(decided), key=lambda group: group[0]):
             wanted = [agents[member] for member in members]
             updates |= {(agent, tick): self._kept[agent, tick] for agent in wanted if (agent, tick) in self._kept}
             lacking = [agent for agent in wanted if (agent, tick) not in updates]
             if lacking and tick != NEVER:
-                past = records_at(self._history.replay(tick), lacking)
+                earlier = self._replayed(tick, earlier)
+                past = records_at(earlier, lacking)
                 updates |= {(agent, tick): past[agent, "update"] for agent in lacking}
         self._kept = updates
         return {

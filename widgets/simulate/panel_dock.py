@@ -26,6 +26,8 @@ class _TitleBar(QWidget):
         self._tools = tools
         self._buttons = [plus, *buttons]
         self._is_folded = False
+        self._least = QSize(0, 0)
+        """Kept, since Qt asks for it thousands of times."""
         first_line = row(tabs, plus, *buttons, spacing=_SPACING)
         self._middle = row()
         self._middle.setContentsMargins(_INDENT, 0, 0, 0)
@@ -35,10 +37,10 @@ class _TitleBar(QWidget):
         self.setLayout(self._lines)
         if tools:
             self._middle.addWidget(tools, 1)
+        self._measure()
 
     def minimumSizeHint(self) -> QSize:
-        tools = self._tools.minimumSizeHint().width() if self._tools else 0
-        return QSize(max(tools, self._tabs.minimumWidth() + self._buttons_width()), self.sizeHint().height())
+        return self._least
 
     def _buttons_width(self) -> int:
         return _INDENT + sum(each.sizeHint().width() + 2 * _SPACING for each in self._buttons if not each.isHidden())
@@ -46,7 +48,15 @@ class _TitleBar(QWidget):
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._place_tools()
+            self._measure()
         return super().event(event)
+
+    def _measure(self) -> None:
+        tools = self._tools.minimumSizeHint().width() if self._tools else 0
+        least = QSize(max(tools, self._tabs.minimumWidth() + self._buttons_width()), self.sizeHint().height())
+        if least != self._least:
+            self._least = least
+            self.updateGeometry()
 
     def _place_tools(self) -> None:
         if self._tools is None:
@@ -59,7 +69,6 @@ class _TitleBar(QWidget):
             old, new = (self._middle, self._lines) if must_fold else (self._lines, self._middle)
             old.removeWidget(self._tools)
             new.addWidget(self._tools, 1)
-            self.updateGeometry()
 
 
 class PanelDock(QDockWidget):
