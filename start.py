@@ -90,7 +90,7 @@ def test(arguments: list[str]) -> int:
         subprocess.call([PYTHON, "-c", advice], cwd=ROOT)
         arguments = ["-p", "no:pytest-qt", "--ignore=tests/widgets", *arguments]
     os.chdir(ROOT)
-    return hand_over(["-m", "pytest", "-n", "auto", "--maxprocesses=4", *arguments])
+    return hand_over(["-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist=worksteal", *arguments])
 
 
 def main(arguments: list[str]) -> int:
