@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -13,3 +14,9 @@ settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """What was imported so far stays, so no collection of garbage need go through it again."""
+    gc.collect()
+    gc.freeze()

@@ -1,12 +1,51 @@
 """Each example tells the story that its notes promise."""
 
 from collections import Counter
+from functools import partial
 
 import pytest
 
 from model.checking.problems import find_problems
+from model.experiments import expectation_checker
+from model.experiments.expectations import ExpectationPlan
+from model.experiments.playing import carry_out
+from model.simulation.engine import Simulation
+from model.simulation.observer import TickObserver
 from projects import EXAMPLES, example_path, open_project
 from tests.building import Play
+
+LAST_STANDS = {
+    "defensive-recovers": ("roots_lost", "recovered"),
+    "defensive-resigns": ("collapse", "resigned"),
+    "aggressive": ("roots_lost", "recovered"),
+    "attrition": ("attrition", "recovered"),
+}
+"""The detector and the ending of each. One run of it serves for its story and for its expectations."""
+OTHER_SCENARIOS = [
+    (name, scenario.id)
+    for name in EXAMPLES
+    for scenario in open_project(f"example:{name}")[0].scenarios
+    if not (name == "last-stand" and scenario.id in LAST_STANDS)
+]
+
+
+class Witness(TickObserver):
+    def __init__(self):
+        self.events = []
+
+    def tick_ends(self, simulation, events):
+        self.events += events
+
+
+def check_expectations(name, scenario):
+    plan = ExpectationPlan(open_project(f"example:{name}")[0], scenario=scenario)
+    results = plan.results(dict(enumerate(map(carry_out, plan.tasks))))
+    assert results and [(each.expectation.id, each.message) for each in results if not each.passed] == []
+
+
+@pytest.mark.parametrize(("name", "scenario"), OTHER_SCENARIOS)
+def test_a_scenario_states_its_story_and_it_holds(name, scenario):
+    check_expectations(name, scenario)
 
 
 def test_every_bundled_file_is_listed_and_has_no_problems():
@@ -129,23 +168,18 @@ def test_warehouse_a_porter_believes_a_full_crate_has_room_and_then_goes_elsewhe
     assert play.until("moved", "weak_porter")["destination"] == "far_crate"
 
 
-@pytest.mark.parametrize(
-    ("scenario", "detector", "ending"),
-    [
-        ("defensive-recovers", "roots_lost", "recovered"),
-        ("defensive-resigns", "collapse", "resigned"),
-        ("aggressive", "roots_lost", "recovered"),
-        ("attrition", "attrition", "recovered"),
-    ],
-)
-def test_last_stand_each_scenario_tells_its_story(scenario, detector, ending):
-    play = Play.example("last-stand", scenario=scenario)
-    assert len(play.world.agents) == 60 and len(set(play.world.faction[play.world.agents])) == 3
-    play.until(ending, limit=play.history.setup.duration_ticks)
+@pytest.mark.parametrize("scenario", LAST_STANDS)
+def test_last_stand_each_scenario_tells_its_story_and_its_expectations_hold(scenario, monkeypatch):
+    detector, ending = LAST_STANDS[scenario]
+    world = Play.example("last-stand", scenario=scenario).world
+    assert len(world.agents) == 60 and len(set(world.faction[world.agents])) == 3
+    witness = Witness()
+    monkeypatch.setattr(expectation_checker, "Simulation", partial(Simulation, observer=witness))
+    check_expectations("last-stand", scenario)
     told = ("emergency", "phase", "said", "flare", "recovered", "resigned", "warning")
-    kinds = [event.kind for event in play.history.events() if event.kind in told]
+    kinds = [event.kind for event in witness.events if event.kind in told]
     assert list(dict.fromkeys(kinds)) == [*told[:4], ending]
-    assert [event["detector"] for event in play.events("emergency")] == [detector]
+    assert [event.details["detector"] for event in witness.events if event.kind == "emergency"] == [detector]
 
 
 def test_heist_a_hurt_guard_has_an_emergency_of_its_own():

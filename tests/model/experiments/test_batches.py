@@ -14,7 +14,7 @@ from model.schema import edits
 from model.schema.numbers import number_paths, parse_values, resolve, with_numbers
 from model.schema.paths import get, path_text, put
 from model.schema.sweeps import Sweep
-from projects import EXAMPLES, open_project
+from projects import open_project
 from tests.building import FOREVER, agent, at, behavior, do, number, project, set_to, thing
 
 HEIST = open_project("example:heist")[0]
@@ -74,13 +74,6 @@ def test_an_expectation_over_many_seeds(share, passes):
         day(expectations=[do("holds", id="luck", formula="random() < 0.5", end=0, seeds=40, share=share)])
     )
     assert result.passed == passes and 12 <= result.seeds_passed < 28
-
-
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_every_scenario_of_an_example_states_its_story_and_it_holds(name):
-    made = open_project(f"example:{name}")[0]
-    assert all(scenario.expectations for scenario in made.scenarios)
-    assert [(each.expectation.id, each.message) for each in results(made) if not each.passed] == []
 
 
 def test_spoiling_a_curve_in_heist_fails_an_expectation_that_points_to_it():

@@ -8,19 +8,7 @@ from tests.building import Play, agent, behavior, do, project
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_going_back_gives_the_same_state_scores_and_events_as_running_straight_there(name):
-    straight = Play.example(name).to(133).history
-    # A firefight has so many events that a smaller budget would rightly drop the older half.
-    rewound = History(straight.setup, budget=1_000_000 if name == "squad" else 240_000)
-    for tick in (190, 7, 133):
-        rewound.seek(tick)
-        explain(rewound)
-    assert state_digest(rewound.now.state) == state_digest(straight.now.state)
-    assert (explain(rewound), rewound.events()) == (explain(straight), straight.events())
-
-
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_the_breakdown_names_the_winner_that_really_ran(name):
+def test_the_breakdown_names_the_winner_that_ran_and_going_back_gives_what_running_straight_there_gives(name):
     play = Play.example(name)
     compared = 0
     for tick in range(0, 130, 5):
@@ -29,6 +17,14 @@ def test_the_breakdown_names_the_winner_that_really_ran(name):
             assert play.winner(entity) == (event["behavior"], event["target"])
             compared += 1
     assert compared >= 2
+
+    straight = play.to(133).history
+    rewound = History(straight.setup, budget=240_000)
+    for tick in (190, 7, 133):
+        rewound.seek(tick)
+        explained = explain(rewound)
+    assert state_digest(rewound.now.state) == state_digest(straight.now.state)
+    assert (explained, rewound.events()) == (explain(straight), straight.events())
 
 
 def test_adding_an_agent_or_a_behavior_does_not_change_the_luck_of_others():
