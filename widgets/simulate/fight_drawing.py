@@ -25,7 +25,7 @@ def draw_falls(sketch: Sketch, snapshot: Snapshot) -> None:
         sketch.cross(fall.position, fall.color)
         if place < _FALLS_NAMED:
             is_news = snapshot.run.time_of(snapshot.tick - fall.tick) < _NEWS_SECONDS
-            text = f"{fall.name}, killed by {fall.killer}" if fall.killer else f"{fall.name} fell"
+            text = f"{fall.name}, killed by {fall.killer}" if fall.killer else f"{fall.name} is gone"
             sketch.caption(text, fall.position, 6, sketch.theme.muted, 1 if is_news else -1)
     lines = min(_FALLS_LISTED, max(1, int(sketch.area.height()) // _PIXELS_A_LINE))
     for fall in snapshot.falls[-lines:]:
@@ -33,7 +33,7 @@ def draw_falls(sketch: Sketch, snapshot: Snapshot) -> None:
         if fall.killer:
             sketch.legend.add_line([when, (fall.killer_color, f"{fall.killer} killed"), (fall.color, fall.name)])
         else:
-            sketch.legend.add_line([when, (fall.color, f"{fall.name} fell")])
+            sketch.legend.add_line([when, (fall.color, f"{fall.name} is gone")])
 
 
 def list_lowest(sketch: Sketch, snapshot: Snapshot, present: Mapping[str, Marker]) -> None:
