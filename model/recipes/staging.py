@@ -60,7 +60,8 @@ def staged(project: Project, fragment: Project, cast: Cast) -> Project:
     if not project.scenarios:
         empty = Scenario(id="main", name="Main", events=tuple(each for each in shown.events if each.actor is None))
         is_a_fight = cast.has_enemies and len(project.factions) > 1
-        project = edits.append(project, ("scenarios",), changed(empty, outcomes=shown.outcomes if is_a_fight else ()))
+        empty = changed(empty, terrain=shown.terrain, outcomes=shown.outcomes if is_a_fight else ())
+        project = edits.append(_with_terrain_types(project, fragment), ("scenarios",), empty)
     path = _main_scenario(project, cast.archetype)
     scenario: Scenario = get(project, path)
     own = next((entity for entity in scenario.entities if entity.archetype == cast.archetype), None)
@@ -73,6 +74,14 @@ def staged(project: Project, fragment: Project, cast: Cast) -> Project:
         position = _free_point(project, scenario, complex(*entity.position) + shift, cast.archetype)
         project = _with_entity(project, path, changed(entity, position=position))
     return _with_routes(project, fragment, shown, cast.archetype)
+
+
+def _with_terrain_types(project: Project, fragment: Project) -> Project:
+    """Those of the recipe's own map, such as the walls to take cover behind."""
+    for kind in fragment.terrain_types:
+        if find(project.terrain_types, kind.id) is None:
+            project = edits.append(project, ("terrain_types",), kind)
+    return project
 
 
 def briefed(project: Project, fragment: Project, archetype: str) -> Project:

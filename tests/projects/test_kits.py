@@ -9,7 +9,7 @@ from projects import open_project
 from projects.library import KITS, bundled_recipes, project_from_kit
 from tests.building import Play
 
-ADDED_TO_SQUAD = [Serving(recipe="heal-an-ally", archetype="soldier")]
+ADDED_TO_SQUAD = [Serving(recipe=name, archetype="soldier") for name in ("heal-an-ally", "flank", "spread-out")]
 
 
 def squad_from_recipes():
@@ -38,6 +38,8 @@ def test_squads_behaviors_are_what_the_recipes_give():
     made = squad_from_recipes()
     assert squad.behaviors == made.behaviors
     assert squad.inputs == made.inputs
-    assert {"shoot", "reload", "flee_when_hurt", "heal_an_ally"} <= set(squad.behavior_sets[0].behaviors)
+    assert {"shoot", "reload", "flee_when_hurt", "heal_an_ally", "take_cover", "flank"} <= set(
+        squad.behavior_sets[0].behaviors
+    )
     assert find(squad.archetypes, "soldier") == find(made.archetypes, "soldier")
     assert len(squad.scenarios[0].expectations) >= 3

@@ -1,7 +1,9 @@
 """Each bundled recipe does what its name says, in a blank project and in each kit."""
 
 import os
+from itertools import combinations
 
+import numpy as np
 import pytest
 
 from model.checking.problems import find_problems
@@ -115,17 +117,64 @@ def picks_something_up(trial):
     return trial.me in [trial.value(name, "container") for name in trial.world.ids[trial.world.codebook.first_entity :]]
 
 
+def sees_the_other(trial):
+    ends = (np.array([trial.place(name)]) for name in (trial.me, trial.other))
+    return bool(trial.history.setup.landscape.truth.clearness(*ends)[0])
+
+
+def gets_out_of_sight(trial):
+    return sees_the_other(trial) and not sees_the_other(trial.to(32))
+
+
+def takes_cover_only_when_hurt(trial):
+    start = trial.place(trial.other)
+    return gets_out_of_sight(trial) and trial.place(trial.other) == start
+
+
+def gets_round_the_enemy(trial):
+    """The enemy faces west, toward the friend."""
+    offset = trial.to(50).place(trial.me) - trial.place(trial.other)
+    return abs(offset.imag) > 3 and offset.real > -1 and len(trial.events("chose", trial.me)) == 1
+
+
+def gets_a_shot(trial):
+    """The enemy does not think, or it would come round the wall itself."""
+    trial.project = put(trial.project, ("scenarios", 0, "entities", 1, "archetype"), None)
+    trial.restart()
+    return not sees_the_other(trial) and sees_the_other(trial.to(40)) and 4 < trial.gap() < 8
+
+
+def ends_up_apart(trial):
+    def least_gap():
+        return min(abs(one - other) for one, other in combinations(trial.world.position[trial.world.agents], 2))
+
+    return least_gap() < 1.5 and trial.to(50) and least_gap() >= 2
+
+
+def finds_the_enemy_behind_a_wall(trial):
+    """It is seen for a moment, and then whisked into one of two hiding places."""
+    foe = trial.other
+    away = at(0.2, foe, do("move", who="self", destination="point(16.5, 5.5)", way="forced"))
+    trial.project = put(trial.project, ("scenarios", 0, "entities", 1, "archetype"), None)
+    trial.project = put(trial.project, ("scenarios", 0, "events"), [away])
+    trial.restart()
+    return not sees_the_other(trial.to(5)) and any(sees_the_other(trial.to(tick)) for tick in range(10, 200, 10))
+
+
 STORIES = {
     "advance": gets_nearer,
     "call-for-help": tells_a_friend_who_comes,
     "chase": gets_nearer,
     "eat": lambda trial: trial.raised("hunger", 90) < 0 and trial.to(trial.history.tick + 1).events("destroyed"),
+    "find-a-firing-position": gets_a_shot,
+    "flank": gets_round_the_enemy,
     "flee": gets_farther,
     "flee-when-hurt": flees_only_when_hurt,
     "follow": gets_nearer,
     "gather-and-return": lambda trial: trial.raised("stock", 90) == 10,
     "guard-a-place": confronts_and_goes_back,
     "heal-an-ally": heals_the_other,
+    "hide": gets_out_of_sight,
     "investigate-a-noise": goes_to_the_noise,
     "keep-distance": gets_farther,
     "melee": wounds_an_enemy,
@@ -134,8 +183,11 @@ STORIES = {
     "reload": lambda trial: trial.raised("ammo") == 6,
     "rest": lambda trial: trial.raised("energy") > 50,
     "satisfy-a-need": lambda trial: trial.raised("hunger", 90) < 0 and trial.gap() < 2,
+    "search-the-area": finds_the_enemy_behind_a_wall,
     "search-where-last-seen": goes_where_the_enemy_was,
     "shoot": shoots_from_afar,
+    "spread-out": ends_up_apart,
+    "take-cover": takes_cover_only_when_hurt,
     "use-a-medkit": lambda trial: trial.raised("health") == 50 and trial.to(40).events("destroyed"),
     "wander": moves,
 }
