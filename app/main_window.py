@@ -22,6 +22,7 @@ from widgets.design.table.page import TABLE
 from widgets.design.workspace import DesignWorkspace
 from widgets.document import Document
 from widgets.guide import Guide
+from widgets.help import context_help
 from widgets.jobs import Job
 from widgets.levels.commands import LevelCommands
 from widgets.plugin_watch import PluginWatch
@@ -81,6 +82,7 @@ class MainWindow(QMainWindow):
         self._changes_dock = dock("What changed?", self.changes)
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self._changes_dock)
         self._changes_dock.hide()
+        self.help = context_help.ContextHelp(self, lambda: self._stack.currentWidget() or self.design)
         self.commands: dict[str, QAction] = {}
         self._build_menus()
         self._connect_signals()
@@ -153,6 +155,8 @@ class MainWindow(QMainWindow):
             ("&View", "welcome", "&Welcome page", "", self._show_welcome),
             *(("&View/&Theme", name, name.capitalize(), "", partial(self._choose_theme, name)) for name in THEMES),
             ("&View", "reset_layout", "&Reset the layout", "", self._reset_layout),
+            ("&Help", "help", "&Help on this", context_help.KEY, self.help.explain),
+            ("&Help", "manual", "&Manual", "", self.help.open_manual),
             ("&Help", "guide", "Make a &first behavior", "", self._begin_guide),
         ]
 

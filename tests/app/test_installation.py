@@ -11,15 +11,20 @@ import pytest
 
 from tests.building import ROOT
 
-SOURCES = ("app", "model", "widgets", "projects", "runtimes")
+SOURCES = ("app", "model", "widgets", "projects", "runtimes", "docs")
 OPEN_AND_PLAY = """
-import app.main_window, sys
+import app.main_window, sys, widgets.help.manual, widgets.help.viewer
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 assert "site-packages" in app.main_window.__file__
 application = QApplication([])
 window = app.main_window.MainWindow(QSettings("settings.ini", QSettings.Format.IniFormat))
 window.show()
+window.commands["manual"].trigger()
+manual = window.findChild(widgets.help.viewer.ManualWindow)
+assert "site-packages" in str(widgets.help.manual.FOLDER) and "Shortcuts" in manual.view.toPlainText()
+assert manual.view.loadResource(2, "images/design.png").width() > 100
+manual.close()
 window.simulate.player.shown.connect(lambda snapshot: snapshot.tick > 3 and window.close())
 window.open_example("heist", True)
 sys.exit(application.exec())

@@ -46,7 +46,7 @@ def _tick(text: str, tooltip: str, ticked: Callable[[bool], object]) -> QCheckBo
 def _number_box(text: str, tooltip: str, typed: Callable[[], object]) -> QLineEdit:
     made = QLineEdit(text)
     made.setToolTip(tip(tooltip))
-    made.setFixedWidth(made.fontMetrics().horizontalAdvance("0" * max(7, len(text) + 2)))
+    made.setFixedWidth(made.fontMetrics().horizontalAdvance(f"{text}00".ljust(7, "0")))
     made.textEdited.connect(lambda: typed())
     return made
 
