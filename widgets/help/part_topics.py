@@ -12,9 +12,12 @@ from model.schema.expectations import BaseExpectation
 from model.schema.factions import Faction
 from model.schema.hosts import HostFunction, HostParameter
 from model.schema.knowledge_types import KnowledgeType
+from model.schema.levels import LevelLink
 from model.schema.metrics import Metric
 from model.schema.outcomes import Outcome
+from model.schema.overrides import BehaviorOverride, ConsiderationOverride
 from model.schema.paths import exists, get
+from model.schema.places import Places
 from model.schema.project import Project
 from model.schema.properties import BaseProperty
 from model.schema.specs import Spec, specs_of
@@ -25,7 +28,9 @@ from widgets.help.manual import Topic, section_about
 DESIGN = Topic("window", "Design")
 KINDS: dict[Topic, tuple[type[Model], ...]] = {
     Topic("files", "The project"): (Project,),
-    Topic("scoring"): (archetypes.Archetype, behaviors.BehaviorSet),
+    Topic("scoring"): (archetypes.Archetype, behaviors.BehaviorSet, Places),
+    Topic("reuse", "Variants"): (BehaviorOverride, ConsiderationOverride),
+    Topic("reuse", "Shared considerations"): (behaviors.SharedConsideration,),
     Topic("window", "A behavior"): (behaviors.Behavior,),
     Topic("scoring", "Considerations"): (
         behaviors.Consideration,
@@ -64,7 +69,7 @@ KINDS: dict[Topic, tuple[type[Model], ...]] = {
     ),
     Topic("emergencies", "Between factions"): (emergencies.Request,),
     Topic("formulas", "Host functions"): (HostFunction, HostParameter),
-    Topic("window", "Scenarios"): (scenarios.Scenario, scenarios.Placement, scenarios.Route),
+    Topic("window", "Scenarios"): (scenarios.Scenario, scenarios.Placement, scenarios.Route, LevelLink),
     Topic("testing", "Outcomes"): (Outcome,),
     Topic("testing", "Expectations"): (BaseExpectation,),
     Topic("testing", "Sweeps"): (sweeps.Sweep, sweeps.Variation),
@@ -94,13 +99,13 @@ _EXPLAINED_WHERE_DEFINED = ("constraints", "emergency_plans", "knowledge_types",
 
 
 def topic_of_kind(kind: type[Model]) -> Topic | None:
-    if kind not in _BY_KIND and issubclass(kind, behaviors.Consideration):
-        return section_about(kind.noun) or _BY_KIND[behaviors.Consideration]
     listed = next((_BY_KIND[base] for base in kind.__mro__ if base in _BY_KIND), None)
     return replace(listed, row=kind.noun) if listed else section_about(kind.noun)
 
 
 def _topic_of_field(spec: Spec) -> Topic | None:
+    if spec.name == "parent" and spec.hint.refers_to == "archetypes":
+        return _BY_KIND[BehaviorOverride]
     if spec.hint.refers_to in _EXPLAINED_WHERE_DEFINED:
         return _topic_of_field(specs_of(Project)[spec.hint.refers_to])
     kinds = (spec.element or spec).classes

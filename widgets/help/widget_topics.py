@@ -4,49 +4,35 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QDialog, QDockWidget, QTabBar, QTabWidget, QWidget
 
-from widgets.analyze.expectations import ExpectationsPage
-from widgets.analyze.sweeps import SweepPage
 from widgets.analyze.workspace import AnalyzeWorkspace
-from widgets.changes.merge_dialog import MergeDialog
-from widgets.design.new_consideration import NewConsideration
 from widgets.design.outline import Outline
-from widgets.design.overview import OverviewPage
-from widgets.design.table.page import TablePage
-from widgets.design.welcome import Welcome
 from widgets.design.workspace import DesignWorkspace
-from widgets.export_dialog import ExportDialog
 from widgets.forms.editor import Editor
-from widgets.forms.formula_box import FormulaBox
-from widgets.forms.phrase_menu import QueryChip
-from widgets.forms.query_dialog import QueryDialog
-from widgets.forms.speech import SpeechBox
 from widgets.help.manual import Topic, section_about
 from widgets.help.part_topics import DESIGN, topic_of_path
-from widgets.picker import PickerDialog
-from widgets.simulate.animation_dialog import AnimationDialog
-from widgets.simulate.interventions import ChangeDialog
-from widgets.simulate.transport import Transport
-from widgets.simulate.workspace import SimulateWorkspace
 
-WIDGETS: dict[type[QWidget], Topic] = {
-    Welcome: Topic("tutorial"),
-    OverviewPage: Topic("window", "Design", "Overview"),
-    TablePage: Topic("balance-table"),
-    PickerDialog: Topic("window", "Design", "A long list"),
-    NewConsideration: Topic("scoring", "Considerations"),
-    FormulaBox: Topic("formulas"),
-    SpeechBox: Topic("acting", "Speech"),
-    QueryChip: Topic("formulas", "Queries"),
-    QueryDialog: Topic("formulas", "Queries"),
-    ExportDialog: Topic("window", "Export"),
-    MergeDialog: Topic("teams", "What is a conflict"),
-    SimulateWorkspace: Topic("window", "Simulate"),
-    Transport: Topic("debugging"),
-    ChangeDialog: Topic("debugging", "Editing while it runs"),
-    AnimationDialog: Topic("window", "Pictures and animations"),
-    ExpectationsPage: Topic("testing", "Expectations"),
-    SweepPage: Topic("testing", "Sweeps"),
+WIDGETS: dict[str, Topic] = {
+    "Welcome": Topic("tutorial"),
+    "OverviewPage": Topic("window", "Design", "Overview"),
+    "TablePage": Topic("balance-table"),
+    "PickerDialog": Topic("window", "Design", "A long list"),
+    "NewConsideration": Topic("scoring", "Considerations"),
+    "FormulaBox": Topic("formulas"),
+    "SpeechBox": Topic("acting", "Speech"),
+    "QueryChip": Topic("formulas", "Queries"),
+    "QueryDialog": Topic("formulas", "Queries"),
+    "ExportDialog": Topic("window", "Export"),
+    "MergeDialog": Topic("teams", "What is a conflict"),
+    "SimulateWorkspace": Topic("window", "Simulate"),
+    "Transport": Topic("debugging"),
+    "ChangeDialog": Topic("debugging", "Editing while it runs"),
+    "AnimationDialog": Topic("window", "Pictures and animations"),
+    "ExpectationsPage": Topic("testing", "Expectations"),
+    "SweepPage": Topic("testing", "Sweeps"),
+    "ApplyDialog": Topic("balance-table", "Apply a table"),
+    "LevelDialog": Topic("window", "Scenarios"),
 }
+"""By the name of the class, since some are not imported until they are needed."""
 _IN_THE_TABLE = ("Inspector", "Matrix", "Agents", "Timeline", "Doing", "Events", "Emergency", "Chat", "Contents")
 PANELS: dict[str, Topic] = {
     **{title: Topic("window", "Design", title) for title in ("Project", "Preview", "Usages")},
@@ -62,7 +48,7 @@ PANELS: dict[str, Topic] = {
 
 def own_topic(widget: QWidget) -> Topic | None:
     """None for a widget that is explained along with whatever is around it."""
-    if topic := next((WIDGETS[kind] for kind in type(widget).__mro__ if kind in WIDGETS), None):
+    if topic := next((WIDGETS[kind.__name__] for kind in type(widget).__mro__ if kind.__name__ in WIDGETS), None):
         return topic
     if isinstance(widget, QDockWidget):
         return PANELS.get(widget.objectName()) or section_about(widget.objectName().removesuffix("?"))
