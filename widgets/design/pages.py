@@ -6,7 +6,6 @@ from model.schema.base import Path
 from model.schema.project import COLLECTIONS, Project
 from model.schema.specs import specs_of
 from widgets.common import ElidedLabel, column, holding, label, row, scrolling
-from widgets.design.behavior.page import BehaviorPage as BehaviorPage
 from widgets.document import Document
 from widgets.forms.editor import Editor
 from widgets.forms.form import ModelForm

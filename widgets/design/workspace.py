@@ -17,12 +17,13 @@ from model.schema.behaviors import InputKey
 from model.schema.paths import exists, get, place_text
 from model.schema.specs import parts
 from widgets.common import discard, dock, literal, scroll_to
+from widgets.design.behavior.page import BehaviorPage
 from widgets.design.detector_page import DetectorPage
 from widgets.design.handler_page import HandlerPage
 from widgets.design.item_commands import ItemCommands
 from widgets.design.outline import Outline
 from widgets.design.overview import OverviewPage
-from widgets.design.pages import BehaviorPage, ItemPage
+from widgets.design.pages import ItemPage
 from widgets.design.preview import Preview
 from widgets.design.problems import ProblemList
 from widgets.design.reuse.pages import ArchetypePage, ConstantPage, SharedConsiderationPage
@@ -83,7 +84,7 @@ class DesignWorkspace(QMainWindow):
             self.addDockWidget(side, self.docks[title])
         self.tabifyDockWidget(self.docks["Problems"], self.docks["Usages"])
         self.docks["Usages"].hide()
-        self.resizeDocks([self.docks["Project"], self.docks["Preview"]], [215, 250], Qt.Orientation.Horizontal)
+        self.resizeDocks([self.docks["Project"], self.docks["Preview"]], [236, 250], Qt.Orientation.Horizontal)
         self.resizeDocks([self.docks["Problems"]], [72], Qt.Orientation.Vertical)
         # The preview comes and goes with the page, so only the menu can put it away for good.
         self.docks["Preview"].setFeatures(

@@ -46,6 +46,8 @@ from widgets.forms.symbols import IconEditor, PictureEditor
 _MORE = "More"
 _RARE = frozenset({"id", "notes", "recipients", "pace", "verbatim"})
 """Fields that a compact form folds away."""
+_SELDOM_USED = ("Choosing",)
+"""Sections that start folded unless something in them is set."""
 _FIRST = ("name", "id", "when", "property", "key", "type", "place", "text")
 _LAST = ("chance", "condition", "effects", "notes")
 
@@ -237,6 +239,10 @@ class ModelForm(Editor):
         is_rare = spec.name in _RARE and self._compact
         return _MORE if is_rare else spec.hint.section
 
+    def _uses(self, names: Sequence[str]) -> bool:
+        specs = specs_of(type(self.value))
+        return any(getattr(self.value, name) != specs[name].default for name in names)
+
     def _rebuild(self) -> None:
         empty_out(self._column)
         specs = [spec for spec in specs_of(type(self.value)).values() if spec.name not in self._omit]
@@ -255,7 +261,7 @@ class ModelForm(Editor):
             self._parts.append((part, names))
             if isinstance(part, Fold):
                 part.header.addStretch()
-                part.set_open(not self._compact)
+                part.set_open(not self._compact and (title not in _SELDOM_USED or self._uses(names)))
 
     def refresh(self) -> None:
         if type(self.value) is not self._built_for:

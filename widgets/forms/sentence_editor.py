@@ -102,7 +102,9 @@ class SentenceEditor(SentenceLine):
         if spec.hint.formula == t.BOOLEAN:
             self.form_wanted.emit(piece.field)
         elif spec.shape == "number" or (spec.hint.formula and plain_number(value) is not None):
-            self._type_over(piece, spec, format_number(float(piece.text)))
+            # The box hides the sentence's own per cent sign.
+            sign = "%" if piece.shown_as == "percent" else ""
+            self._type_over(piece, spec, format_number(float(piece.text)) + sign)
         elif spec.hint.has_blanks:
             self._type_over(piece, spec, value)
         else:

@@ -11,10 +11,10 @@ from widgets.forms.editor import FieldEditor
 SHOOT = ("behaviors", 0)
 
 
-def begin(d, **fields):
+def begin(d, *responses, **fields):
     entities = [agent("me"), thing("near", 2, type="crate"), thing("far", 9, type="crate"), thing("rock", 1)]
     made = project(
-        [behavior("shoot", on="others", **fields)],
+        [behavior("shoot", *responses, on="others", **fields)],
         entities,
         properties=[{**number("health", maximum=100), "name": "Health"}],
         types=[{"id": "crate", "name": "Crate"}],
@@ -127,13 +127,38 @@ def test_more_shows_what_is_in_use_and_the_rest_on_a_click(designer):
     assert "retry_delay" in shown_fields(d)
 
 
+def test_a_card_moves_past_the_next_card_and_not_just_past_a_chip(designer):
+    d = designer
+    begin(d, "distance(target)", "in_view(target)", "age(target)")
+    d.click(d.button(d.page.considerations, "Move later"))
+    assert [card.accessibleName() for card in d.page.considerations.cards.values()] == ["c2", "c0"]
+
+
+def test_momentum_is_folded_on_the_archetype_and_reached_from_the_behavior(designer):
+    d = designer
+    begin(d)
+    d.document.select(("archetypes", 0))
+    d.settle()
+    assert not any(each.path[-1] == "momentum" for each in d.page.findChildren(FieldEditor))
+    d.document.select(SHOOT)
+    d.settle()
+    d.click(d.page.more.toggle)
+    d.choose(d.page.more.momentum, "mind: ×1.25")
+    assert d.field("momentum").box.text() == "1.25"
+
+
 @pytest.mark.parametrize("size", [(960, 540), (1920, 1080)])
 def test_the_page_fills_its_width_and_never_scrolls_sideways(designer, size):
     d = designer
     d.open("heist", *SHOOT)
     d.window.resize(*size)
     d.click(d.page.more.toggle)
-    d.click(d.page.considerations.settings.more.toggle)
+    d.settle()
+    editor = d.page.considerations
+    assert editor.plot.isVisible() == (size[0] > 960)
+    d.click(editor.cards[2])
+    editor.settings.more.set_open(True)
     d.unfold("steps", 0)
+    assert editor.plot.isVisible()
     assert d.page.findChild(QScrollArea).horizontalScrollBar().maximum() == 0
     assert d.page.considerations.width() > d.page.width() - 50

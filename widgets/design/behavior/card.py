@@ -45,7 +45,6 @@ class _Face:
 
     part: Consideration
     color: str
-    is_chosen: bool
     ends: tuple[str, str]
     marks: tuple[tuple[str, str], ...]
     """Icons beside the name, each with its colour."""
@@ -59,6 +58,7 @@ class ConsiderationCard(QAbstractButton):
         self._document = document
         self.path = path
         self._face: _Face | None = None
+        self._is_chosen = False
         document.observed.preview_changed.connect(self.update)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFixedHeight(2 * self.fontMetrics().height() + 50)
@@ -70,7 +70,12 @@ class ConsiderationCard(QAbstractButton):
         name = min(metrics.horizontalAdvance(self.accessibleName()) + 36, metrics.horizontalAdvance("n" * 32))
         return QSize(max(152, name), self.height())
 
-    def refresh(self, color: str, is_chosen: bool) -> None:
+    def light(self, is_chosen: bool) -> None:
+        if is_chosen != self._is_chosen:
+            self._is_chosen = is_chosen
+            self.update()
+
+    def refresh(self, color: str) -> None:
         part: Consideration = get(self._document.project, self.path)
         unit, is_flag = scale_of(self._document.project, part)
         has_problem = any(found.path[: len(self.path)] == self.path for found in self._document.problems)
@@ -79,7 +84,6 @@ class ConsiderationCard(QAbstractButton):
         face = _Face(
             part=part,
             color=color,
-            is_chosen=is_chosen,
             ends=("No", "Yes") if is_flag and (part.low, part.high) == (0, 1) else ends,
             marks=(*alerts, *reuse_marks(self._document.project, self.path)),
         )
@@ -99,8 +103,8 @@ class ConsiderationCard(QAbstractButton):
         inside = self.rect().adjusted(_MARGIN, 6, -_MARGIN, -4)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            edge = look.accent if face.is_chosen or self.hasFocus() else look.line
-            painter.setPen(QPen(QColor(edge), 2.5 if face.is_chosen else 1))
+            edge = look.accent if self._is_chosen or self.hasFocus() else look.line
+            painter.setPen(QPen(QColor(edge), 2.5 if self._is_chosen else 1))
             painter.setBrush(QColor(look.base))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 6, 6)
             plot = QRectF(inside.adjusted(0, line + 4, 0, -line - 1))

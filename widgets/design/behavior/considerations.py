@@ -1,5 +1,7 @@
 """'Wants it more when': a behavior's considerations as cards, with the chosen one large."""
 
+import math
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
@@ -23,7 +25,7 @@ from widgets.forms.editor import Editor
 
 Direction = QBoxLayout.Direction
 _LEAST_PLOT_WIDTH = 300
-_CARDS_IN_A_COLUMN = 3
+_ROOMY_HEIGHT = 440
 _GAP = 10
 _ANY_WIDTH = 2**24 - 1
 
@@ -42,9 +44,8 @@ class ConsiderationsEditor(Editor):
         self._chosen: int | None = None
         self._built_for: object = None
         self._seen: object = None
-        self._hint = label(
-            "Nothing yet, so it scores its weight. Add what makes it more or less pressing.", "muted", True
-        )
+        self._was_selected = False
+        self._hint = label(role="muted", wrap=True)
         self._flow = FlowLayout()
         self._shelf = holding(self._flow)
         self._side_column = column(None, spacing=2)
@@ -59,7 +60,6 @@ class ConsiderationsEditor(Editor):
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
         self.setMinimumWidth(_LEAST_PLOT_WIDTH)
-        self.plot.released.connect(self.refresh)
         document.observed.survey_changed.connect(self.refresh)
         document.observed.preview_changed.connect(self._mark)
 
@@ -86,7 +86,7 @@ class ConsiderationsEditor(Editor):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
+        if event.size().width() != event.oldSize().width() and not self.is_gone:
             self._arrange()
 
     def _arrange(self) -> None:
@@ -97,11 +97,21 @@ class ConsiderationsEditor(Editor):
         letters = 38 if self.width() < 1100 else 48
         side_width = letters * self.fontMetrics().horizontalAdvance("n")
         spare = self.width() - side_width - _LEAST_PLOT_WIDTH - _GAP
-        columns = -(-len(self.cards) // _CARDS_IN_A_COLUMN)
+        window_height = self.window().height()
+        height = max(170, round(window_height * 0.34), min(window_height - 600, 640))
+        card_height = max((card.height() for card in self.cards.values()), default=1)
+        columns = math.ceil(len(self.cards) / max(1, height // (card_height + self._flow.spacing())))
         shelf_width = columns * (card_width + self._flow.spacing())
         _stand(self._body, self._shelf, shelf_width - self._flow.spacing() if 0 < shelf_width < spare else None)
         _stand(self._detail_row, self._side, side_width if spare >= 0 else None)
-        self.plot.setFixedHeight(max(170, min(round(self.window().height() * 0.34), 460)))
+        self.plot.setFixedHeight(height)
+        # Stacked, the curve would push the rest of the sentence out of sight, so it waits to be asked for.
+        is_shown = self._chosen is not None and (spare >= 0 or self._was_selected)
+        self._detail.setVisible(is_shown)
+        for place, card in self.cards.items():
+            card.light(is_shown and place == self._chosen)
+        if self.settings:
+            self.settings.use_room(height >= _ROOMY_HEIGHT and spare >= 0)
 
     def _open(self, path: Path) -> None:
         was_open = self.settings is not None and self.settings.more.is_open
@@ -111,7 +121,8 @@ class ConsiderationsEditor(Editor):
         self.settings = ConsiderationSettings(self.document, path)
         self._side_column.insertWidget(0, self.settings)
         self.settings.more.set_open(was_open)
-        for each in order_buttons(self.document, path, len(self.value), sideways=True):
+        alike = list(self.cards if path[-1] in self.cards else self.chips.chips)
+        for each in order_buttons(self.document, path, len(self.value), sideways=True, among=alike):
             self.settings.more.header.addWidget(each)
 
     def _choose(self) -> None:
@@ -120,6 +131,7 @@ class ConsiderationsEditor(Editor):
         seen = (selection, len(self.value))
         if selection[:3] == self.path and len(selection) > 3 and int(selection[3]) < len(self.value):
             self._chosen = int(selection[3])
+            self._was_selected = True
         elif self._chosen is None or (self._chosen not in self.cards and seen != self._seen):
             self._chosen = next(iter(self.cards), None)
         self._seen = seen
@@ -141,23 +153,26 @@ class ConsiderationsEditor(Editor):
             self._flow.hold(self.cards.values())
         self._choose()
         self.chips.show_gates(gates, self._chosen)
-        for place, card in self.cards.items():
-            card.refresh(color, place == self._chosen)
-        self._hint.setVisible(self._chosen is None)
+        for card in self.cards.values():
+            card.refresh(color)
+        if self._chosen in gates:
+            self._hint.setText(f"This is the curve behind “Only if: {gates[self._chosen].text}”.")
+        else:
+            self._hint.setText("Nothing yet, so it scores its weight. Add what makes it more or less pressing.")
+        self._hint.setVisible(self._chosen not in self.cards)
         self._shelf.setVisible(bool(self.cards))
-        self._detail.setVisible(self._chosen is not None)
         if self._chosen is not None:
             self._show_chosen((*self.path, self._chosen), color)
         self._arrange()
 
     def _follow_drag(self, color: str) -> None:
         """A card does not turn into a chip before the drag ends, or the plot would move under the pointer."""
-        for place, card in self.cards.items():
-            card.refresh(color, place == self._chosen)
+        if self._chosen in self.cards:
+            self.cards[self._chosen].refresh(color)
         self._show_chosen(self.plot.path, color)
 
     def _show_chosen(self, path: Path, color: str) -> None:
-        key = (len(self.value), ConsiderationSettings.layout_key(self.document, path))
+        key = (len(self.value), list(self.cards), ConsiderationSettings.layout_key(self.document, path))
         if key != self._built_for:
             self._built_for = key
             self._open(path)

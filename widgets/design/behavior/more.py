@@ -86,6 +86,7 @@ class MoreSettings(Editor):
             fields = Fields(self.document, (*self.path, *setting[:-1]), [str(setting[-1])], narrow=is_wide, wraps=False)
             if not is_wide:
                 fields.setFixedWidth(metrics.horizontalAdvance("n" * 35))
+                fields.setContentsMargins(0, 0, 12, 0)
                 fields.set_title_width(metrics.horizontalAdvance("After interruption too"))
             self._fields[setting] = fields
         built = [setting for setting in self._specs if setting in self._fields]

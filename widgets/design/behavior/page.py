@@ -42,6 +42,7 @@ class BehaviorPage(Editor):
         self._parts: list[Editor | ProblemNote] = []
         self.aim = AimEditor(document, path)
         self.considerations = ConsiderationsEditor(document, (*path, "considerations"))
+        self.considerations.plot.released.connect(self.refresh)
         self.more = MoreSettings(document, path, _PLACED)
         self._parts += [self.aim, self.considerations, self.more]
         sections = (self._title(), self._aimed_at(), self._wants(), self._then())
@@ -140,6 +141,12 @@ class BehaviorPage(Editor):
         )
 
     def refresh(self) -> None:
+        if self.is_gone:
+            return
+        if self.considerations.plot.is_dragged:
+            # A drag changes nothing else, and must keep up with the pointer.
+            self.considerations.refresh()
+            return
         project = self.document.project
         behavior: Behavior = self.value
         self._lists["steps"].adder.setVisible(behavior.mode == "solo")

@@ -194,11 +194,18 @@ class ConsiderationSettings(Editor):
         self.setLayout(column(*self._parts, self._hint, self._note, self.more, spacing=4))
         self._parts.append(self.more)
         self._pointed: Path | None = None
+        self._is_roomy = False
 
     @staticmethod
     def layout_key(document: Document, path: Path) -> object:
         part = get(document.project, path)
         return path, scale_of(document.project, part), isinstance(part.curve, StepCurve)
+
+    def use_room(self, is_roomy: bool) -> None:
+        """Beside a tall plot, folding would save nothing. It can still be folded by hand."""
+        if is_roomy != self._is_roomy:
+            self._is_roomy = is_roomy
+            self.more.set_open(is_roomy)
 
     def _is_folded(self, path: Path) -> bool:
         depth = len(self.path)

@@ -133,7 +133,8 @@ class OwnNumbers(Editor):
         for part in self._parts:
             part.refresh()
         for card in self.cards:
-            card.refresh(behavior.color, card.path == chosen)
+            card.refresh(behavior.color)
+            card.light(card.path == chosen)
         self.plot.setVisible(bool(count))
         if count:
             self.plot.show_consideration(chosen, behavior.color)
