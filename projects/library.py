@@ -9,7 +9,8 @@ from model.recipes.kit import Kit, served
 from model.recipes.recipe import Recipe
 from model.schema.project import Project
 
-KITS = ("blank", "shooter", "stealth", "needs", "strategy")
+BLANK_KIT = "blank"
+KITS = (BLANK_KIT, "shooter", "stealth", "needs", "strategy")
 _FOLDER = Path(__file__).parent
 
 

@@ -1,16 +1,23 @@
-"""Adding a consideration is two choices: what to look at, and a shape."""
+"""Adding a consideration is one choice of a recipe, or else two: what to look at, and a shape."""
+
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from model.checking.preview import is_yes_or_no
 from model.formula import tree as t
+from model.recipes.applying import add_consideration, archetype_at
+from model.recipes.recipe import Recipe
 from model.schema import curves as c
+from model.schema.base import Path
 from model.schema.behaviors import Input
 from model.schema.project import Project
 from model.wording.phrases import Phrase, phrases_for
 from model.wording.query_menus import QueryMenus
-from widgets.common import button, column, label, row, tip
+from projects.library import bundled_recipes
+from widgets.common import button, column, discard, holding, label, row, tip
+from widgets.design.recipes.questions import RecipeForm
 from widgets.document import Document
 from widgets.forms.phrase_menu import ABOUT_QUERIES, BUILD_A_QUERY
 from widgets.forms.query_dialog import ask_for_query
@@ -44,18 +51,25 @@ YES_OR_NO_SHAPES: dict[str, c.Curve] = {
     "Better if so": c.LinearCurve(slope=0.5, y_shift=0.5),
     "Better if not": c.LinearCurve(slope=-0.5, y_shift=1),
 }
-_GROUPS = ("This project", "Target", "Distance", "Nearby", "Myself", "Faction", "Timers", "Beliefs")
+_READY_MADE = "Ready-made"
+_OWN = "This project"
+_GROUPS = (_READY_MADE, _OWN, "Target", "Distance", "Nearby", "Myself", "Faction", "Timers", "Beliefs")
 
 
 class NewConsideration(QDialog):
     chosen = Signal(object, object)
     """An input or a phrase, and a curve."""
+    recipe_chosen = Signal(object)
+    """What came of applying it."""
 
-    def __init__(self, parent: QWidget, project: Project) -> None:
+    def __init__(self, parent: QWidget, project: Project, behavior: Path | None = None) -> None:
+        """Recipes are offered only for a behavior."""
         super().__init__(parent)
         self.setWindowTitle("Add a consideration")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._project = project
+        self._behavior = behavior
+        self.form: RecipeForm | None = None
         self._shapes = dict[str, c.Curve]()
         known = {read.formula for read in project.inputs}
         phrases = [
@@ -63,9 +77,12 @@ class NewConsideration(QDialog):
             for each in phrases_for(project, t.Scope(t.SCORABLE, in_behavior=True))
             if each.is_offered and each.formula not in known
         ]
-        entries = [Entry(read.label(), _GROUPS[0], read) for read in project.inputs] + [
+        entries = [Entry(read.label(), _OWN, read) for read in project.inputs] + [
             Entry(each.label, each.group, each) for each in phrases
         ]
+        if behavior:
+            recipes = (each for each in bundled_recipes().values() if each.adds == "consideration")
+            entries += [Entry(each.name, _READY_MADE, each, each.icon) for each in recipes]
         entries.sort(
             key=lambda entry: (_GROUPS.index(entry.group) if entry.group in _GROUPS else len(_GROUPS), entry.group)
         )
@@ -88,9 +105,11 @@ class NewConsideration(QDialog):
             signal.connect(self._finish)
         self.buttons.rejected.connect(self.reject)
         self.picker.moved.connect(self._show_choice)
+        self._right = QStackedWidget()
+        self._right.addWidget(holding(column(label("2. Its shape", "heading"), self.gallery)))
         sides = row(
             column(row(label("1. What to look at", "heading"), None, self.builder), self.picker),
-            column(label("2. Its shape", "heading"), self.gallery),
+            self._right,
             spacing=12,
         )
         foot = row(self._about, self.buttons)
@@ -116,10 +135,36 @@ class NewConsideration(QDialog):
         self.picker.search.textChanged.emit("")
 
     def _show_choice(self) -> None:
-        source: Input | Phrase | None = entry.value if (entry := self.picker.current) else None
+        source: Input | Phrase | Recipe | None = entry.value if (entry := self.picker.current) else None
         self.add.setEnabled(source is not None)
-        if source is None:
-            return
+        if self.form:
+            self._right.removeWidget(self.form)
+            discard(self.form)
+            self.form = None
+        if isinstance(source, Recipe):
+            self._show_recipe(source)
+        elif source:
+            self._show_shapes(source)
+
+    def _show_recipe(self, recipe: Recipe) -> None:
+        behavior = self._behavior
+        assert behavior is not None
+        form = RecipeForm(
+            self._project,
+            recipe,
+            partial(add_consideration, self._project, recipe, behavior),
+            partial(archetype_at, self._project, behavior),
+        )
+        form.tried.connect(self._enable_add)
+        self.form = form
+        self._right.setCurrentIndex(self._right.addWidget(form))
+        self._about.setText("It becomes an ordinary consideration, which you can reshape.")
+        self._enable_add()
+
+    def _enable_add(self) -> None:
+        self.add.setEnabled(self.form is None or self.form.applied is not None)
+
+    def _show_shapes(self, source: Input | Phrase) -> None:
         is_flag = is_yes_or_no(
             self._project, source if isinstance(source, Input) else Input(id="trial", formula=source.formula)
         )
@@ -133,6 +178,10 @@ class NewConsideration(QDialog):
             self.gallery.setCurrentRow(0)
 
     def _finish(self) -> None:
-        if entry := self.picker.current:
+        if self.form:
+            if self.form.applied:
+                self.accept()
+                self.recipe_chosen.emit(self.form.applied)
+        elif entry := self.picker.current:
             self.accept()
             self.chosen.emit(entry.value, list(self._shapes.values())[max(0, self.gallery.currentRow())])

@@ -1,14 +1,15 @@
-"""The first page: a guided start, recent files, and the examples, one click from running."""
+"""The first page: the kits, a guided start, recent files, and the examples, one click from running."""
 
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from model.formats.project_file import SUFFIX, load
 from projects import EXAMPLES, example_path
+from projects.library import KITS, kit
 from widgets.common import ElidedLabel, button, column, empty_out, holding, label, row, scrolling
 from widgets.theme import THEMES, theme
 
@@ -51,18 +52,21 @@ class Welcome(QWidget):
     example_chosen = Signal(str, bool)
     """Its name, and whether to run it."""
     file_chosen = Signal(str)
+    kit_chosen = Signal(str)
     guide_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
+        self._kits = row()
         self._cards = QGridLayout()
         self._recent = column(spacing=2)
         self._recent_title = label("Recent files", "heading")
         about = label(
             "Author what your agents want, then watch every score and every belief behind what they do.", "muted", True
         )
+        kits = column(label("Start a project from a kit", "heading"), self._kits)
         content = holding(
-            column(label("Mindbench", "title"), about, self._cards, self._recent_title, self._recent, spacing=8)
+            column(label("Mindbench", "title"), about, kits, self._recent_title, self._recent, self._cards, spacing=10)
         )
         content.setMaximumWidth(1100)
         centred = row(None, content, None)
@@ -73,15 +77,26 @@ class Welcome(QWidget):
         """The examples are read only if the page is ever seen."""
         if self._cards.count():
             return
+        for name in KITS:
+            self._kits.addWidget(self._kit(name))
         start = button("school-outline", "Start", "Build a first behavior, step by step", self.guide_wanted.emit)
         guide = _card(
             "New here? Make your first behavior",
             "Six short steps teach a rabbit to eat, and show how targets are chosen.",
             start,
         )
-        for place, card in enumerate([guide, *map(self._example, EXAMPLES)]):
-            self._cards.addWidget(card, place // 2, place % 2)
+        self._cards.addWidget(guide, 0, 0, 1, 2)
+        for place, card in enumerate(map(self._example, EXAMPLES)):
+            self._cards.addWidget(card, 1 + place // 2, place % 2)
             self._cards.setColumnStretch(place % 2, 1)
+
+    def _kit(self, name: str) -> QToolButton:
+        chosen = kit(name)
+        made = button(chosen.icon, chosen.name, chosen.about, partial(self.kit_chosen.emit, name))
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        made.setIconSize(QSize(32, 32))
+        made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        return made
 
     def _example(self, name: str) -> QFrame:
         project = load(example_path(name))

@@ -1,0 +1,1 @@
+"""The gallery of recipes, their questions, and saving a behavior as one."""
