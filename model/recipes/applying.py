@@ -8,12 +8,13 @@ from model.errors import MindbenchError
 from model.recipes import bodies, sides
 from model.recipes.bodies import place_of, placements
 from model.recipes.fitting import Choices, fitted, numbers
-from model.recipes.recipe import ALLIES, ENEMIES, New, Recipe, WhomQuestion
+from model.recipes.recipe import AGENT, ALLIES, ENEMIES, New, Recipe, WhomQuestion
 from model.recipes.staging import Cast, briefed, staged
 from model.schema import edits
 from model.schema.archetypes import Archetype, Hearing, Sight
 from model.schema.base import Path
 from model.schema.behaviors import Behavior, BehaviorSet, Consideration
+from model.schema.effects import Spawn
 from model.schema.paths import changed, exists, get, put
 from model.schema.project import Project, find
 from model.schema.properties import NumberProperty
@@ -21,6 +22,7 @@ from model.schema.reuse.settling import settle
 from model.schema.reuse.variants import descendants
 from model.schema.scenarios import Placement
 from model.schema.specs import parts, specs_of
+from model.schema.steps import Build
 from model.schema.transplant import transplant
 
 FIRST_ARCHETYPE = New("Agent")
@@ -70,6 +72,7 @@ def apply(
     project, archetype = _with_archetype(project, choices.archetype)
     choices = replace(choices, archetype=archetype)
     project, whom = _with_whom(project, recipe, choices)
+    project, recipe = _with_own_kind(project, recipe, archetype)
     fragment = fitted(project, recipe, choices, whom)
     offers = _Offers(_joined(_with_items(project, fragment), fragment, archetype), choices.declined)
     cast = _cast(offers.project, fragment, archetype, whom)
@@ -170,6 +173,18 @@ def _with_whom(project: Project, recipe: Recipe, choices: Choices) -> tuple[Proj
     project, archetype = _with_archetype(project, answer if isinstance(answer, New) else name)
     project, body = bodies.with_own_body(project, archetype)
     return project, (question.default, f"types.{body}")
+
+
+def _with_own_kind(project: Project, recipe: Recipe, archetype: str) -> tuple[Project, Recipe]:
+    """What the fragment spawns or builds as an `agent` is one more of the archetype in hand."""
+    fragment = recipe.project
+    if find(fragment.archetypes, AGENT):
+        return project, recipe
+    for path, part in parts(fragment):
+        if isinstance(part, Spawn | Build) and part.archetype == AGENT:
+            project = bodies.with_body(project, archetype)
+            fragment = put(fragment, path, changed(part, archetype=archetype, type=bodies.body_of(project, archetype)))
+    return project, recipe.model_copy(update={"project": fragment})
 
 
 def _with_items(project: Project, fragment: Project) -> Project:
@@ -290,7 +305,11 @@ def _offer_death(offers: _Offers, recipe: Recipe, fragment: Project, cast: Cast)
     if cast.whom is None:
         for mind in project.archetypes:
             project = bodies.with_body(project, mind.id)
-        victims = [entity.type for _path, entity in placements(project) if entity.archetype]
+        # A building with a side is an enemy too, and would be attacked for ever.
+        sided = (entity for _path, entity in placements(project) if entity.archetype or entity.faction)
+        victims = [
+            each.type for each in sided if each.archetype or bodies.start_of(project, each, health) > health.minimum
+        ]
         victims += [bodies.body_of(project, mind.id) for mind in project.archetypes]
     mortal = bodies.with_death(project, dict.fromkeys(filter(None, victims)), health)
     offers.make("death", f"Let them die at {health.minimum:g} {health.label()}", mortal)

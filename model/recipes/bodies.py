@@ -1,13 +1,13 @@
 """An archetype is a mind. The entity type of its agents is their body, which says what they are and how they die."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from model.recipes.matching import named_at
+from model.recipes.matching import properties_read
 from model.schema import edits
 from model.schema.base import Path
 from model.schema.effects import Destroy
 from model.schema.entity_types import EntityType, Rule
-from model.schema.paths import put
+from model.schema.paths import changed, put
 from model.schema.project import Project, find
 from model.schema.properties import NumberProperty
 from model.schema.scenarios import Placement
@@ -30,16 +30,19 @@ def place_of(project: Project, collection: str, item_id: str) -> Path:
 def body_of(project: Project, archetype: str) -> str | None:
     """The type that its agents have, or else the one with its id."""
     types = (entity.type for _path, entity in placements(project) if entity.archetype == archetype)
-    return next(filter(None, types), archetype if find(project.types, archetype) else None)
+    own = (kind for kind in types if kind != CHARACTER.id and find(project.types, kind))
+    return next(own, archetype if find(project.types, archetype) else None)
 
 
 def with_body(project: Project, archetype: str) -> Project:
-    """Gives a type to those of its agents that have none."""
+    """Gives a type to those of its agents that have none, or are mere characters."""
     body = body_of(project, archetype)
     if body is None:
         if find(project.types, CHARACTER.id) is None:
             project = edits.append(project, ("types",), CHARACTER)
         project, body = _with_new_body(project, archetype, CHARACTER.id)
+    if is_a(project, body, CHARACTER.id):
+        project = _retyped(project, archetype, CHARACTER.id, body)
     return _retyped(project, archetype, None, body)
 
 
@@ -71,17 +74,26 @@ def _with_new_body(project: Project, archetype: str, parent: str) -> tuple[Proje
     return edits.append(project, ("types",), body), body.id
 
 
-def _retyped(project: Project, archetype: str, old: str | None, new: str) -> Project:
-    for path, entity in placements(project):
-        if (entity.archetype, entity.type) == (archetype, old):
-            project = put(project, (*path, "type"), new)
+def with_placements(project: Project, change: Callable[[Placement], Placement]) -> Project:
+    """A scenario at a time, since an edit for each of thousands of entities would take seconds."""
+    for index, scenario in enumerate(project.scenarios):
+        entities = tuple(map(change, scenario.entities))
+        if entities != scenario.entities:
+            project = put(project, ("scenarios", index, "entities"), entities)
     return project
+
+
+def _retyped(project: Project, archetype: str, old: str | None, new: str) -> Project:
+    def retype(entity: Placement) -> Placement:
+        return changed(entity, type=new) if (entity.archetype, entity.type) == (archetype, old) else entity
+
+    return with_placements(project, retype)
 
 
 def with_inventory(project: Project, archetype: str) -> Project:
     project = with_body(project, archetype)
     own = [entity.type for _path, entity in placements(project) if entity.archetype == archetype]
-    for body in own or [body_of(project, archetype)]:
+    for body in dict.fromkeys(own or [body_of(project, archetype)]):
         if body and find(project.types, body) and project.inherited(body, "domain") in (None, "nothing"):
             project = put(project, (*place_of(project, "types", body), "domain"), "inventory")
     return project
@@ -101,12 +113,8 @@ def start_of(project: Project, entity: Placement, number: NumberProperty) -> flo
 
 def _has_rule_on(project: Project, type_id: str, property_id: str) -> bool:
     """Any rule that reads it will do: a designer's agents may faint, or change sides, instead of dying."""
-    return any(
-        property_id
-        in named_at(project, (*place_of(project, "types", kind.id), "rules", place, "condition"), "properties")
-        for kind in project.lineage(type_id)
-        for place in range(len(kind.rules))
-    )
+    rules = (rule for kind in project.lineage(type_id) for rule in kind.rules)
+    return any(property_id in properties_read(project, rule.condition) for rule in rules)
 
 
 def with_death(project: Project, types: Iterable[str], health: NumberProperty) -> Project:

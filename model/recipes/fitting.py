@@ -15,7 +15,7 @@ from model.schema import edits
 from model.schema.base import Item, Path
 from model.schema.behaviors import Behavior, Input
 from model.schema.paths import changed, get, put
-from model.schema.project import Project, find
+from model.schema.project import BUILT_IN, Project, find
 from model.schema.properties import NumberProperty
 from model.schema.specs import parts, specs_of
 
@@ -43,7 +43,8 @@ def matched_items(recipe: Recipe) -> Iterator[tuple[str, str, Item]]:
     """The id of its answer, its collection, and the item."""
     for collection in MATCHED:
         for item in getattr(recipe.project, collection):
-            yield f"{collection}.{item.id}", collection, item
+            if find(BUILT_IN.get(collection, ()), item.id) is None:
+                yield f"{collection}.{item.id}", collection, item
 
 
 def stand_ins(project: Project, recipe: Recipe, choices: Choices) -> dict[str, Item | New]:

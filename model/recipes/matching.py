@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
-from model.schema.base import Item, Path
+from model.formula import tree as t
+from model.formula.check import check
+from model.formula.tree import Scope
+from model.schema.base import Item
 from model.schema.edits import slug
 from model.schema.effects import Destroy
+from model.schema.language import vocabulary_of
 from model.schema.project import Project, find
-from model.schema.properties import BaseProperty, EnumerationProperty, NumberProperty
-from model.schema.references import Reference, references
+from model.schema.properties import BUILT_IN_FIELDS, BaseProperty, EnumerationProperty, NumberProperty
 
 _SYNONYMS = (
     ("health", "hp", "hitpoints", "healthpoints", "life", "lifepoints", "vitality", "hits", "hull"),
@@ -27,15 +29,11 @@ _QUALIFIERS = ("current", "cur", "my", "unit", "agent", "player", "npc", "left",
 """Words that leave a name's meaning as it is. "Max" and "regen" are not among them."""
 
 
-@lru_cache(maxsize=64)
-def uses_in(project: Project) -> tuple[Reference, ...]:
-    return tuple(references(project))
-
-
-def named_at(project: Project, place: Path, collection: str) -> list[str]:
-    """The ids of a collection that a part mentions."""
-    within = (use for use in uses_in(project) if use.path[: len(place)] == place)
-    return list(dict.fromkeys(use.name for use in within if use.pool == (collection,)))
+def properties_read(project: Project, formula: str) -> list[str]:
+    """Those that the condition of a rule, or the formula of an input, names."""
+    mentions = check(formula, vocabulary_of(project), Scope(t.ANYTHING, in_behavior=True)).mentions
+    names = (mention.name for mention in mentions if mention.kind == "field")
+    return [name for name in dict.fromkeys(names) if name not in BUILT_IN_FIELDS]
 
 
 def _spellings(item: Item) -> set[str]:
@@ -60,19 +58,19 @@ def vital_properties(project: Project) -> list[str]:
     """Those that a rule reads in order to destroy its entity."""
     return [
         name
-        for index, kind in enumerate(project.types)
-        for place, rule in enumerate(kind.rules)
+        for kind in project.types
+        for rule in kind.rules
         if any(isinstance(effect, Destroy) for effect in rule.effects)
-        for name in named_at(project, ("types", index, "rules", place, "condition"), "properties")
+        for name in properties_read(project, rule.condition)
     ]
 
 
 def _read_by_the_same_input(project: Project, fragment: Project, foreign: Item) -> Iterator[str]:
     """An input that an earlier recipe left shows what the designer chose then, even after a change of name."""
-    own_places = {read.id: place for place, read in enumerate(project.inputs)}
-    for place, read in enumerate(fragment.inputs):
-        if read.id in own_places and named_at(fragment, ("inputs", place), "properties") == [foreign.id]:
-            yield from named_at(project, ("inputs", own_places[read.id]), "properties")
+    for read in fragment.inputs:
+        own = find(project.inputs, read.id)
+        if own and properties_read(fragment, read.formula) == [foreign.id]:
+            yield from properties_read(project, own.formula)
 
 
 def stand_in(project: Project, fragment: Project, collection: str, foreign: Item) -> Item | None:

@@ -8,7 +8,7 @@ from model.schema import edits
 from model.schema.base import FAR, Model, Path
 from model.schema.effects import AddToProperty, SetProperty
 from model.schema.numbers import number_paths
-from model.schema.paths import get, path_text, place_text
+from model.schema.paths import get, path_text, place_text, put
 from model.schema.project import Project, find
 from model.schema.properties import NumberProperty
 from model.schema.specs import parts, specs_of
@@ -33,6 +33,9 @@ def askable_numbers(fragment: Project) -> list[Path]:
             continue
         holder = get(fragment, path[:-1])
         spec = specs_of(type(holder)).get(str(path[-1])) if isinstance(holder, Model) else None
+        if getattr(holder, "shared", None) or path[-1] in getattr(holder, "ties", ()):
+            # It would follow its definition or its constant, whatever the answer.
+            continue
         is_chosen = spec is not None and get(fragment, path) != spec.default
         if is_chosen or path[2:] == ("weight",):
             found.append(path)
@@ -56,7 +59,7 @@ def is_aimed_at_enemies(fragment: Project) -> bool:
 
 def recipe_of(project: Project, behavior: Path, name: str, about: str, asked: Sequence[Path] = ()) -> Recipe:
     """`asked` has paths into its fragment. One that is aimed at enemies also asks whom."""
-    fragment = fragment_of(project, behavior)
+    fragment = put(fragment_of(project, behavior), (*_BEHAVIOR, "name"), name)
     questions: list[Question] = [WhomQuestion(title="Aimed at")] if is_aimed_at_enemies(fragment) else []
     questions += [_question(fragment, path, f"number_{place}") for place, path in enumerate(asked, 1)]
     inner = [part for _path, part in parts(fragment.behaviors[0])]

@@ -8,10 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from model.schema.base import Model, Path
 from model.schema.paths import exists, get
-from model.schema.project import Project, find
+from model.schema.project import COLLECTIONS, Project, find
 from model.schema.properties import NumberProperty
 
 MAX_QUESTIONS = 3
+AGENT = "agent"
+"""In a fragment, the archetype in hand."""
 ENEMIES = "enemies"
 ALLIES = "allies"
 BLANK = "{}"
@@ -113,6 +115,10 @@ class Recipe(Data):
             raise ValueError("its first behavior has no consideration")
         if len(self.asked) > MAX_QUESTIONS:
             raise ValueError(f"a recipe asks at most {MAX_QUESTIONS} questions")
+        for collection in COLLECTIONS:
+            ids = [item.id for item in getattr(self.project, collection)]
+            if len(set(ids)) < len(ids):
+                raise ValueError(f"two of its project's {collection} have the same id")
         numbers = [self.death_at_zero]
         for question in self.questions:
             if isinstance(question, ItemQuestion) and question.id.partition(".")[0] not in ("properties", "types"):

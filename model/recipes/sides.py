@@ -1,10 +1,11 @@
 """Giving agents allies and enemies."""
 
-from model.recipes.bodies import place_of, placements
+from model.recipes.bodies import place_of, placements, with_placements
 from model.schema import edits
 from model.schema.factions import Faction
-from model.schema.paths import put
+from model.schema.paths import changed, put
 from model.schema.project import Project, find
+from model.schema.scenarios import Placement
 
 _SIDES = (("Red", "#cc3311"), ("Blue", "#4477aa"), ("Green", "#228833"))
 
@@ -42,10 +43,12 @@ def with_a_side(project: Project, archetype: str) -> Project:
     home = home_side(project, archetype)
     if home is None:
         project, home = _with_new_side(project)
-    for path, entity in placements(project):
-        if entity.archetype == archetype and entity.faction is None:
-            project = put(project, (*path, "faction"), home.id)
-    return project
+    side = home.id
+
+    def enlist(entity: Placement) -> Placement:
+        return changed(entity, faction=side) if entity.archetype == archetype and entity.faction is None else entity
+
+    return with_placements(project, enlist)
 
 
 def with_enemies(project: Project, archetype: str) -> Project:
@@ -67,8 +70,10 @@ def with_enemies(project: Project, archetype: str) -> Project:
             # All are of one kind, so the right half of the map fights the left.
             from_the_left = sorted(unsided, key=lambda pair: pair[1].position)
             recruits = [place for place, _entity in from_the_left[(len(unsided) + 1) // 2 :]]
+        entities = list(project.scenarios[index].entities)
         for place in recruits:
-            project = put(project, ("scenarios", index, "entities", place, "faction"), rival.id)
+            entities[place] = changed(entities[place], faction=rival.id)
+        project = put(project, ("scenarios", index, "entities"), tuple(entities))
     return project
 
 
