@@ -22,6 +22,7 @@ from model.schema.checks import require_no_errors
 from model.schema.edits import slug
 from model.schema.project import Project
 from projects import open_project
+from projects.library import project_from_kit
 from widgets.common import message_box
 from widgets.design.table.apply_dialog import ApplyDialog
 from widgets.document import Document
@@ -108,9 +109,12 @@ class FileCommands(QObject):
     def _show(self, project: Project, file: Path | None, unsaved: bool = False) -> None:
         self._document.replace(project, file, ("behaviors", 0) if project.behaviors else (), unsaved)
 
-    def new(self) -> None:
-        if self.may_discard():
-            self._document.replace(Project(), None, None)
+    def new(self, kit: str) -> bool:
+        if not self.may_discard():
+            return False
+        project = project_from_kit(kit)
+        self._document.replace(project, None, ("scenarios", 0) if project.scenarios else None)
+        return True
 
     def open(self) -> None:
         if path := self._ask_for_file("Open a project", _PROJECTS):

@@ -15,9 +15,11 @@ from model.experiments.expectations import ExpectationResult
 from model.experiments.sweeps import SweepRun
 from projects import EXAMPLE_PREFIX, EXAMPLES
 from projects.guide import starter
+from projects.library import BLANK_KIT, KITS, kit
 from widgets.analyze.workspace import AnalyzeWorkspace
 from widgets.changes.panel import ChangesPanel
-from widgets.common import ElidedLabel, add_action, column, dock, holding, row
+from widgets.common import ElidedLabel, add_action, column, dock, holding, row, tip
+from widgets.design.recipes.commands import RecipeCommands
 from widgets.design.table.page import TABLE
 from widgets.design.workspace import DesignWorkspace
 from widgets.document import Document
@@ -75,6 +77,7 @@ class MainWindow(QMainWindow):
         top.setStretch(1, 1)
         self.guide = Guide(document)
         self.recovery = Recovery(self, document, Path(settings.fileName()).with_name("recovery"))
+        self.recipes = RecipeCommands(self, document, Path(settings.fileName()).with_name("recipes"))
         whole = column(top, column(self.files.watch, PluginWatch(), spacing=0), self.guide, self._stack, spacing=0)
         whole.setStretch(3, 1)
         self.setCentralWidget(holding(whole))
@@ -110,6 +113,9 @@ class MainWindow(QMainWindow):
         self.design.welcome.example_chosen.connect(self.open_example)
         self.design.welcome.file_chosen.connect(self.files.open_source)
         self.design.welcome.guide_wanted.connect(self._begin_guide)
+        self.design.welcome.kit_chosen.connect(self._start_from_kit)
+        self.design.outline.makers["behaviors"] = self.recipes.open_gallery
+        self.recipes.done.connect(self._show_state)
         self.files.recent_changed.connect(self._show_recent)
         self.recovery.failed.connect(self.status.setText)
         document.undo_stack.cleanChanged.connect(self._on_edit)
@@ -124,7 +130,12 @@ class MainWindow(QMainWindow):
         files = self.files
         document = self.document
         return [
-            ("&File", "new", "&New", Keys.New, files.new),
+            ("&File/&New", "new", "Blank project", Keys.New, partial(files.new, BLANK_KIT)),
+            *(
+                ("&File/&New", name, f"{kit(name).name} kit", "", partial(files.new, name))
+                for name in KITS
+                if name != BLANK_KIT
+            ),
             ("&File", "open", "&Open…", Keys.Open, files.open),
             *(
                 (
@@ -161,7 +172,7 @@ class MainWindow(QMainWindow):
         ]
 
     def _build_menus(self) -> None:
-        menus: dict[str, QMenu] = {}
+        menus: dict[str, QMenu] = {"&File": self.menuBar().addMenu("&File")}
         for place, name, title, shortcut, run in self._command_table():
             if place not in menus:
                 parent, _, leaf = place.rpartition("/")
@@ -179,11 +190,16 @@ class MainWindow(QMainWindow):
                 [QKeySequence(shortcut)] if isinstance(shortcut, str) else QKeySequence.keyBindings(shortcut)
             )
             action.triggered.connect(lambda _checked=False, run=run: run())
+        menus["&File/&New"].setToolTipsVisible(True)
+        for name, action in zip(KITS, menus["&File/&New"].actions(), strict=True):
+            action.setIcon(icon(kit(name).icon))
+            action.setToolTip(tip(kit(name).about))
         themes = QActionGroup(self)
         for name in THEMES:
             self.commands[name].setCheckable(True)
             themes.addAction(self.commands[name]).setChecked(THEMES[name] is theme())
         menus["&Edit"].addActions(list(self.design.commands.actions.values()))
+        menus["&Edit"].addAction(self.recipes.save_action)
         panels = menus["&View"].addMenu("&Panels")
         self._panel_toggles = [
             [each.toggleViewAction() for each in space.findChildren(QDockWidget) if each.objectName() != "Preview"]
@@ -201,6 +217,11 @@ class MainWindow(QMainWindow):
         list_pictures(menu, self)
         if menu.isEmpty():
             menu.addAction("No map or plot is on show").setEnabled(False)
+
+    def _start_from_kit(self, name: str) -> None:
+        """The page of a blank project is the welcome page itself, so the first step is taken too."""
+        if self.files.new(name) and name == BLANK_KIT:
+            self.recipes.open_gallery()
 
     def open_example(self, name: str, play: bool) -> None:
         if self.files.open_source(EXAMPLE_PREFIX + name) and play:

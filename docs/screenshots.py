@@ -13,8 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from app.main_window import ANALYZE, DESIGN, SIMULATE, MainWindow, use_theme
 from model.records.questions import Question
 from projects import EXAMPLES
-from projects.guide import LESSONS
-from widgets.design.new_consideration import NewConsideration
+from widgets.design.recipes.gallery import RecipeGallery
 from widgets.design.welcome import THUMBNAIL_SIZE, thumbnail_path
 from widgets.jobs import Job
 from widgets.maps.canvas import Camera
@@ -46,27 +45,23 @@ def capture(window: MainWindow, name: str, part: QWidget | None = None) -> None:
 
 
 def tutorial(window: MainWindow) -> None:
-    document = window.document
-    window.commands["guide"].trigger()
-    capture(window, "tutorial-meadow")
-    for number, lesson in enumerate(LESSONS):
-        document.edit("Guided step", (), lesson.do, select=("behaviors", 0, "considerations", number // 3))
-        if number == 2:
-            dialog = NewConsideration(window, document.project)
-            dialog.picker.search.setText("distance")
-            dialog.gallery.setCurrentRow(1)
-            dialog.show()
-            capture(window, "tutorial-gallery", dialog)
-            dialog.close()
-        if number == 3:
-            capture(window, "tutorial-behavior")
+    window.commands["shooter"].trigger()
+    capture(window, "tutorial-kit")
     window.tabs.setCurrentIndex(SIMULATE)
-    window.simulate.player.seek(20)
+    window.simulate.player.seek(40)
     wait(window)
     scores = window.simulate.scores.tree
     scores.expand(scores.model().index(0, 0))
     capture(window, "tutorial-scores")
-    document.undo_stack.setClean()
+    window.tabs.setCurrentIndex(DESIGN)
+    window.recipes.open_gallery()
+    gallery = window.findChild(RecipeGallery)
+    assert gallery is not None
+    gallery.tiles.grid.setCurrentItem(gallery.tiles.grid.findItems("Heal an ally", Qt.MatchFlag.MatchExactly)[0])
+    capture(window, "tutorial-gallery", gallery)
+    gallery.add.click()
+    capture(window, "tutorial-behavior")
+    window.document.undo_stack.setClean()
 
 
 def heist(window: MainWindow) -> None:

@@ -66,7 +66,8 @@ def _consider(phrase: Phrase, curve: Curve) -> Callable[[Project], Project]:
     return add
 
 
-def _join_the_set(project: Project) -> Project:
+def _add_eat(project: Project) -> Project:
+    project = edits.append(project, ("behaviors",), Behavior(id="eat", name="Eat", color="#ee7733"))
     if not project.behavior_sets:
         project = put(project, ("behavior_sets",), starter().behavior_sets)
     return edits.append(project, ("behavior_sets", 0, "behaviors"), project.behaviors[0].id)
@@ -74,14 +75,10 @@ def _join_the_set(project: Project) -> Project:
 
 LESSONS = (
     Lesson(
-        "This rabbit can do nothing yet. In the Project panel choose New, then Behavior, and call it Eat.",
+        "This rabbit can do nothing yet. Click the plus beside Behaviors. A recipe would do it all, but to see how "
+        "one is made, choose “Start blank”, and call it Eat.",
         lambda _project, _behavior: True,
-        lambda project: edits.append(project, ("behaviors",), Behavior(id="eat", name="Eat", color="#ee7733")),
-    ),
-    Lesson(
-        "An agent considers only the behaviors in its sets. Choose Sets, then Rabbit life.",
-        lambda project, behavior: any(behavior.id in each.behaviors for each in project.behavior_sets),
-        _join_the_set,
+        _add_eat,
     ),
     Lesson(
         "You never pick a target. Eat is scored against everything that the rabbit knows of, the rock too, and the "

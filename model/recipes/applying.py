@@ -93,11 +93,14 @@ def apply(
     return Applied(settle(before, offers.project), path, archetype, tuple(offers.listed))
 
 
-def add_blank(project: Project, wanted: str | New) -> Applied:
+def add_blank(project: Project, wanted: str | New | None) -> Applied:
     """A behavior with nothing in it, which the archetype considers from the start."""
-    project, archetype = _with_archetype(project, wanted)
     made = edits.new_part(project, ("behaviors",), Behavior)
-    project = _joined(edits.append(project, ("behaviors",), made), Project(behaviors=(made,)), archetype)
+    project = edits.append(project, ("behaviors",), made)
+    archetype = None
+    if wanted:
+        project, archetype = _with_archetype(project, wanted)
+        project = _joined(project, Project(behaviors=(made,)), archetype)
     return Applied(project, ("behaviors", len(project.behaviors) - 1), archetype)
 
 

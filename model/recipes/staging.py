@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.recipes.bodies import CHARACTER, body_of, is_a, placements, with_body
+from model.recipes.recipe import AGENT
 from model.recipes.sides import enemies_of, home_side
 from model.schema import edits
 from model.schema.base import Path, Point
@@ -17,9 +18,9 @@ from model.world.terrain import Landscape
 
 THEM = "them"
 """In a recipe's scenario, the side of those whom the behavior is against."""
-_ALONE = Placement(id="agent", archetype="agent", position=(11, 10))
-_FOE = Placement(id="foe", archetype="agent", faction=THEM, position=(18, 10), heading=180)
-_FRIEND = Placement(id="friend", archetype="agent", position=(11, 15))
+_ALONE = Placement(id="agent", archetype=AGENT, position=(11, 10))
+_FOE = Placement(id="foe", archetype=AGENT, faction=THEM, position=(18, 10), heading=180)
+_FRIEND = Placement(id="friend", archetype=AGENT, position=(11, 15))
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,8 @@ def _lacking(project: Project, scenario: Scenario, shown: Scenario, cast: Cast) 
     if cast.whom and not _has_type(project, scenario, cast.whom) and cast.mind_of_whom != cast.archetype:
         kind = find(project.types, cast.whom)
         assert kind is not None
-        yield changed(_FOE, name=kind.label(), archetype=cast.mind_of_whom, type=kind.id, faction=None)
+        foe = next((entity for entity in shown.entities if entity.faction == THEM), _FOE)
+        yield changed(foe, values={}, name=kind.label(), archetype=cast.mind_of_whom, type=kind.id, faction=None)
 
 
 def _as_agent(project: Project, entity: Placement, archetype: str, faction: str | None) -> Placement:

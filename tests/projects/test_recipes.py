@@ -112,6 +112,11 @@ def moves(trial):
     return abs(trial.place(trial.me) - trial.to(8).place(trial.me)) > 0.3
 
 
+def has_young(trial):
+    young = trial.until("spawned", limit=40)["entity"]
+    return trial.value(young, "type") == trial.value(trial.me, "type") and trial.until("chose", young, limit=3)
+
+
 def picks_something_up(trial):
     trial.until("moved", limit=30)
     return trial.me in [trial.value(name, "container") for name in trial.world.ids[trial.world.codebook.first_entity :]]
@@ -163,6 +168,7 @@ def finds_the_enemy_behind_a_wall(trial):
 
 STORIES = {
     "advance": gets_nearer,
+    "breed": has_young,
     "call-for-help": tells_a_friend_who_comes,
     "chase": gets_nearer,
     "eat": lambda trial: trial.raised("hunger", 90) < 0 and trial.to(trial.history.tick + 1).events("destroyed"),

@@ -130,6 +130,8 @@ class Designer:
 
     def new(self, kind, name):
         self.choose(self.design.outline.adder, kind)
+        if kind == "Behavior":
+            self.click(self.dialog().blank)
         self.type(self.field(*self.document.selection[:2], "name").box, name)
 
     def tab(self, bar, title):

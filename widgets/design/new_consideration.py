@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from model.checking.preview import is_yes_or_no
+from model.checking.shapes import shapes_for
 from model.formula import tree as t
 from model.recipes.applying import add_consideration, archetype_at
 from model.recipes.recipe import Recipe
@@ -44,12 +45,6 @@ SHAPES: dict[str, c.Curve] = {
     "Constant": c.LinearCurve(slope=0, y_shift=0.5),
     "All or nothing": c.StepCurve(),
     "Drawn by hand": c.PointsCurve(smooth=True),
-}
-YES_OR_NO_SHAPES: dict[str, c.Curve] = {
-    "Must be so": c.LinearCurve(),
-    "Must not be so": c.LinearCurve(slope=-1, y_shift=1),
-    "Better if so": c.LinearCurve(slope=0.5, y_shift=0.5),
-    "Better if not": c.LinearCurve(slope=-0.5, y_shift=1),
 }
 _READY_MADE = "Ready-made"
 _OWN = "This project"
@@ -96,8 +91,11 @@ class NewConsideration(QDialog):
         self.gallery.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.gallery.setIconSize(QSize(84, 44))
         self.gallery.setGridSize(
-            QSize(self.fontMetrics().horizontalAdvance("Rises at both ends") + 12, 56 + self.fontMetrics().height())
+            QSize(
+                self.fontMetrics().horizontalAdvance("A little better when") + 8, 54 + 2 * self.fontMetrics().height()
+            )
         )
+        self.gallery.setWordWrap(True)
         self.gallery.setToolTip(tip("How the score answers as the input grows. You can reshape it afterwards."))
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.add = self.buttons.addButton("Add", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -170,7 +168,7 @@ class NewConsideration(QDialog):
         )
         span = "Yes or no" if is_flag else f"From {source.low:g} to {source.high:g} {source.unit}".strip()
         self._about.setText(f"{span}. It reads {source.formula}")
-        if (shapes := YES_OR_NO_SHAPES if is_flag else SHAPES) is not self._shapes:
+        if (shapes := shapes_for(source.unit, is_flag)) != self._shapes:
             self._shapes = shapes
             self.gallery.clear()
             for name, curve in shapes.items():

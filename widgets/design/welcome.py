@@ -81,8 +81,8 @@ class Welcome(QWidget):
             self._kits.addWidget(self._kit(name))
         start = button("school-outline", "Start", "Build a first behavior, step by step", self.guide_wanted.emit)
         guide = _card(
-            "New here? Make your first behavior",
-            "Six short steps teach a rabbit to eat, and show how targets are chosen.",
+            "How does it work? Make a behavior by hand",
+            "Five short steps teach a rabbit to eat, and show how targets are chosen.",
             start,
         )
         self._cards.addWidget(guide, 0, 0, 1, 2)

@@ -35,10 +35,9 @@ def test_the_guide_leads_to_a_rabbit_that_eats_every_carrot_and_no_rock(designer
     guide = designer.window.guide
     d.click(d.button(d.design.welcome, "Start"))
     d.new("Behavior", "Eat")
-    d.choose(d.page.set_chooser, "Rabbit life")
-    assert guide.text.text().startswith("Step 3 of 6. You never pick a target")
+    assert guide.text.text().startswith("Step 2 of 5. You never pick a target")
     d.choose(d.page.considerations.chips.adder, "Of type Carrot")
-    d.consider("Distance to target", "Falls")
+    d.consider("Distance to target", "The closer the better")
     for _ in range(2):
         d.click(d.button(guide, "Do it for me"))
     assert guide.text.text().startswith("Done")
@@ -51,7 +50,7 @@ def test_the_guide_takes_an_effect_of_the_step_as_well(designer):
     d = designer
     guide = designer.window.guide
     d.click(d.button(d.design.welcome, "Start"))
-    for _ in range(5):
+    for _ in range(4):
         d.click(d.button(guide, "Do it for me"))
     d.document.set(("behaviors", 0, "steps", 0, "effects"), (Destroy(),))
     d.settle()
@@ -62,7 +61,7 @@ def test_the_guide_takes_an_effect_of_the_step_as_well(designer):
 def test_every_step_of_the_guide_can_be_done_for_you(designer):
     designer.window.commands["guide"].trigger()
     designer.settle()
-    for _ in range(6):
+    for _ in range(5):
         designer.click(designer.button(designer.window.guide, "Do it for me"))
     designer.document.check()
     assert designer.window.guide.text.text().startswith("Done") and designer.document.problems == []
@@ -71,9 +70,8 @@ def test_every_step_of_the_guide_can_be_done_for_you(designer):
 def test_cancelling_the_gallery_changes_nothing(designer):
     designer.open("first-steps")
     designer.click(designer.page.considerations.adder)
-    designer.click_item(
-        designer.dialog().gallery, "Must not be so" if designer.dialog().gallery.count() == 4 else "Sweet spot"
-    )
+    QTest.keyClicks(designer.dialog().picker.search, "Distance to target")
+    designer.click_item(designer.dialog().gallery, "Best in the middle")
     QTest.keyClick(designer.dialog(), Qt.Key.Key_Escape)
     assert not designer.document.is_modified
 

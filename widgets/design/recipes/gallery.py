@@ -24,7 +24,7 @@ class RecipeGallery(QDialog):
     chosen = Signal(str, object)
     """The recipe's name, and what came of applying it."""
     blank_wanted = Signal(object)
-    """The archetype that is to have it."""
+    """The archetype that is to have it, if any."""
 
     def __init__(
         self, parent: QWidget, project: Project, bundled: Mapping[str, Recipe], folder: FilePath, in_hand: str | None
@@ -105,8 +105,10 @@ class RecipeGallery(QDialog):
             self.chosen.emit(self._recipes[self.tiles.current].name, self.form.applied)
 
     def _start_blank(self) -> None:
+        """A blank behavior needs no archetype, so none is made that the designer has not asked for."""
+        is_wanted = self._project.archetypes or self.archetype.name.isModified()
         self.accept()
-        self.blank_wanted.emit(self.archetype.answer)
+        self.blank_wanted.emit(self.archetype.answer if is_wanted else None)
 
     def _show_folder(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._folder)))

@@ -6,30 +6,40 @@ from PySide6.QtCore import QPoint, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QIcon, QMouseEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from model.recipes.bodies import CHARACTER, body_of, placements
+from model.schema.archetypes import Archetype
 from model.schema.project import Project, find
 from model.schema.scenarios import Placement
 from model.world.looks import Look, placement_look
 from widgets.common import tip
 from widgets.maps.sketch import Sketch
 
+_MOST_SIDES = 4
+"""With more factions than this, a new archetype is offered on none of them."""
+
 
 def _offers(project: Project) -> list[Placement]:
-    """A new agent is like the others of its archetype, once for each side, or else of the type with the same id."""
-    agents = []
-    for archetype in project.archetypes:
-        peers = (
-            entity for scenario in project.scenarios for entity in scenario.entities if entity.archetype == archetype.id
-        )
-        types = {entity.faction: entity.type for entity in peers} or {
-            None: archetype.id if find(project.types, archetype.id) else None
-        }
-        for faction, kind in types.items():
-            side = find(project.factions, faction) if len(types) > 1 else None
-            name = f"{side.label()} {archetype.label()}" if side else archetype.label()
-            agents.append(Placement(id="new", name=name, archetype=archetype.id, type=kind, faction=faction))
-    bodies = {agent.type for agent in agents}
+    agents = [agent for archetype in project.archetypes for agent in _agents(project, archetype)]
+    bodies = {CHARACTER.id, *(agent.type for agent in agents)}
     things = [Placement(id="new", name=kind.label(), type=kind.id) for kind in project.types if kind.id not in bodies]
     return [*agents, *things, Placement(id="new", name="Thing")]
+
+
+def _agents(project: Project, archetype: Archetype) -> list[Placement]:
+    """A new agent is like the others of its archetype, once for each side. The first of its kind may join any."""
+    types = {entity.faction: entity.type for _path, entity in placements(project) if entity.archetype == archetype.id}
+    if not types:
+        body = body_of(project, archetype.id) or body_of(project, archetype.parent or "")
+        if body is None and find(project.types, CHARACTER.id):
+            body = CHARACTER.id
+        sides = [side.id for side in project.factions] if len(project.factions) <= _MOST_SIDES else []
+        types = dict.fromkeys([None, *sides], body)
+    agents = []
+    for faction, kind in types.items():
+        side = find(project.factions, faction) if len(types) > 1 else None
+        name = f"{side.label()} {archetype.label()}" if side else archetype.label()
+        agents.append(Placement(id="new", name=name, archetype=archetype.id, type=kind, faction=faction))
+    return agents
 
 
 def _icon(look: Look, thinks: bool) -> QIcon:
