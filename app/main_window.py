@@ -115,6 +115,7 @@ class MainWindow(QMainWindow):
         self.design.welcome.guide_wanted.connect(self._begin_guide)
         self.design.welcome.kit_chosen.connect(self._start_from_kit)
         self.design.outline.makers["behaviors"] = self.recipes.open_gallery
+        self.design.outline.more_actions["behaviors"] = [self.recipes.save_action]
         self.recipes.done.connect(self._show_state)
         self.files.recent_changed.connect(self._show_recent)
         self.recovery.failed.connect(self.status.setText)

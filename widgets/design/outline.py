@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QAction, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QFrame,
     QLineEdit,
@@ -102,6 +102,8 @@ class Outline(QWidget):
         self._commands = commands
         self.makers: dict[str, Callable[[], object]] = {}
         """What adding does, for a collection whose items do not simply start blank."""
+        self.more_actions: dict[str, list[QAction]] = {}
+        """What the menu of a collection's items offers beyond the usual."""
         self.search = QLineEdit(placeholderText="Search…", clearButtonEnabled=True)
         self.search.setToolTip(tip("Show only the items whose name, id or notes have this text."))
         self.search.textChanged.connect(self._filter)
@@ -230,6 +232,8 @@ class Outline(QWidget):
             add_action(menu, f"New {kind.noun.lower()}", partial(self.add, kind.collection), picture=icon("plus"))
             actions = self._commands.actions
             menu.addActions(list(actions.values()) if len(path) > 1 else [actions["Paste"]])
+            if len(path) > 1:
+                menu.addActions(self.more_actions.get(str(path[0]), []))
         else:
             self._fill_with_kinds(menu)
         menu.popup(self.tree.viewport().mapToGlobal(where))

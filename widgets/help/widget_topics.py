@@ -17,6 +17,8 @@ WIDGETS: dict[str, Topic] = {
     "TablePage": Topic("balance-table"),
     "PickerDialog": Topic("window", "Design", "A long list"),
     "NewConsideration": Topic("scoring", "Considerations"),
+    "RecipeGallery": Topic("recipes", "Recipes"),
+    "SaveRecipe": Topic("recipes", "Your own recipes"),
     "FormulaBox": Topic("formulas"),
     "SpeechBox": Topic("acting", "Speech"),
     "QueryChip": Topic("formulas", "Queries"),

@@ -138,7 +138,7 @@ def test_wolves_and_sheep_with_no_kit(mouse):
         ("flee_wolf", "eat", "breed", "wander"),
     ]
     play = Play(d.project)
-    assert play.until("destroyed", limit=200, by="wolf#1")
+    assert play.until("destroyed", limit=200, killed_with="melee_sheep")["entity"].startswith("sheep")
 
 
 def test_a_new_archetype_can_be_placed_on_either_side_and_is_mortal(designer):

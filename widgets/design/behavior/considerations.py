@@ -6,6 +6,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
 from model.checking.gates import gate_of
+from model.recipes.applying import Applied
 from model.schema.base import Path
 from model.schema.behaviors import Input
 from model.schema.curves import Curve
@@ -70,8 +71,9 @@ class ConsiderationsEditor(Editor):
 
     def _ask(self) -> None:
         self.document.flush()
-        dialog = NewConsideration(self, self.document.project)
+        dialog = NewConsideration(self, self.document.project, self.path[:2])
         dialog.chosen.connect(self._add)
+        dialog.recipe_chosen.connect(self._add_recipe)
         dialog.open()
         # Low in the window, where it leaves the guide's strip in sight.
         dialog.move(dialog.x(), max(dialog.y(), self.window().geometry().bottom() - dialog.height() - 50))
@@ -83,6 +85,9 @@ class ConsiderationsEditor(Editor):
             lambda project: with_consideration(project, self.path, source, curve),
             select=(*self.path, len(self.value)),
         )
+
+    def _add_recipe(self, applied: Applied) -> None:
+        self.document.edit("Add consideration", self.path, lambda _project: applied.project, select=applied.path)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
