@@ -30,21 +30,29 @@ from widgets.levels.commands import LevelCommands
 from widgets.plugin_watch import PluginWatch
 from widgets.sharing import list_pictures
 from widgets.simulate.workspace import SimulateWorkspace
-from widgets.theme import THEMES, apply_theme, icon, theme
+from widgets.theme import THEMES, apply_palette, apply_style_sheet, icon, theme
 
 Keys = QKeySequence.StandardKey
 DESIGN, SIMULATE, ANALYZE = range(3)
 _CHANGES_WIDTH = 300
 
 
-def use_theme(name: str) -> None:
-    """With no such theme, whichever the system prefers."""
+def use_theme(name: str, while_building: bool = False) -> None:
+    """With no such theme, whichever the system prefers.
+
+    Under a style sheet, Qt styles a widget again whenever it or an ancestor is given a parent. So a window is built in
+    a third of the time with the palette alone.
+    """
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     if name not in THEMES:
         prefers_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
         name = "dark" if prefers_dark else "light"
-    apply_theme(application, name)
+    apply_palette(application, name)
+    if while_building:
+        application.setStyleSheet("")
+    else:
+        apply_style_sheet(application, name)
 
 
 class MainWindow(QMainWindow):
@@ -53,7 +61,8 @@ class MainWindow(QMainWindow):
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self._settings = settings
-        use_theme(str(settings.value("theme", "")))
+        theme_name = str(settings.value("theme", ""))
+        use_theme(theme_name, while_building=True)
         document = Document(self)
         self.document = document
         self.files = FileCommands(self, document, settings)
@@ -89,6 +98,7 @@ class MainWindow(QMainWindow):
         self.commands: dict[str, QAction] = {}
         self._build_menus()
         self._connect_signals()
+        use_theme(theme_name)
         # Simulate keeps its own layout, in which panels come and go with the project.
         self._plain_layouts = {"Design": self.design, "Analyze": self.analyze}
         self._first_layouts = {title: workspace.saveState() for title, workspace in self._plain_layouts.items()}

@@ -107,7 +107,7 @@ def severity_icon(severity: str) -> QIcon:
     return icon("alert-circle", "#e0564c") if severity == "error" else icon("alert", "#d9922b")
 
 
-def apply_theme(application: QApplication, name: str) -> None:
+def apply_palette(application: QApplication, name: str) -> None:
     look = THEMES[name]
     palette = QPalette(QColor(THEMES[name].window))
     role = QPalette.ColorRole
@@ -127,6 +127,10 @@ def apply_theme(application: QApplication, name: str) -> None:
     if application.style().name() not in ("fusion", ""):
         application.setStyle("Fusion")
     application.setPalette(palette)
+
+
+def apply_style_sheet(application: QApplication, name: str) -> None:
+    look = THEMES[name]
     # By a prefix, so that no character of the installation's path can upset the style sheet.
     QDir.setSearchPaths("pictures", [str(Path(__file__).with_name("pictures"))])
     application.setStyleSheet(
@@ -167,6 +171,7 @@ def apply_theme(application: QApplication, name: str) -> None:
         QMenu::separator {{ height: 1px; margin: 2px 6px; background: {look.line}; }}
         QMenu::indicator, QMenu::icon {{ position: relative; left: 4px; }}
         QToolBar {{ border: none; spacing: 3px; padding: 2px; }}
+        QMainWindow[role="panels"] > QTabBar::tab {{ height: 0; margin: 0; padding: 0; border: none; }}
         QTabBar[role="panels"]::tab {{ padding: 4px 9px; border: none; border-bottom: 2px solid transparent;
             color: {look.muted}; }}
         QTabBar[role="panels"]::tab:selected {{ border-bottom-color: {look.accent}; color: {look.text}; }}

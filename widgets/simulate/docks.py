@@ -10,7 +10,7 @@ from model.records.snapshot import Snapshot
 from widgets.common import add_action
 from widgets.simulate.map_room import MapRoom
 from widgets.simulate.maps import MapPair
-from widgets.simulate.panel_dock import NO_TAB_BARS, PanelDock
+from widgets.simulate.panel_dock import PanelDock
 from widgets.simulate.panels.inspector import InspectorPanel
 from widgets.simulate.panels.panel import Panel
 
@@ -87,7 +87,8 @@ class PanelLayout(QObject):
     def _arrange(self) -> None:
         window = self._window
         docks = self.docks
-        window.setStyleSheet(NO_TAB_BARS)
+        # The theme flattens Qt's own tabs for these docks, which would take a second line.
+        window.setProperty("role", "panels")
         # Docks are squeezed to fit the window as it is now, and do not grow back when it does.
         window.resize(1366, 690)
         for title in _BESIDE_THE_MAPS:

@@ -9,8 +9,6 @@ from PySide6.QtWidgets import QDockWidget, QMenu, QStackedWidget, QTabBar, QWidg
 from widgets.common import button, column, menu_button, row
 from widgets.simulate.panels.panel import Panel
 
-NO_TAB_BARS = "QMainWindow > QTabBar::tab { height: 0; margin: 0; padding: 0; border: none; }"
-"""A style sheet that flattens Qt's own tabs for docks, which would take a second line."""
 _LEAST_HEIGHT = 20
 _WIDEST_DEMAND = 600
 _SPACING = 2
