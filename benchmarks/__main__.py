@@ -9,6 +9,7 @@ GROUPS = {
     **dict.fromkeys(("playing", "editing", "lists", "starting"), "window"),
     **dict.fromkeys(("table", "large_table"), "table"),
     "paths": "paths",
+    "places": "places",
     "runtimes": "runtime_speed",
 }
 

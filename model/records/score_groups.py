@@ -8,6 +8,7 @@ from functools import cached_property
 from model.records.contexts import Context, Decision
 from model.records.decisions import BehaviorRecord, VetoKind, VetoRecord
 from model.schema.project import find
+from model.wording.phrases import ABOUT_A_PLACE
 
 _STATES: dict[VetoKind, str] = {
     "disabled": "disabled",
@@ -20,6 +21,7 @@ _STATES: dict[VetoKind, str] = {
     "threshold": "not above the threshold",
 }
 _PLAIN_TESTS = {"is_enemy(target)": "an enemy", "is_ally(target)": "an ally", "in_view(target)": "in view"}
+_PLAIN_TESTS[ABOUT_A_PLACE["hidden"].formula] = "hidden"
 _TYPE_TEST = re.compile(r'is_a\(target, *"(\w+)"\)')
 
 

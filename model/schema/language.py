@@ -8,7 +8,7 @@ from model.formula.check import Checked, check
 from model.formula.text import check_text
 from model.formula.tree import FieldKind, Scope, Vocabulary
 from model.schema.base import Model, Path
-from model.schema.behaviors import Input
+from model.schema.behaviors import Behavior, Input
 from model.schema.identity import cached_by_identity
 from model.schema.project import Project
 from model.schema.properties import BUILT_IN_FIELDS, EnumerationProperty
@@ -64,6 +64,18 @@ def check_input_on_places(vocabulary: Vocabulary, read: Input) -> Checked:
     """An input is written for any target, and is checked again for each behavior whose target is a place."""
     scope = scope_of(vocabulary, ("inputs",), read, specs_of(Input)["formula"])
     return check(read.formula, vocabulary, replace(scope, on_places=True))
+
+
+def inputs_for(project: Project, behavior: Behavior) -> list[Input]:
+    """Those that can be asked of its targets."""
+    if behavior.places is None:
+        return list(project.inputs)
+    return [read for read in project.inputs if not check_input_on_places(vocabulary_of(project), read).errors]
+
+
+def scope_in(behavior: Behavior, result: str) -> Scope:
+    """For a formula that is about to become an input of one of its considerations."""
+    return Scope(result, in_behavior=True, on_places=behavior.places is not None)
 
 
 def scope_of(vocabulary: Vocabulary, path: Path, holder: Model, spec: Spec) -> Scope:

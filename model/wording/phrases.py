@@ -56,6 +56,7 @@ ABOUT_A_PLACE = {
         PLACE_GROUP, "Crowding: allies within 3 m", f"count(e {_ALLIES} and distance(e, target) < 3)", high=3
     ),
     "unseen": Phrase(PLACE_GROUP, "Time since it was last in view", "time_unseen(target)", unit="s", high=30),
+    "reachable": Phrase(PLACE_GROUP, "Can be reached", "is_known(path_length(target))"),
     "route": Phrase(PLACE_GROUP, "Route length to it", "path_length(target)", unit="m", high=20),
 }
 """Offered where the target is a place."""
@@ -264,7 +265,7 @@ def _of_moves(project: Project) -> Iterator[Phrase]:
 
 def all_phrases(project: Project) -> list[Phrase]:
     """Those that every project has, then those made from this one's own items."""
-    phrases = [*_GENERAL, *_of_project(project), *ABOUT_A_PLACE.values()]
+    phrases = [*ABOUT_A_PLACE.values(), *_GENERAL, *_of_project(project)]
     return phrases + [_without_self(phrase) for phrase in phrases if "known_and_self" in phrase.formula]
 
 

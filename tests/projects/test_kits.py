@@ -9,7 +9,7 @@ from projects import open_project
 from projects.library import KITS, bundled_recipes, project_from_kit
 from tests.building import Play
 
-ADDED_TO_SQUAD = [Serving(recipe=name, archetype="soldier") for name in ("heal-an-ally", "flank", "spread-out")]
+ADDED_TO_SQUAD = [Serving(recipe=name, archetype="soldier") for name in ("heal-an-ally", "flank")]
 
 
 def squad_from_recipes():

@@ -7,6 +7,7 @@ from model.records.snapshot import AgentView, Contact, Marker, Snapshot
 from model.world.ground import UNEXPLORED
 from model.world.looks import Look
 from widgets.maps.art import backdrop_of
+from widgets.maps.places import PlaceLayer
 from widgets.maps.sketch import Sketch
 from widgets.simulate.fight_drawing import draw_falls, draw_hit_lines, draw_hit_numbers, list_lowest
 from widgets.theme import tint
@@ -32,7 +33,7 @@ def on_show(markers: list[Marker]) -> list[Marker]:
     return shown
 
 
-def draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
+def draw_truth(sketch: Sketch, snapshot: Snapshot, places: PlaceLayer | None = None) -> None:
     watched = snapshot.watched
     sketch.ground(snapshot.run.ground, snapshot.run.project.terrain_types, backdrop_of(snapshot.run.scenario))
     for route in snapshot.run.scenario.routes:
@@ -48,6 +49,7 @@ def draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
         if marker.sight is not None:
             outline = ground.held_inside(marker.sight) if (ground := snapshot.run.ground) else marker.sight
             sketch.region(outline.tolist(), marker.look.color, 0.15 if marker.id == watched else 0.04)
+    _draw_places(sketch, snapshot, places)
     _draw_headquarters(sketch, snapshot, snapshot.headquarters)
     missing = (
         {belief.subject for belief in snapshot.agent_view.beliefs if belief.missing} if snapshot.agent_view else set()
@@ -92,6 +94,12 @@ def draw_truth(sketch: Sketch, snapshot: Snapshot) -> None:
     _ring_inspected(sketch, snapshot, placed)
     for marker in snapshot.markers:
         _draw_refusal(sketch, snapshot, marker)
+
+
+def _draw_places(sketch: Sketch, snapshot: Snapshot, places: PlaceLayer | None) -> None:
+    if places:
+        answer = snapshot.answer
+        places.draw(sketch, answer.target if answer and answer.behavior == places.scores.behavior.id else None)
 
 
 def _ring_inspected(sketch: Sketch, snapshot: Snapshot, placed: dict[str, tuple[complex, Marker]]) -> None:
@@ -188,7 +196,9 @@ def _draw_entity(sketch: Sketch, marker: Marker, is_watched: bool) -> None:
         )
 
 
-def draw_agent_view(sketch: Sketch, snapshot: Snapshot, agent_view: AgentView) -> None:
+def draw_agent_view(
+    sketch: Sketch, snapshot: Snapshot, agent_view: AgentView, places: PlaceLayer | None = None
+) -> None:
     ground = agent_view.ground
     truth = snapshot.run.ground
     own = agent_view.own
@@ -207,6 +217,7 @@ def draw_agent_view(sketch: Sketch, snapshot: Snapshot, agent_view: AgentView) -
         )
     if own and not own.stationed:
         sketch.fog(ground, own.sight)
+    _draw_places(sketch, snapshot, places)
     _draw_headquarters(sketch, snapshot, [base for base in snapshot.headquarters if base.id == agent_view.id])
     misplaced = sum(map(_is_elsewhere, agent_view.contacts))
     boxes = {belief.subject: belief.believed for belief in agent_view.beliefs if belief.field == "container"}

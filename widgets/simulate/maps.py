@@ -14,6 +14,7 @@ from widgets.simulate.animation import Recorder
 from widgets.simulate.animation_dialog import AnimationDialog
 from widgets.simulate.banners import Banners
 from widgets.simulate.interventions import ChangeDialog
+from widgets.simulate.place_picker import PlacePicker
 from widgets.simulate.player import Player
 from widgets.simulate.standings import OutcomeBanner
 from widgets.simulate.world_map import WorldMap
@@ -24,6 +25,7 @@ _LEGEND = (
     "The lit area is in sight now, and the rest is fog. Contacts fade with age. A dashed line ties a belief to "
     "the truth.\n"
     "Dark tiles are unexplored, dotted ones are guesses, and crossed ones are believed wrongly.\n"
+    "Squares are places, larger and brighter for better. Rest on one for its score, or click it to ask why not.\n"
     "Drag an entity to move it, or a contact to mislead the agent. Right-click to set a property or plant a belief."
 )
 
@@ -50,11 +52,13 @@ class MapPair(QWidget):
             "hand-back-right-outline", "", "Set a property or plant a belief", lambda: self.ask_for_change(None, None)
         )
         legend = button("help-circle-outline", "", _LEGEND, lambda: self._explain_marks(legend))
+        self.places = PlacePicker(self)
+        self.places.changed.connect(self._show_places)
         self.share = menu_button("camera-outline", "", "Save a picture or an animation", self.offer_saving)
         self.recorder = Recorder(self, player, self.picture)
         maps = row(
             column(row(self.left_choice, fit, self.intervene, spacing=1), self.left, spacing=3),
-            column(row(self.right_choice, self.share, legend, spacing=1), self.right, spacing=3),
+            column(row(self.right_choice, self.places.button, self.share, legend, spacing=1), self.right, spacing=3),
         )
         maps.setStretch(0, 1)
         maps.setStretch(1, 1)
@@ -127,12 +131,17 @@ class MapPair(QWidget):
         )
         self.left.show_snapshot(snapshot, second)
         self.right.show_snapshot(snapshot if watched else None, watched)
+        self.places.show_snapshot(snapshot)
+        self._show_places()
         alarms = [plan.headline(snapshot.names) for plan in snapshot.plans if plan.standing != "normal"]
         more = " There are more in the Emergency panel." if len(alarms) > 2 else ""
         for banner, text in ((self.alarm, "\n".join(alarms[:2]) + more), (self.warning, "\n".join(snapshot.warnings))):
             banner.setText(text)
             banner.setVisible(bool(text))
         self._show_notice(snapshot)
+
+    def _show_places(self) -> None:
+        self.right.show_places(self.places.layer)
 
     def _show_notice(self, snapshot: Snapshot) -> None:
         player = self._player

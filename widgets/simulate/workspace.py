@@ -150,7 +150,9 @@ class SimulateWorkspace(QMainWindow):
         self.scores.why_not_wanted.connect(lambda: self.bring_up("Why not"))
         self.matrix.picked.connect(self._ask_why_not)
         self.matrix.picked.connect(self.scores.tree.reveal)
+        self.maps.right.place_picked.connect(self._ask_about_place)
         self.why_not.asked.connect(self.player.ask)
+        self.why_not.asked.connect(self._show_places_of)
         self.why_not.tune_wanted.connect(self._tune)
         self.why_not.what_if_wanted.connect(self._what_if)
         self.emergency.opened.connect(self._reveal_if_there)
@@ -236,7 +238,16 @@ class SimulateWorkspace(QMainWindow):
         self.why_not.ask(Question(context.behavior.id, context.target))
         self.tune.show_curve(context.behavior.id, consideration)
         if consideration:
+            self.maps.places.follow(context.behavior.id, consideration)
             self.bring_up("Tune")
+
+    def _show_places_of(self, question: Question | None) -> None:
+        self.maps.places.follow(question.behavior if question else None)
+
+    def _ask_about_place(self, context: Context) -> None:
+        self._ask_about(context)
+        self.scores.tree.reveal(context)
+        self.bring_up("Why not")
 
     def _ask_why_not(self, context: Context) -> None:
         self._ask_about(context)

@@ -4,16 +4,20 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
+from model.records.contexts import Context
 from model.records.run import Change
 from model.records.snapshot import AgentView, Marker, Snapshot
 from widgets.common import tip
 from widgets.maps.canvas import Camera, Canvas
+from widgets.maps.places import PlaceLayer, breakdown_text
 from widgets.maps.sketch import Sketch
 from widgets.simulate.map_drawing import draw_agent_view, draw_truth, on_show
 
 
 class WorldMap(Canvas):
     picked = Signal(str)
+    place_picked = Signal(object)
+    """With its context."""
     changed = Signal(object)
     change_wanted = Signal(object, object)
     """A subject and a knower, either of which may be None."""
@@ -24,6 +28,8 @@ class WorldMap(Canvas):
         self.agent_view: AgentView | None = None
         self._held: tuple[Marker, QPointF] | None = None
         self._carried_to: complex | None = None
+        self._pressed_at: QPointF | None = None
+        self.places: PlaceLayer | None = None
         self.allows_dragging = True
 
     def show_snapshot(self, snapshot: Snapshot | None, agent_view: AgentView | None) -> None:
@@ -31,6 +37,13 @@ class WorldMap(Canvas):
         self.snapshot = snapshot
         self.agent_view = agent_view
         self.update()
+
+    def show_places(self, places: PlaceLayer | None) -> None:
+        self.places = places
+        self.update()
+
+    def place_at(self, pixel: QPointF) -> Context | None:
+        return self.places.at(self.to_world(pixel)) if self.places else None
 
     def marker_at(self, pixel: QPointF) -> Marker | None:
         """An agent, if one is there, before a thing, and a thing before the room that it is in."""
@@ -63,13 +76,15 @@ class WorldMap(Canvas):
         """It spells out a badge, and a label that had no room."""
         marker = self.marker_at(pixel)
         if marker is None:
-            return ""
+            place = self.place_at(pixel)
+            return f"{breakdown_text(place)}\nClick to ask why." if place else ""
         return f"{marker.title}: {marker.behavior.label()}" if marker.behavior and not self.knower else marker.title
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         marker = self.marker_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
         self._held = (marker, event.position()) if marker else None
         self._carried_to = None
+        self._pressed_at = event.position() if event.button() == Qt.MouseButton.LeftButton else None
         if marker is None:
             super().mousePressEvent(event)
 
@@ -92,7 +107,12 @@ class WorldMap(Canvas):
             self.changed.emit(Change(held[0].id, "position", (round(point.real, 2), round(point.imag, 2)), self.knower))
         elif held:
             self.picked.emit(held[0].id)
+        elif self._is_click(event) and (place := self.place_at(event.position())):
+            self.place_picked.emit(place)
         super().mouseReleaseEvent(event)
+
+    def _is_click(self, release: QMouseEvent) -> bool:
+        return self._pressed_at is not None and (release.position() - self._pressed_at).manhattanLength() <= 4
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         marker = self.marker_at(QPointF(event.pos()))
@@ -102,10 +122,10 @@ class WorldMap(Canvas):
         if self.snapshot is None:
             return
         if self.agent_view is None or self.agent_view.omniscient:
-            draw_truth(sketch, self.snapshot)
+            draw_truth(sketch, self.snapshot, self.places)
             if self.agent_view:
                 sketch.notice(f"{self.agent_view.name} is omniscient, so it believes the truth.", at_top=True)
         else:
-            draw_agent_view(sketch, self.snapshot, self.agent_view)
+            draw_agent_view(sketch, self.snapshot, self.agent_view, self.places)
         if self._held and self._carried_to is not None:
             sketch.body(self._carried_to, self._held[0].look, self._held[0].heading, outline=sketch.theme.accent)

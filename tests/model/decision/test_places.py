@@ -4,7 +4,7 @@ import pytest
 
 from model.checking.problems import find_problems
 from model.experiments.expectations import ExpectationPlan
-from model.experiments.tasks import carry_out
+from model.experiments.playing import carry_out
 from model.formats.config import build_config
 from model.inspection.explain import explain
 from model.places import point_named

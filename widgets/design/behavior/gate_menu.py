@@ -12,9 +12,10 @@ from model.formula.syntax import quoted
 from model.schema.base import Path
 from model.schema.behaviors import Input
 from model.schema.curves import Curve, StepCurve
+from model.schema.language import inputs_for, scope_in
 from model.schema.project import Project
 from model.schema.properties import NumberProperty
-from model.wording.phrases import Phrase, phrases_for
+from model.wording.phrases import ABOUT_A_PLACE, PLACE_GROUP, Phrase, phrases_for
 from model.wording.query_menus import QueryMenus
 from widgets.common import add_action
 from widgets.design.behavior.reading import with_consideration
@@ -29,6 +30,10 @@ _READY = {
     "line_of_sight(target)": "In line of sight",
     "target.reserved_by == none or target.reserved_by == self": "Not reserved by another",
 }
+_READY_FOR_PLACES = {
+    **{ABOUT_A_PLACE[key].formula: ABOUT_A_PLACE[key].label for key in ("hidden", "shot", "any_shot", "reachable")},
+    "line_of_sight(target)": "In line of sight",
+}
 _MOST_TYPES_UNFOLDED = 8
 _BELOW = StepCurve(below=1, above=0)
 
@@ -37,6 +42,7 @@ def _numbers(project: Project, phrases: dict[str, Phrase]) -> Iterator[Phrase]:
     """The numbers that are most often held to a limit."""
     properties = [item for item in project.properties if isinstance(item, NumberProperty) and item.owner == "entity"]
     formulas = ["distance(target)", *(f"{who}.{item.id}" for who in ("self", "target") for item in properties)]
+    yield from (each for each in phrases.values() if each.group == PLACE_GROUP and each.high != 1)
     for formula in (*formulas, "age(target)", "since_ran()"):
         if formula in phrases:
             yield phrases[formula]
@@ -45,7 +51,7 @@ def _numbers(project: Project, phrases: dict[str, Phrase]) -> Iterator[Phrase]:
 def fill_with_gates(menu: QMenu, document: Document, pool: Path) -> None:
     project = document.project
     behavior = project.behaviors[int(pool[1])]
-    phrases = {each.formula: each for each in phrases_for(project, t.Scope(t.SCORABLE, in_behavior=True))}
+    phrases = {each.formula: each for each in phrases_for(project, scope_in(behavior, t.SCORABLE))}
     taken = {each.input for each in behavior.considerations}
     read = {each.formula for each in project.inputs if each.id in taken}
 
@@ -60,7 +66,11 @@ def fill_with_gates(menu: QMenu, document: Document, pool: Path) -> None:
         if formula in phrases and formula not in read:
             add_action(within, name, partial(add, phrases[formula], name), formula)
 
-    if behavior.targets_others:
+    if behavior.places:
+        for formula, name in _READY_FOR_PLACES.items():
+            offer(menu, formula, name)
+        menu.addSeparator()
+    elif behavior.targets_others:
         for formula, name in _READY.items():
             offer(menu, formula, name)
         menu.addSeparator()
@@ -68,17 +78,19 @@ def fill_with_gates(menu: QMenu, document: Document, pool: Path) -> None:
         for kind in project.all_types():
             offer(types, f"is_a(target, {quoted(kind.id)})", f"Of type {kind.label()}")
         menu.addSeparator()
-    numbers = [each for each in _numbers(project, phrases) if behavior.targets_others or "target" not in each.formula]
+    numbers = list(_numbers(project, phrases))
+    if behavior.targets_only_self:
+        numbers = [each for each in numbers if "target" not in each.formula]
     for title, curve in (("A number is below…", _BELOW), ("A number is at least…", StepCurve())):
         submenu = menu.addMenu(title)
         for phrase in numbers:
             add_action(submenu, phrase.label, partial(add_limit, phrase, curve))
-    own = [each for each in project.inputs if each.id not in taken and is_yes_or_no(project, each)]
+    own = [each for each in inputs_for(project, behavior) if each.id not in taken and is_yes_or_no(project, each)]
     if own:
         submenu = menu.addMenu("This project's")
         for each in own:
             add_action(submenu, each.label(), partial(add, each))
-    scope = t.Scope(t.BOOLEAN, in_behavior=True)
+    scope = scope_in(behavior, t.BOOLEAN)
     fill_with_phrases(menu.addMenu("Something else"), [each for each in phrases_for(project, scope) if each.group], add)
     ask = partial(ask_for_query, menu.parentWidget() or menu, document)
     Queries(document, partial(QueryMenus.at, project, pool, scope), ask).offer(menu, t.BOOLEAN, add)

@@ -1,18 +1,31 @@
 """A scenario as it is authored, drawn on a map."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from PySide6.QtGui import QColor
 
 from model.schema.base import Path
 from model.schema.project import Project, find
-from model.schema.scenarios import Placement, Scenario
+from model.schema.scenarios import Placement, Scenario, Terrain
+from model.schema.terrain_types import TerrainType
+from model.world.ground import Ground
 from model.world.layout import starting_points
 from model.world.looks import Look, placement_look
+from model.world.terrain import ground_of
 from widgets.maps.sketch import Sketch
 from widgets.theme import tint
 
 _CROWD = 40
+
+
+@lru_cache(maxsize=2)
+def _ground(terrain_types: tuple[TerrainType, ...], terrain: Terrain) -> Ground:
+    return ground_of(Project(terrain_types=terrain_types), terrain)
+
+
+def ground_of_scenario(project: Project, scenario: Scenario) -> Ground | None:
+    return _ground(project.terrain_types, scenario.terrain) if scenario.terrain else None
 
 
 def rectangle(corner: complex, opposite: complex) -> list[complex]:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from string import ascii_uppercase
 
 import numpy as np
@@ -14,13 +13,12 @@ from model.schema.base import Path, Point
 from model.schema.entity_types import EntityType
 from model.schema.paths import changed, get, put
 from model.schema.project import Project
-from model.schema.scenarios import Placement, Route, Scenario, Terrain
+from model.schema.scenarios import Placement, Route, Scenario
 from model.schema.terrain_types import TerrainType
 from model.world.ground import Ground
 from model.world.layout import offset_in, starting_points
 from model.world.looks import placement_look
-from model.world.terrain import ground_of
-from widgets.design.scenario.drawing import draw_scenario, rectangle
+from widgets.design.scenario.drawing import draw_scenario, ground_of_scenario, rectangle
 from widgets.document import Document
 from widgets.maps.art import backdrop_of
 from widgets.maps.canvas import Camera, Canvas
@@ -38,11 +36,6 @@ class Tool:
     placement: Placement | None = None
     terrain_type: TerrainType | None = None
     level: int = 0
-
-
-@lru_cache(maxsize=2)
-def _ground(terrain_types: tuple[TerrainType, ...], terrain: Terrain) -> Ground:
-    return ground_of(Project(terrain_types=terrain_types), terrain)
 
 
 def _with_zone_type(project: Project) -> tuple[Project, str]:
@@ -81,7 +74,7 @@ class ScenarioMap(Canvas):
 
     @property
     def ground(self) -> Ground | None:
-        return _ground(self.document.project.terrain_types, self.scenario.terrain) if self.scenario.terrain else None
+        return ground_of_scenario(self.document.project, self.scenario)
 
     def fit(self) -> None:
         self.camera.frame(self.ground, [complex(*entity.position) for entity in self.scenario.entities])

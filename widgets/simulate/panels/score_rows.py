@@ -15,7 +15,7 @@ FIRST_TARGETS = 10
 
 def title_of(context: Context) -> str:
     """A behavior that only ever aims at the agent itself needs no target named."""
-    if not context.behavior.targets_others:
+    if context.behavior.targets_only_self:
         return context.behavior.label()
     return f"{context.behavior.label()} → {context.target_name}"
 
@@ -150,7 +150,7 @@ def behavior_row(scores: BehaviorScores, limits: Mapping[RowKey, int]) -> Behavi
         row.remark = scores.ruled_out[0].text
     else:
         row.key = ()
-        row.remark = "knows of no target"
+        row.remark = "has no places" if scores.behavior.places else "knows of no target"
     return row
 
 
