@@ -102,7 +102,7 @@ class Ground:
         area = np.s_[top : int(points.imag.max()) + 1, left : int(points.real.max()) + 1]
         if self.kinds[area].size > _TILES_A_LINE * len(starts):
             return self.clearness(starts, ends) > 0
-        points -= complex(left, top)
+        points = np.asarray(points - complex(left, top))
         is_opaque = self.opacity_by_kind[self.kinds[area]] == 1
         if self.is_flat:
             is_blocked, is_in_doubt = walls_between(is_opaque, *points)

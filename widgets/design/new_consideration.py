@@ -12,9 +12,11 @@ from model.recipes.applying import add_consideration, archetype_at
 from model.recipes.recipe import Recipe
 from model.schema import curves as c
 from model.schema.base import Path
-from model.schema.behaviors import Input
+from model.schema.behaviors import Behavior, Input
+from model.schema.language import inputs_for, scope_in
+from model.schema.paths import get
 from model.schema.project import Project
-from model.wording.phrases import Phrase, phrases_for
+from model.wording.phrases import PLACE_GROUP, Phrase, phrases_for
 from model.wording.query_menus import QueryMenus
 from projects.library import bundled_recipes
 from widgets.common import button, column, discard, holding, label, row, tip
@@ -48,7 +50,7 @@ SHAPES: dict[str, c.Curve] = {
 }
 _READY_MADE = "Ready-made"
 _OWN = "This project"
-_GROUPS = (_READY_MADE, _OWN, "Target", "Distance", "Nearby", "Myself", "Faction", "Timers", "Beliefs")
+_GROUPS = (PLACE_GROUP, _READY_MADE, _OWN, "Target", "Distance", "Nearby", "Myself", "Faction", "Timers", "Beliefs")
 
 
 class NewConsideration(QDialog):
@@ -66,17 +68,16 @@ class NewConsideration(QDialog):
         self._behavior = behavior
         self.form: RecipeForm | None = None
         self._shapes = dict[str, c.Curve]()
+        part = get(project, behavior) if behavior else Behavior(id="any")
+        self._scope = scope_in(part, t.SCORABLE)
         known = {read.formula for read in project.inputs}
-        phrases = [
-            each
-            for each in phrases_for(project, t.Scope(t.SCORABLE, in_behavior=True))
-            if each.is_offered and each.formula not in known
-        ]
-        entries = [Entry(read.label(), _OWN, read) for read in project.inputs] + [
+        phrases = [each for each in phrases_for(project, self._scope) if each.is_offered and each.formula not in known]
+        entries = [Entry(read.label(), _OWN, read) for read in inputs_for(project, part)] + [
             Entry(each.label, each.group, each) for each in phrases
         ]
         if behavior:
             recipes = (each for each in bundled_recipes().values() if each.adds == "consideration")
+            recipes = (each for each in recipes if inputs_for(each.project, part) == list(each.project.inputs))
             entries += [Entry(each.name, _READY_MADE, each, each.icon) for each in recipes]
         entries.sort(
             key=lambda entry: (_GROUPS.index(entry.group) if entry.group in _GROUPS else len(_GROUPS), entry.group)
@@ -122,7 +123,7 @@ class NewConsideration(QDialog):
     def _build_query(self) -> None:
         parent = self.parentWidget()
         if parent and (document := parent.window().findChild(Document)):
-            menus = QueryMenus(self._project, t.Scope(t.SCORABLE, in_behavior=True))
+            menus = QueryMenus(self._project, self._scope)
             ask_for_query(self, document, menus, self._list_query)
 
     def _list_query(self, phrase: Phrase) -> None:

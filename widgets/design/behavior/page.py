@@ -14,6 +14,7 @@ from widgets.common import ElidedLabel, add_action, column, holding, label, menu
 from widgets.design.behavior.aim import AIM_FIELDS, AimEditor
 from widgets.design.behavior.considerations import ConsiderationsEditor
 from widgets.design.behavior.more import MoreSettings
+from widgets.design.behavior.places import PlacesEditor
 from widgets.design.reuse.sharing import OverriddenBy, SharedAdder
 from widgets.document import Document
 from widgets.forms.editor import Editor
@@ -24,7 +25,7 @@ from widgets.forms.simple import ColorEditor, NumberEditor, TextEditor
 _LISTS = {"steps": "Step", "layers": "Layer", "effects": "Effect"}
 _NOTED = ("name", "color", "weight", *AIM_FIELDS)
 """The fields whose problems are shown together, under the title."""
-_PLACED = (*_NOTED, "considerations", *_LISTS)
+_PLACED = (*_NOTED, "places", "considerations", *_LISTS)
 
 
 def _heading(text: str, meaning: str) -> QLabel:
@@ -41,10 +42,11 @@ class BehaviorPage(Editor):
         super().__init__(document, path)
         self._parts: list[Editor | ProblemNote] = []
         self.aim = AimEditor(document, path)
+        self.places = PlacesEditor(document, path)
         self.considerations = ConsiderationsEditor(document, (*path, "considerations"))
         self.considerations.plot.released.connect(self.refresh)
         self.more = MoreSettings(document, path, _PLACED)
-        self._parts += [self.aim, self.considerations, self.more]
+        self._parts += [self.aim, self.places, self.considerations, self.more]
         sections = (self._title(), self._aimed_at(), self._wants(), self._then())
         self.setLayout(column(scrolling(holding(column(*sections, self.more, None, margin=12, spacing=12)))))
 
@@ -86,7 +88,7 @@ class BehaviorPage(Editor):
             heading.setMinimumWidth(self.fontMetrics().horizontalAdvance("Aimed at") + 14)
             line.setAlignment(heading, Qt.AlignmentFlag.AlignTop)
         lines[1].setStretch(1, 1)
-        return column(*lines)
+        return column(lines[0], self.places, lines[1])
 
     def _wants(self) -> QBoxLayout:
         spec = specs_of(Behavior)["weight"]
