@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import chain, dropwhile
 from typing import Any
 
@@ -12,7 +13,7 @@ from model.schema.base import Item, Model, Path
 from model.schema.constants import NOT_FOR_CONSTANTS
 from model.schema.effects import Signal, Spawn
 from model.schema.outcomes import Outcome
-from model.schema.paths import changed, get, path_text, put
+from model.schema.paths import RootT, changed, get, path_text, put
 from model.schema.project import BUILT_IN, Project
 from model.schema.properties import BUILT_IN_FIELDS, RouteProperty
 from model.schema.references import Reference, choices_in, references, remembered_references
@@ -213,8 +214,7 @@ def rename(project: Project, path: Path, new: str) -> Project:
     if _is_listed_twice(project, path):
         uses = []
     # From right to left, so that each change leaves the spans before it true.
-    for use in sorted(uses, key=lambda use: use.span, reverse=True):
-        project = _rewritten(project, use, new)
+    project = _all_rewritten(project, sorted(uses, key=lambda use: use.span, reverse=True), new)
     renamed = put(project, path if isinstance(part, str) else (*path, "id"), new)
     return _with_sweeps_following(renamed, f"{path_text(project, path)}.", f"{path_text(renamed, path)}.")
 
@@ -234,15 +234,31 @@ def _with_sweeps_following(project: Project, old: str, new: str) -> Project:
     return project
 
 
-def _rewritten(project: Project, use: Reference, new: str) -> Project:
+def _all_rewritten(root: RootT, uses: list[Reference], new: str) -> RootT:
+    """Each list is made anew only once, since a level can bring thousands of entities of one type."""
+    by_member: dict[Path, dict[int, list[Reference]]] = {}
+    for use in uses:
+        depth = next((depth for depth, step in enumerate(use.path[:-1]) if isinstance(step, int)), None)
+        if depth is None:
+            root = _rewritten(root, use, new)
+        else:
+            members = by_member.setdefault(use.path[:depth], {})
+            members.setdefault(int(use.path[depth]), []).append(replace(use, path=use.path[depth + 1 :]))
+    for pool, inner in by_member.items():
+        listed = enumerate(get(root, pool))
+        root = put(root, pool, tuple(_all_rewritten(each, inner.get(place, []), new) for place, each in listed))
+    return root
+
+
+def _rewritten(root: RootT, use: Reference, new: str) -> RootT:
     if use.held_as == "key":
-        entries = get(project, use.path[:-1])
-        return put(project, use.path[:-1], {new if key == use.name else key: value for key, value in entries.items()})
+        entries = get(root, use.path[:-1])
+        return put(root, use.path[:-1], {new if key == use.name else key: value for key, value in entries.items()})
     if use.held_as == "formula":
-        text = get(project, use.path)
+        text = get(root, use.path)
         (start, end) = use.span
         new = text[:start] + (quoted(new) if text[start] in "\"'" else new) + text[end:]
-    return put(project, use.path, new)
+    return put(root, use.path, new)
 
 
 def retitle(project: Project, path: Path, name: str) -> Project:
