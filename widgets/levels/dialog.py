@@ -241,7 +241,9 @@ class LevelDialog(QDialog):
         except (MindbenchError, ValidationError):
             project = self._project
         scenario = find(project.scenarios, result.scenario.id)
-        if project is not self._project and scenario and scenario.terrain and scenario.level:
+        # A new type or scenario is what the other changes rest on.
+        is_needed = project is self._project or (change.kind == "added" and len(change.path) == 2)
+        if not is_needed and scenario and scenario.terrain and scenario.level:
             self._show_result(replace(result, project=project))
         else:
             self._show_state("The import cannot do without that change.")

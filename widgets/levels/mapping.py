@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from model.formats.levels.guesses import READY_TERRAIN, new_terrain_type, new_type_id
 from model.formats.levels.level import Area, Level
-from model.formats.levels.names import title_for
 from model.schema.base import Item
 from model.schema.levels import LevelLink
 from model.schema.paths import changed
@@ -128,7 +127,7 @@ class MappingLists(QWidget):
         others = []
         if things:
             options += _labelled(self._project.all_types())
-            options.append((self._new_type(name), f"{title_for(name)} (new)"))
+            options.append((self._new_type(name), "A new type"))
             others = [
                 self._other_choice(name, "archetypes", "Does not think", "How they think."),
                 self._other_choice(name, "factions", "No faction", "Their side, unless a property of theirs says."),

@@ -185,7 +185,7 @@ def _with_scenario(project: Project, plan: ImportPlan) -> tuple[Project, int]:
     ids = [each.id for each in project.scenarios]
     if plan.scenario in ids:
         return project, ids.index(plan.scenario)
-    title = plan.level.title.encode(errors="replace").decode()
+    title = tidy(plan.level.title)
     scenario = Scenario(id=unique_id(id_for(title, "level"), ids), name=title_for(title))
     return append(project, ("scenarios",), scenario), len(ids)
 

@@ -292,7 +292,7 @@ class _Reader:
         if isinstance(value, bool):
             return value
         if isinstance(value, str):
-            return tidy(value.encode(errors="replace").decode())
+            return tidy(value)
         if isinstance(value, int | float) and abs(value) < 1e300:
             return float(value)
         return []

@@ -66,7 +66,7 @@ class FieldInstance(_Shape):
 class EntityInstance(_Shape):
     name: Name = Field(alias="__identifier")
     pivot: tuple[Pixels, Pixels] = Field(default=(0, 0), alias="__pivot")
-    iid: str = ""
+    iid: Name = ""
     def_uid: int | None = None
     px: tuple[Pixels, Pixels]
     width: Pixels = 0
@@ -129,7 +129,7 @@ class ListedLevel(_Shape):
 
     model_config = ConfigDict(extra="allow")
     identifier: Name
-    iid: str = ""
+    iid: Name = ""
     external_rel_path: str | None = None
 
 

@@ -170,8 +170,8 @@ class Level:
 
 
 def tidy(name: str) -> str:
-    """A name as a project file holds it."""
-    return unicodedata.normalize("NFC", name).strip()
+    """A name as a project file holds it. JSON can hold half of a character, which could not be saved."""
+    return unicodedata.normalize("NFC", name.encode(errors="replace").decode()).strip()
 
 
 def check_extent(file: Path, columns: float, rows: float) -> None:

@@ -55,7 +55,7 @@ def _value(given: Property, file: Path) -> LevelValue | None:
     except (KeyError, ValueError, OverflowError):
         message = f"The property '{given.name}' is {given.value!r:.40}, which does not fit its type, {given.type}."
         raise FileError(file, message) from None
-    return tidy(given.value.encode(errors="replace").decode())
+    return tidy(given.value)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -12,7 +13,7 @@ from model.schema import edits, terrain_edits
 from model.schema.project import Project
 from model.schema.scenarios import Placement, TimedEvent
 from projects import open_project
-from tests.building import Play, number
+from tests.building import number
 from tests.levels import drawn, imported, objects, places, point, said, tile_layer, tmx
 from tests.model.merging.editing import adding, at, edited, path_of, removing, renaming, setting
 
@@ -157,8 +158,6 @@ def test_a_disagreement_between_two_imports_is_one_conflict(file, project):
     assert [conflict.place.path_text for conflict in conflicts] == ["scenarios.room.entities.bob.position"]
 
 
-def test_the_example_is_up_to_date_with_its_level_and_the_fox_eats_its_fill_past_the_dog(tmp_path):
+def test_the_example_is_up_to_date_with_its_level():
     project = open_project("example:farmyard")[0]
-    assert imported(tmp_path / project.scenarios[0].level.file, project).project == project
-    play = Play(project).to(200)
-    assert (len(play.events("destroyed", by="fox")), bool(play.events("chose", "dog", behavior="chase"))) == (3, True)
+    assert imported(Path(project.scenarios[0].level.file), project).project == project

@@ -7,6 +7,7 @@ from model.checking.problems import find_problems
 from model.errors import MindbenchError
 from model.formats.levels.art import draw_art
 from model.formats.levels.reading import read_level
+from model.formats.project_file import dumps, loads
 from model.schema.project import Project
 from tests.building import ROOT
 from tests.levels import drawn, imported, numbers, places, said, tile_layer, tmx, write_json
@@ -181,3 +182,8 @@ def test_real_levels_import_with_the_counts_that_plain_parsing_gives():
                 assert counts == {"wall": filled["non_empty"]}, (name, filled["name"])
                 counted += 1
     assert counted > 50
+
+
+def test_half_a_character_in_a_name_can_still_be_saved(tmp_path):
+    result = imported(ldtk(tmp_path, level("One\ud800", int_grid("#.. ..."))))
+    assert loads(dumps(result.project).encode().decode()).scenarios[0].name == "One?"
