@@ -18,6 +18,7 @@ from model.world.terrain import Landscape
 
 THEM = "them"
 """In a recipe's scenario, the side of those whom the behavior is against."""
+_MOST_ROUTES = 12
 _ALONE = Placement(id="agent", archetype=AGENT, position=(11, 10))
 _FOE = Placement(id="foe", archetype=AGENT, faction=THEM, position=(18, 10), heading=180)
 _FRIEND = Placement(id="friend", archetype=AGENT, position=(11, 15))
@@ -159,17 +160,26 @@ def _free_point(project: Project, scenario: Scenario, point: complex, archetype:
 
 
 def _with_routes(project: Project, fragment: Project, shown: Scenario, archetype: str) -> Project:
-    """Each agent that lacks a route gets the recipe's, drawn around where it stands."""
+    """Each agent that lacks a route gets the recipe's, drawn around where it stands. A crowd shares a few."""
     names = [item.id for item in fragment.properties if isinstance(item, RouteProperty)]
     if not (names and shown.routes and shown.entities):
         return project
-    for path, entity in placements(project):
-        if entity.archetype != archetype or entity.values.get(names[0]):
-            continue
-        shift = complex(*entity.position) - complex(*shown.entities[0].position)
-        scenario = get(project, path[:2])
-        points = [_free_point(project, scenario, complex(*each) + shift, archetype) for each in shown.routes[0].points]
-        pool = (*path[:2], "routes")
-        route = edits.new_part(project, pool, Route, name=f"{entity.label()} route", points=tuple(points))
-        project = put(edits.append(project, pool, route), (*path, "values", names[0]), vars(route)["id"])
+    for index, scenario in enumerate(project.scenarios):
+        entities = list(scenario.entities)
+        lacking = [
+            at for at, each in enumerate(entities) if each.archetype == archetype and not each.values.get(names[0])
+        ]
+        pool = ("scenarios", index, "routes")
+        drawn: list[str] = []
+        for number, place in enumerate(lacking):
+            entity = entities[place]
+            if number < _MOST_ROUTES:
+                shift = complex(*entity.position) - complex(*shown.entities[0].position)
+                corners = (complex(*each) + shift for each in shown.routes[0].points)
+                points = tuple(_free_point(project, scenario, each, archetype) for each in corners)
+                route = edits.new_part(project, pool, Route, name=f"{entity.label()} route", points=points)
+                project = edits.append(project, pool, route)
+                drawn.append(vars(route)["id"])
+            entities[place] = changed(entity, values={**entity.values, names[0]: drawn[number % _MOST_ROUTES]})
+        project = put(project, ("scenarios", index, "entities"), tuple(entities))
     return project

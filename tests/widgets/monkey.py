@@ -31,6 +31,7 @@ from model.formats.project_file import SUFFIX
 from model.schema.base import Item
 from model.schema.specs import parts
 from projects import EXAMPLES, example_path
+from projects.library import KITS
 from tests.building import DATA
 from widgets.analyze.batch_bar import BatchBar
 from widgets.common import scroll_to
@@ -316,7 +317,7 @@ class Monkey:
 
     def command(self):
         """Commands that replace the project are rare, so that edits pile up."""
-        rare = {*EXAMPLES, "new", "open", "import", "guide", "light", "dark"}
+        rare = {*EXAMPLES, *KITS, "new", "open", "import", "guide", "light", "dark"}
         weights = {action: 0.15 if name in rare else 1 for name, action in self.window.commands.items()}
         weights |= dict.fromkeys(self.window.design.commands.actions.values(), 2)
         offered = [action for action in weights if action.isEnabled()]
