@@ -10,7 +10,7 @@ from model.schema.project import Project, find
 from model.schema.reuse.resolving import differences, resolved, shared_uses
 from model.schema.reuse.ties import all_ties
 from model.schema.reuse.values import why_unfit
-from model.schema.reuse.variants import INHERITED_FIELDS, parents_first, positions_of, settings_of
+from model.schema.reuse.variants import INHERITED_FIELDS, MAX_ANCESTORS, parents_first, positions_of, settings_of
 from model.schema.specs import specs_of
 
 Fault: TypeAlias = tuple[Literal["error", "warning"], Path, str]
@@ -31,12 +31,14 @@ def _circles(project: Project) -> Iterator[Fault]:
     for index, archetype in enumerate(project.archetypes):
         passed: dict[str, str] = {}
         ancestor = by_id.get(archetype.parent or "")
-        while ancestor and ancestor.id not in passed:
+        while ancestor and ancestor.id not in passed and len(passed) <= MAX_ANCESTORS:
             passed[ancestor.id] = ancestor.label()
             ancestor = by_id.get(ancestor.parent or "")
         if archetype.id in passed:
             circle = " → ".join([archetype.label(), *passed.values()])
             yield "error", ("archetypes", index, "parent"), f"It is a variant of itself: {circle}."
+        elif len(passed) > MAX_ANCESTORS:
+            yield "error", ("archetypes", index, "parent"), f"Variants nest more than {MAX_ANCESTORS} deep here."
 
 
 def _ties(project: Project) -> Iterator[Fault]:

@@ -4,11 +4,19 @@ from typing import Any
 
 from model.schema.base import Path
 from model.schema.paths import exists, get, put_parts
-from model.schema.project import Project, find
-from model.schema.reuse.resolving import SHARED_FIELDS, differences, resolved, shared_uses, uses_reuse
+from model.schema.project import Project
+from model.schema.reuse.resolving import SHARED_FIELDS, differences, resolved, shared_uses, uses_reuse, with_constants
 from model.schema.reuse.settling import keeping
 from model.schema.reuse.ties import all_ties
-from model.schema.reuse.variants import inherited_sets, is_own, lineage, parent_of, parents_first, settings_of
+from model.schema.reuse.variants import (
+    inherited_sets,
+    inheriting,
+    is_own,
+    lineage,
+    parent_of,
+    parents_first,
+    settings_of,
+)
 
 _LINKS = ("ties", "shared", "overridden", "added_sets", "removed_sets", "overrides")
 _OVERRIDDEN_NUMBERS = ("weight", "rank", "cooldown", "low", "high")
@@ -32,9 +40,9 @@ def _leave_out(entry: dict[str, Any], key: str) -> None:
 
 def leave_out_mirrors(project: Project, data: dict[str, Any]) -> None:
     """Changes the project's JSON in place. A mirror that is out of date stays, so that nothing is lost."""
+    values = {each.id: each.value for each in reversed(project.constants)}
     for each in all_ties(project):
-        constant = find(project.constants, each.constant)
-        if constant and constant.value == each.value:
+        if each.constant in values and values[each.constant] == each.value:
             _leave_out(_entry(data, each.holder), each.key)
     for path, use, place in shared_uses(project):
         for name in set(SHARED_FIELDS) - differences(use, project.shared_considerations[place]).keys():
@@ -69,14 +77,7 @@ def with_mirrors(project: Project, data: dict[str, Any]) -> Project:
     """
     if not uses_reuse(project):
         return project
-    project = _with_tied_overrides(project)
-    for index in parents_first(project):
-        entry = data["archetypes"][index]
-        if "overridden" not in entry:
-            parent = resolved(project).archetypes[lineage(project, index)[1]]
-            variant = project.archetypes[index]
-            given = {setting for setting, _, _ in settings_of(variant, parent) if _says(entry, setting)}
-            project = put_parts(project, {("archetypes", index): keeping(variant, parent, given)})
+    project = _overriding_what_is_mentioned(_with_tied_overrides(project), data)
     filled = resolved(project)
     said: dict[Path, Any] = {}
     for each in all_ties(project):
@@ -89,6 +90,20 @@ def with_mirrors(project: Project, data: dict[str, Any]) -> Project:
             if _says(data["archetypes"][index], setting):
                 said[("archetypes", index, *setting.split("."))] = own
     return put_parts(filled, {path: value for path, value in said.items() if get(filled, path) != value})
+
+
+def _overriding_what_is_mentioned(project: Project, data: dict[str, Any]) -> Project:
+    in_force = list(with_constants(project).archetypes)
+    marked: dict[Path, Any] = {}
+    for index in parents_first(project):
+        entry = data["archetypes"][index]
+        parent = in_force[lineage(project, index)[1]]
+        if "overridden" not in entry:
+            given = {setting for setting, _, _ in settings_of(in_force[index], parent) if _says(entry, setting)}
+            marked["archetypes", index] = keeping(project.archetypes[index], parent, given)
+            in_force[index] = keeping(in_force[index], parent, given)
+        in_force[index] = inheriting(in_force[index], parent)
+    return put_parts(project, marked)
 
 
 def _with_tied_overrides(project: Project) -> Project:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,7 +13,7 @@ from model.schema.behaviors import Consideration, SharedConsideration
 from model.schema.identity import cached_by_identity
 from model.schema.paths import put, put_parts
 from model.schema.project import Project
-from model.schema.reuse.ties import number_in, parts_with_ties
+from model.schema.reuse.ties import Among, behaviors_among, number_in, parts_with_ties
 from model.schema.reuse.variants import inheriting, lineage, parents_first, positions_of
 
 SHARED_FIELDS = tuple(name for name in Consideration.model_fields if name not in ("id", "shared"))
@@ -23,22 +24,54 @@ def uses_reuse(project: Project) -> bool:
     return bool(project.constants or project.shared_considerations or any(each.parent for each in project.archetypes))
 
 
-def resolved(project: Project) -> Project:
+def resolved(project: Project, before: Project | None = None) -> Project:
     """The project with every tied, shared and inherited value in force. One that already is comes back as it is.
 
-    A link that is broken leaves its mirror alone, and is an error in Problems.
+    A link that is broken leaves its mirror alone, and is an error in Problems. Given the project that this one was
+    edited from, it looks only where the edit can have reached, for the same result.
     """
-    return _resolved(project) if uses_reuse(project) else project
+    if not uses_reuse(project):
+        return project
+    known = _result_for(project)
+    if not known:
+        is_edit = before is not None and before is not project and resolved(before) is before
+        result = _resolved_since(before, project) if before and is_edit else _resolved(project)
+        known[:] = [result]
+        _result_for(result)[:] = [result]
+    return known[0]
 
 
 @cached_by_identity
+def _result_for(_project: Project) -> list[Project]:
+    """Empty until it is known."""
+    return []
+
+
 def _resolved(project: Project) -> Project:
-    return _with_inheritance(_with_shared(_with_constants(project)))
+    return _with_inheritance(_with_shared(with_constants(project)))
 
 
-def _with_constants(project: Project) -> Project:
+def edited_behaviors(before: Project, after: Project) -> list[int]:
+    """The positions of those that are not the very ones that stood there before."""
+    if before.behaviors is after.behaviors:
+        return []
+    pairs = enumerate(zip_longest(before.behaviors[: len(after.behaviors)], after.behaviors))
+    return [index for index, (old, new) in pairs if old is not new]
+
+
+def _resolved_since(before: Project, project: Project) -> Project:
+    """Validation copies a project's lists, so those are compared by their members, which is quick for the same ones."""
+    edited = edited_behaviors(before, project)
+    project = with_constants(project, edited if project.constants == before.constants else None)
+    project = _with_shared(project, edited if project.shared_considerations == before.shared_considerations else None)
+    return project if project.archetypes == before.archetypes else _with_inheritance(project)
+
+
+def with_constants(project: Project, among: Among = None) -> Project:
     values = {each.id: each.value for each in reversed(project.constants)}
-    updates = {path: tied for path, part in parts_with_ties(project) if (tied := _tied(part, values)) is not part}
+    updates = {
+        path: tied for path, part in parts_with_ties(project, among) if (tied := _tied(part, values)) is not part
+    }
     return put_parts(project, updates)
 
 
@@ -50,12 +83,12 @@ def _tied(part: Any, values: dict[str, float]) -> Any:
     return part
 
 
-def shared_uses(project: Project) -> Iterator[tuple[Path, Consideration, int]]:
+def shared_uses(project: Project, among: Among = None) -> Iterator[tuple[Path, Consideration, int]]:
     """Each consideration that is a use of a shared one, with the position of that."""
     positions = positions_of(project.shared_considerations)
     if not positions:
         return
-    for index, behavior in enumerate(project.behaviors):
+    for index, behavior in behaviors_among(project, among):
         for place, item in enumerate(behavior.considerations):
             if item.shared in positions:
                 yield ("behaviors", index, "considerations", place), item, positions[item.shared]
@@ -68,10 +101,10 @@ def differences(use: Consideration, definition: SharedConsideration) -> dict[str
     return {name: wanted[name] for name in SHARED_FIELDS if own[name] is not wanted[name] and own[name] != wanted[name]}
 
 
-def _with_shared(project: Project) -> Project:
+def _with_shared(project: Project, among: Among = None) -> Project:
     """The definitions have been validated, and doing so again for each of hundreds of uses would slow every edit."""
     updated: dict[int, list[Consideration]] = {}
-    for path, item, place in shared_uses(project):
+    for path, item, place in shared_uses(project, among):
         if stale := differences(item, project.shared_considerations[place]):
             considerations = updated.setdefault(int(path[1]), list(project.behaviors[int(path[1])].considerations))
             considerations[int(path[3])] = item.model_copy(update=stale)

@@ -4,7 +4,7 @@ from model.schema.archetypes import Archetype
 from model.schema.base import Path
 from model.schema.paths import changed, exists, get, put
 from model.schema.project import Project, find
-from model.schema.reuse.resolving import differences, resolved, shared_uses, uses_reuse
+from model.schema.reuse.resolving import differences, edited_behaviors, resolved, shared_uses, uses_reuse
 from model.schema.reuse.sources import overrides_made, source_of
 from model.schema.reuse.ties import all_ties
 from model.schema.reuse.values import require_constants_fit, set_values, tie
@@ -30,16 +30,14 @@ def settle(before: Project, after: Project) -> Project:
         return after
     after = _into_definitions(before, after)
     after = _into_constants(before, after)
-    after = resolved(_into_overrides(before, after))
+    after = resolved(_into_overrides(before, after), before)
     require_constants_fit(before, after)
     return after
 
 
 def _into_definitions(before: Project, after: Project) -> Project:
-    if before.behaviors is after.behaviors:
-        return after
     earlier = positions_of(before.behaviors)
-    for path, use, place in list(shared_uses(after)):
+    for path, use, place in list(shared_uses(after, edited_behaviors(before, after))):
         behavior = after.behaviors[int(path[1])]
         if behavior.id not in earlier or before.behaviors[earlier[behavior.id]] is behavior:
             continue
@@ -55,7 +53,7 @@ def _into_definitions(before: Project, after: Project) -> Project:
 
 def _into_constants(before: Project, after: Project) -> Project:
     positions = positions_of(after.constants)
-    for each in list(all_ties(after)):
+    for each in list(all_ties(after, edited_behaviors(before, after))):
         if each.value is None:
             # Its number has gone, as when a curve is turned into another kind.
             ties = get(after, each.holder).ties
@@ -68,7 +66,7 @@ def _into_constants(before: Project, after: Project) -> Project:
 
 
 def _into_overrides(before: Project, after: Project) -> Project:
-    if before.archetypes is after.archetypes:
+    if before.archetypes == after.archetypes:
         return after
     for index, archetype in enumerate(after.archetypes):
         old = find(before.archetypes, archetype.id)

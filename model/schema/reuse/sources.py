@@ -159,9 +159,9 @@ def overrides_made(project: Project, index: int) -> list[Path]:
     found: list[Path] = []
     if len(lineage(project, index)) > 1:
         for setting in dict.fromkeys((*archetype.overridden, *archetype.ties)):
-            (name, _, inner) = setting.partition(".")
-            if name in INHERITED_FIELDS and (not inner or hasattr(getattr(archetype, name), inner)):
-                found.append((*start, *setting.split(".")))
+            path = (*start, *setting.split("."))
+            if path[2] in INHERITED_FIELDS and exists(project, path):
+                found.append(path)
         if archetype.added_sets or archetype.removed_sets:
             found.append((*start, "sets"))
     for override in archetype.overrides:

@@ -1,10 +1,11 @@
 """Finding the numbers that are tied to constants."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from model.schema.base import Model, Path
+from model.schema.behaviors import Behavior
 from model.schema.project import Project
 from model.schema.specs import specs_of
 
@@ -34,12 +35,20 @@ def number_in(part: Model, key: str) -> float | None:
     return found if type(found) in (int, float) else None
 
 
-def parts_with_ties(project: Project) -> Iterator[tuple[Path, Any]]:
+Among: TypeAlias = Sequence[int] | None
+"""The positions of the only behaviors to look in, or None for all."""
+
+
+def behaviors_among(project: Project, among: Among) -> Iterable[tuple[int, Behavior]]:
+    return enumerate(project.behaviors) if among is None else ((index, project.behaviors[index]) for index in among)
+
+
+def parts_with_ties(project: Project, among: Among = None) -> Iterator[tuple[Path, Any]]:
     """This runs on every edit, so it goes only where ties can be. A shared consideration's are in its definition."""
     for index, shared in enumerate(project.shared_considerations):
         if shared.ties:
             yield ("shared_considerations", index), shared
-    for index, behavior in enumerate(project.behaviors):
+    for index, behavior in behaviors_among(project, among):
         if behavior.ties:
             yield ("behaviors", index), behavior
         for place, item in enumerate(behavior.considerations):
@@ -57,6 +66,8 @@ def parts_with_ties(project: Project) -> Iterator[tuple[Path, Any]]:
                     yield (*path, "considerations", inner), each
 
 
-def all_ties(project: Project) -> Iterator[Tie]:
-    for path, part in parts_with_ties(project):
-        yield from (Tie(path, key, constant, number_in(part, key)) for key, constant in part.ties.items())
+def all_ties(project: Project, among: Among = None, constants: Container[str] | None = None) -> Iterator[Tie]:
+    for path, part in parts_with_ties(project, among):
+        for key, constant in part.ties.items():
+            if constants is None or constant in constants:
+                yield Tie(path, key, constant, number_in(part, key))

@@ -55,11 +55,11 @@ def set_values(project: Project, values: Mapping[Path, Any], tied: WhenTied = "r
     before = project
     # An override starts from the value in force, so the others go first.
     for is_override in (False, True):
-        project = resolved(project)
+        project = resolved(project, before)
         for path, value in values.items():
             if is_through_archetype(path) == is_override:
                 project = _with_value(project, path, value, tied)
-    project = resolved(project)
+    project = resolved(project, before)
     require_constants_fit(before, project)
     return project
 
@@ -94,11 +94,12 @@ def _with_value(project: Project, path: Path, value: Any, tied: WhenTied) -> Pro
 
 def require_constants_fit(before: Project, after: Project) -> None:
     """Refuses a new value of a constant that some number tied to it cannot hold, such as a cooldown below zero."""
-    if before.constants is after.constants:
+    if before.constants == after.constants:
         return
-    changed_values = {each.id: each.value for each in after.constants if each not in before.constants}
-    for each in all_ties(after):
-        if each.constant not in changed_values or each.value in (None, changed_values[each.constant]):
+    old = {each.id: each.value for each in before.constants}
+    changed_values = {each.id: each.value for each in after.constants if old.get(each.id) != each.value}
+    for each in all_ties(after, constants=changed_values):
+        if each.value in (None, changed_values[each.constant]):
             continue
         if reason := why_unfit(after, each.path, changed_values[each.constant]):
             raise MindbenchError(f"{place_text(after, each.path)} is tied to '{each.constant}', and {reason}")

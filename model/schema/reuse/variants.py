@@ -16,6 +16,7 @@ INHERITED_FIELDS = tuple(
     for name, spec in specs_of(Archetype).items()
     if name not in ("id", "name", "notes", "parent") and spec.hint.editor != LINK
 )
+MAX_ANCESTORS = 32
 BEHAVIOR_SETTINGS: dict[Path, str] = {("weight",): "weight", ("rank",): "rank", ("cooldown", "duration"): "cooldown"}
 """What an archetype can override in a behavior, and the field of the override that holds it."""
 CONSIDERATION_SETTINGS = ("low", "high", "curve")
@@ -34,7 +35,7 @@ def _lineages(archetypes: tuple[Archetype, ...]) -> list[tuple[int, ...]]:
     for start in range(len(archetypes)):
         passed: dict[int, None] = {}
         place: int | None = start
-        while place is not None and place not in passed:
+        while place is not None and place not in passed and len(passed) <= MAX_ANCESTORS:
             passed[place] = None
             place = positions.get(archetypes[place].parent or "")
         lineages.append(tuple(passed) if place is None else (start,))
@@ -42,7 +43,7 @@ def _lineages(archetypes: tuple[Archetype, ...]) -> list[tuple[int, ...]]:
 
 
 def lineage(project: Project, index: int) -> tuple[int, ...]:
-    """The positions of an archetype and then of its ancestors. One whose parents run in a circle inherits nothing."""
+    """The positions of an archetype and then of its ancestors. With a circle of them, or too many, it has none."""
     return _lineages(project.archetypes)[index]
 
 

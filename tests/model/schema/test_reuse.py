@@ -246,6 +246,11 @@ def test_overrides_and_their_sweeps_follow_a_rename_and_go_with_a_deletion():
     assert messages(edits.remove(made, CLOSES[0])) == []
 
 
+def test_a_line_of_variants_that_is_too_long_is_an_error():
+    made = project(minds={f"v{n}": {"parent": f"v{n - 1}" if n else "mind"} for n in range(33)})
+    assert messages(resolved(made)) == ["Variants nest more than 32 deep here."]
+
+
 def test_a_circle_of_parents_is_an_error_that_loses_nothing():
     made = edited(with_everything(), ("archetypes", 0, "parent"), "hero")
     assert "It is a variant of itself: Rifleman → Hero → Veteran → Rifleman." in messages(made)
@@ -377,7 +382,7 @@ def test_whatever_is_done_the_project_stays_resolved_and_saves_merges_and_compar
         for _step in range(8):
             before = made
             made = any_reuse_edit(made, luck)
-            assert settle(before, made) == made == loads(dumps(made))
+            assert settle(before, made) == made == resolved(made.model_copy()) == loads(dumps(made))
         assert (messages(made), bool(changes_between(base, made))) == ([], made != base)
         sides.append(made)
     merged = merge(base, *sides).project
