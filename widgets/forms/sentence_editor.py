@@ -17,6 +17,8 @@ from model.schema.paths import exists, get, put
 from model.schema.project import Project
 from model.schema.properties import NumberProperty
 from model.schema.references import choices_in, pool_of_field
+from model.schema.reuse.sources import source_of
+from model.schema.reuse.values import can_tie, value_at
 from model.schema.specs import Spec, specs_of
 from model.wording.phrases import Phrase, phrases_for
 from model.wording.query_menus import QueryMenus
@@ -27,12 +29,15 @@ from widgets.forms.lines import Line, format_number, parse_number
 from widgets.forms.phrase_menu import Queries, fill_with_phrases
 from widgets.forms.query_dialog import ask_for_query
 from widgets.forms.sentence_line import SentenceLine
+from widgets.forms.source_mark import ConstantActions
+from widgets.theme import icon
 
 _MADE_ON_THE_SPOT: dict[str, tuple[str, type[Model]]] = {
     "properties": ("number", NumberProperty),
     "keys": ("key", Key),
     "types": ("type", EntityType),
 }
+_LINK_WIDTH = 22
 _LIKELIEST = ("target", "self", "true", "false")
 
 
@@ -119,12 +124,39 @@ class SentenceEditor(SentenceLine):
         place = self.box_of(piece.field).adjusted(-2, -2, 2, 2)
         place.setWidth(min(self.width(), max(place.width() + 24, 260 if spec.hint.has_blanks else 64)))
         place.moveRight(min(place.right(), self.width() - 1))
+        if spec.hint.formula and can_tie(self._document.project, (*self._path, spec.name)):
+            link = box.addAction(icon("link-variant-plus"), Line.ActionPosition.TrailingPosition)
+            link.setToolTip(tip("Make this a constant, or tie it to one."))
+            link.triggered.connect(lambda: self._offer_constants(piece))
+            place.setWidth(place.width() + _LINK_WIDTH)
+            place.moveRight(min(place.right(), self.width() - 1))
         box.setGeometry(place)
         box.show()
         box.setFocus()
         box.selectAll()
         box.closed.connect(self._close_box)
         self._document.interrupted.connect(box.closed)
+
+    def _offer_constants(self, piece: Piece) -> None:
+        """Where the sentence says 'take 15', the constant is 15 too, and the formula has the minus sign."""
+        self._document.flush()
+        self._close_box()
+        field = (*self._path, piece.field)
+        if not can_tie(self._document.project, field):
+            return
+
+        def without_sign(project: Project) -> Project:
+            return put(project, field, f"{-value_at(project, field):.12g}")
+
+        def with_sign(project: Project) -> Project:
+            return put(project, field, f"-{get(project, field)}")
+
+        is_taken = piece.shown_as == "negated" and value_at(self._document.project, field) < 0
+        signs = (without_sign, with_sign) if is_taken else ()
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        ConstantActions(self.window(), self._document, field, *signs).fill(menu, None)
+        menu.popup(self.mapToGlobal(self.box_of(piece.field).bottomLeft()))
 
     def _close_box(self) -> None:
         box = self.box
@@ -169,6 +201,10 @@ class SentenceEditor(SentenceLine):
         def pick(phrase: Phrase) -> None:
             self._set(spec.name, phrase.formula)
 
+        field = (*self._path, spec.name)
+        if constant := source_of(project, field).constant:
+            ConstantActions(self.window(), self._document, field).fill(menu, constant)
+            menu.addSeparator()
         for phrase in phrases:
             if phrase.formula in _LIKELIEST:
                 add_action(menu, phrase.label, partial(pick, phrase))

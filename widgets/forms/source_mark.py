@@ -21,7 +21,7 @@ from widgets.theme import icon, theme
 
 _MOST_IN_A_MENU = 20
 _LONGEST_NAME = 20
-Prepare = Callable[[Project], Project]
+Change = Callable[[Project], Project]
 
 
 def _unchanged(project: Project) -> Project:
@@ -29,13 +29,16 @@ def _unchanged(project: Project) -> Project:
 
 
 class ConstantActions:
-    """What can be done about constants for one number. `prepare` is a change that must come before it is tied."""
+    """What can be done about constants for one number. `prepare` and `finish` come before and after it is tied."""
 
-    def __init__(self, window: QWidget, document: Document, path: Path, prepare: Prepare = _unchanged) -> None:
+    def __init__(
+        self, window: QWidget, document: Document, path: Path, prepare: Change = _unchanged, finish: Change = _unchanged
+    ) -> None:
         self._window = window
         self._document = document
         self._path = path
         self._prepare = prepare
+        self._finish = finish
 
     def fill(self, menu: QMenu, tied_to: str | None) -> None:
         project = self._document.project
@@ -55,11 +58,14 @@ class ConstantActions:
             for each in others:
                 add_action(listed, f"{each.label()}: {constant_text(each)}", partial(self._tie, each.id), each.notes)
 
-    def _edit(self, title: str, change: Prepare) -> None:
+    def _edit(self, title: str, change: Change) -> None:
         self._document.edit(title, self._path, change)
 
+    def _edit_between(self, title: str, change: Change) -> None:
+        self._edit(title, lambda project: self._finish(change(self._prepare(project))))
+
     def _tie(self, constant: str) -> None:
-        self._edit("Tie to a constant", lambda project: values.tie(self._prepare(project), self._path, constant))
+        self._edit_between("Tie to a constant", partial(values.tie, path=self._path, constant_id=constant))
 
     def _ask_for_constant(self) -> None:
         entries = [Entry(each.label(), constant_text(each), each.id) for each in self._document.project.constants]
@@ -79,7 +85,7 @@ class ConstantActions:
 
     def _make(self, name: str) -> None:
         name = name.strip() or "Constant"
-        self._edit("Make a constant", lambda project: values.make_constant(self._prepare(project), self._path, name))
+        self._edit_between("Make a constant", partial(values.make_constant, path=self._path, name=name))
 
 
 class RevertButton(Editor):
@@ -113,7 +119,7 @@ class SourceMark(Editor):
 
     def __init__(self, document: Document, path: Path, editor: QWidget, box: QWidget) -> None:
         super().__init__(document, path)
-        self.prepare: Prepare = _unchanged
+        self.prepare: Change = _unchanged
         self.counts_as_tied: Callable[[], bool] = lambda: True
         self._editor = editor
         self._box = box

@@ -3,17 +3,20 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QMessageBox
+from PySide6.QtWidgets import QLineEdit, QMessageBox, QToolButton
 
 from model.checking.gates import limit_of
 from model.schema.curves import StepCurve
+from model.schema.effects import AddToProperty
 from model.schema.paths import put
 from model.schema.reuse import sharing
 from model.schema.reuse.values import make_constant
 from model.schema.reuse.variants import behaviors_for
+from tests.building import number
 from tests.model.schema.reusing import FLEE_RANGE, SHOOT_RANGE, path, set_number, squad, value
 from tests.widgets.designer import cells
 from widgets.fix_button import FixButton
+from widgets.forms.sentence_editor import SentenceEditor
 
 CLOSES = [("behaviors", 0, "considerations", 0), ("behaviors", 1, "considerations", 0)]
 VETERANS_WEIGHT = "archetypes.veteran.behaviors.shoot.weight"
@@ -61,6 +64,17 @@ def test_the_limit_of_an_only_if_becomes_a_constant_and_stays_where_it_was(desig
     assert (d.project.constants[0].value, d.project.constants[0].unit) == (6, "m")
     d.type(d.field("threshold").box, "4")
     assert (d.project.constants[0].value, limit_of(d.project.behaviors[0].considerations[0])) == (4, 4)
+
+
+def test_a_number_in_a_sentence_becomes_a_constant_with_the_sign_that_the_sentence_shows(designer):
+    d = designer
+    hit = AddToProperty(property="health", amount="-15")
+    begin(d, put(squad(properties=[number("health")]), ("behaviors", 0, "effects"), (hit,)), "behaviors", 0)
+    sentence = d.card("effects", 0).findChild(SentenceEditor)
+    d.click(sentence, sentence.box_of("amount").center())
+    d.choose(sentence.box.findChild(QToolButton), "Make this a constant…")
+    name_it(d, "Damage")
+    assert (d.project.constants[0].value, d.project.behaviors[0].effects[0].amount) == (15, "-damage")
 
 
 def test_problems_offers_to_share_and_a_use_says_with_whom_until_it_is_detached(designer):
