@@ -14,6 +14,9 @@ from model.merging.places import address_of, locate
 from model.schema import edits
 from model.schema.base import Item
 from model.schema.paths import get, put
+from model.schema.reuse.resolving import resolved
+from model.schema.reuse.settling import settle
+from model.schema.reuse.sources import source_of
 from model.schema.specs import parts, specs_of
 from projects import EXAMPLES
 from tests.model.merging.editing import example
@@ -22,12 +25,14 @@ SEEDS = range(2)
 
 
 def plain_fields(made):
+    """Those that hold a value of their own. An inherited one would report its parent's edit a second time."""
     return [
         (*path, name)
         for path, part in parts(made)
         for name, spec in specs_of(type(part)).items()
         if path and getattr(part, name) is not None
         if spec.shape in ("number", "flag") or name == "notes"
+        if not source_of(made, (*path, name)).is_inherited
     ]
 
 
@@ -64,7 +69,7 @@ def any_edit(made, luck, among):
 
 def wildly_edited(made, luck, among=1000, count=6):
     for _ in range(count):
-        made = any_edit(made, luck, among)
+        made = settle(made, any_edit(made, luck, among))
     return made
 
 
@@ -89,8 +94,8 @@ def test_edits_to_different_things_both_survive_whichever_is_ours(name):
         expected = base
         for turn, path in enumerate(luck.sample(plain_fields(base), 16)):
             value = another(base, path, luck)
-            sides[turn % 2] = put(sides[turn % 2], path, value)
-            expected = put(expected, path, value)
+            sides[turn % 2] = resolved(put(sides[turn % 2], path, value))
+            expected = resolved(put(expected, path, value))
         named = [path for path, part in parts(base) if isinstance(part, Item) and part.name]
         for turn, path in enumerate(luck.sample([path for path in named if not edits.is_built_in(base, path)], 4)):
             sides[turn % 2] = edits.rename(sides[turn % 2], path, f"renamed_{turn}")
@@ -129,5 +134,5 @@ def test_reverting_changes_one_by_one_leads_back(name):
         if not changes:
             break
         assert all(locate(made, address_of(made, change.path)) is not None for change in changes)
-        made = luck.choice(changes).reverted()
+        made = settle(made, luck.choice(changes).reverted())
     assert made == base
