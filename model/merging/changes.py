@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any, Literal, TypeAlias
 
 from model.merging import grids
 from model.merging.grids import GRID_FIELDS, HEIGHTS, LAYER_FIELDS, Grid, TileCodes
 from model.merging.matching import pair_up
+from model.merging.mirrors import mirrored_in_both
 from model.merging.places import ABSENT, Place, fields_of, name_of
 from model.merging.pools import is_pool, listed_again
 from model.merging.renames import follow_renames
@@ -56,9 +58,14 @@ class Change:
 
 
 def changes_between(old: Project, new: Project) -> list[Change]:
-    """In the order of the file. A changed id is one change, however many formulas followed it."""
+    """In the order of the file. A changed id is one change, however many formulas followed it.
+
+    So is a constant, or anything else that is shared or inherited.
+    """
     old, former_ids = follow_renames(old, new)
-    return list(Comparison(old, new, former_ids).of_fields(old, new, _Spot(Place(), (), ())))
+    changes = Comparison(old, new, former_ids).of_fields(old, new, _Spot(Place(), (), ()))
+    mirrors = mirrored_in_both(old, new)
+    return [each for each in changes if mirrors.isdisjoint(accumulate((step,) for step in each.place.address))]
 
 
 def edits_text(old: Project, new: Project, before: Model, after: Model, place: Place) -> str:

@@ -34,6 +34,11 @@ def _mirrors(project: Project) -> dict[Path, Path]:
     return {address_of(project, path): path for path in _mirror_paths(project)}
 
 
+def mirrored_in_both(old: Project, new: Project) -> set[Path]:
+    """The addresses of values that differ between two projects only if their homes do."""
+    return set(_mirrors(old).keys() & _mirrors(new).keys()) if uses_reuse(old) else set()
+
+
 def with_mirrors_as_in_base(versions: Versions) -> Versions:
     """A mirror that followed its home is no edit, and must not be a second conflict."""
     base = versions.base

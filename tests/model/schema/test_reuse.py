@@ -329,6 +329,16 @@ def test_a_value_that_both_sides_changed_is_one_conflict_however_many_follow_it(
     assert merge(base, *sides, {conflict.key: "theirs"}).project == sides[1]
 
 
+@pytest.mark.parametrize(
+    "where", ["constants.weapon_range.value", "archetypes.mind.reach", "shared_considerations.close.low"]
+)
+def test_a_value_that_many_follow_is_listed_as_one_change_and_taken_back_as_one(where):
+    base = with_everything()
+    made = edited(base, where, 4)
+    (change,) = changes_between(base, made)
+    assert (change.place.path_text, settle(made, change.reverted())) == (where, base)
+
+
 def test_different_overrides_merge_and_follow_the_other_sides_rename():
     base = squad()
     ours = set_number(set_number(base, VETERANS_WEIGHT, 2), "archetypes.veteran.speed", 3)
