@@ -65,7 +65,8 @@ def with_mirrors_settled(merged: Project, versions: Versions, ledger: Ledger) ->
         for address, path in _mirrors(merged).items():
             if address in linked_there:
                 continue
-            (there, in_base) = (locate(side, address), locate(versions.base, address))
+            there = locate(side, address)
+            in_base = locate(versions.base, address)
             if there is None or in_base is None:
                 continue
             value = get(side, there)
