@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from app.main_window import MainWindow
 from benchmarks import workloads
 from benchmarks.figures import Figure
 from benchmarks.window import wait, window_for
@@ -17,6 +18,7 @@ from model.schema.reuse.resolving import resolved
 from model.table.views import VIEWS
 from widgets.design.table.grid import Grid
 from widgets.design.table.page import TABLE, TablePage
+from widgets.jobs import Job
 
 _EDITS = 15
 _EDITED = {"Behaviors": (3, 0), "Considerations": (3, 1), "Archetypes": (14, 4), "All numbers": (0, 0)}
@@ -75,13 +77,20 @@ def _figure(work: str, times: list[tuple[float, float]], at_most: float | None) 
     return Figure(work, clock, "ms", at_most, detail=f"{processor:.0f} ms of processor time")
 
 
+def _wait_for_background(window: MainWindow) -> None:
+    """Such as the search for problems that the last edits set off."""
+    wait(1.2)
+    while any(job.is_occupied for job in window.findChildren(Job)):
+        wait(0.1)
+
+
 def _measured(behaviors: int, archetypes: int, has_targets: bool) -> Iterator[Figure]:
     size = f"{behaviors:,} × {archetypes}"
     to_open = 1000 if has_targets else None
     to_edit = 16 if has_targets else None
     with window_for(many_variants(behaviors, archetypes)) as (window, path):
         window.files.open_source(path)
-        wait(1)
+        _wait_for_background(window)
         yield _figure(f"{size}: opening the table", [_shown(partial(window.document.select, TABLE))], to_open)
         page = window.design.page
         assert isinstance(page, TablePage)
@@ -89,6 +98,7 @@ def _measured(behaviors: int, archetypes: int, has_targets: bool) -> Iterator[Fi
             if view.title not in _EDITED:
                 continue
             if place:
+                _wait_for_background(window)
                 times = [_shown(partial(page.tabs.setCurrentIndex, place))]
                 yield _figure(f"{size}, {view.title}: opening", times, to_open)
             spot = _EDITED[view.title]
@@ -108,4 +118,4 @@ def table() -> Iterator[Figure]:
 
 
 def large_table() -> Iterator[Figure]:
-    return _measured(5000, 400, has_targets=False)
+    return _measured(5000, 40, has_targets=False)

@@ -30,8 +30,14 @@ from widgets.maps.symbols import find_pictures_from, symbol_problems
 from widgets.observations import Observations
 
 _CHECK_DELAY_MS = 120
+_LONGEST_CHECK_DELAY_MS = 1000
 OVERVIEW: Path = ("overview",)
 """The selection that stands for the graph of the whole project."""
+
+
+def _check_delay_ms(project: Project) -> int:
+    """A check cannot be stopped, and slows the window while it lasts. So a long one waits for a pause in the edits."""
+    return min(max(_CHECK_DELAY_MS, 2 * len(project.behaviors)), _LONGEST_CHECK_DELAY_MS)
 
 
 def _problems_of(project: Project, folder: FilePath | None) -> list[Problem]:
@@ -335,4 +341,4 @@ class Document(QObject):
             self.selected.emit()
         if state.moves_base:
             self.set_base(state.base)
-        self._check_timer.start()
+        self._check_timer.start(_check_delay_ms(self.project))

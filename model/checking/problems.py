@@ -19,8 +19,9 @@ from model.schema.curves import Curve, PointsCurve
 from model.schema.effects import GiveKey, SetProperty
 from model.schema.numbers import parse_values, resolve
 from model.schema.paths import changed
-from model.schema.project import Project, find
+from model.schema.project import Project
 from model.schema.references import references
+from model.schema.reuse.variants import positions_of
 from model.schema.scenarios import Placement
 from model.schema.specs import parts
 from model.schema.steps import Patrol
@@ -185,7 +186,8 @@ def _without_routes(project: Project) -> Iterator[Problem]:
 
 
 def _behaviors(project: Project, archetype: Archetype) -> list[Behavior]:
-    return [behavior for name in behaviors_of(project, archetype) if (behavior := find(project.behaviors, name))]
+    positions = positions_of(project.behaviors)
+    return [project.behaviors[positions[name]] for name in behaviors_of(project, archetype) if name in positions]
 
 
 def _placements_of(project: Project, archetype: Archetype) -> Iterator[tuple[Path, Placement]]:
