@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 from model.schema.base import Item, Model, Path
 from model.schema.behaviors import Consideration
-from model.schema.numbers import number_paths
+from model.schema.numbers import behaviors_run_by, number_paths
 from model.schema.paths import get
 from model.schema.project import Project
 from model.schema.properties import NumberProperty
 from model.schema.reuse.values import overrides_made
-from model.schema.reuse.variants import positions_of
 from model.schema.specs import specs_of
 
 _LAYOUT = frozenset({"position", "offset", "heading", "routes", "headquarters"})
@@ -71,21 +70,6 @@ class Namer:
         return f"{member.noun} ({self._labels.get(subject, subject)})" if subject else member.noun
 
 
-def behaviors_of(project: Project, archetype: int) -> list[int]:
-    """The positions of the behaviors that an archetype can do, with those that its goals run."""
-    places = positions_of(project.behaviors)
-    own = project.archetypes[archetype]
-    pending = [name for each in project.behavior_sets if each.id in own.sets for name in each.behaviors]
-    pending.append(own.stall_behavior or "")
-    found = set()
-    while pending:
-        place = places.get(pending.pop())
-        if place is not None and place not in found:
-            found.add(place)
-            pending += project.behaviors[place].children()
-    return sorted(found)
-
-
 def numbers_of_curve(project: Project, path: Path) -> Iterator[Path]:
     curve = get(project, path)
     for name, spec in specs_of(type(curve)).items():
@@ -108,7 +92,7 @@ def _of_variants(project: Project, inherited_weights: bool) -> Iterator[Path]:
     """What archetypes override in their behaviors."""
     for place, archetype in enumerate(project.archetypes):
         if archetype.parent and inherited_weights:
-            yield from (("archetypes", place, "behaviors", each, "weight") for each in behaviors_of(project, place))
+            yield from (("archetypes", place, "behaviors", each, "weight") for each in behaviors_run_by(project, place))
         for path in overrides_made(project, place):
             if path[2] == "behaviors":
                 yield from numbers_of_curve(project, path) if path[-1] == "curve" else (path,)

@@ -10,13 +10,14 @@ from model.schema.behaviors import Behavior, Consideration, Cooldown
 from model.schema.constants import Constant
 from model.schema.curves import PolynomialCurve, StepCurve
 from model.schema.entity_types import EntityType
+from model.schema.numbers import behaviors_run_by
 from model.schema.paths import get
 from model.schema.project import Project, find
 from model.schema.reuse.sources import is_through_archetype
 from model.schema.reuse.values import overrides_made
 from model.schema.specs import specs_of
 from model.table.cells import BLANK, Cell, cell_at, field_of, origin_text, unit_of
-from model.table.listing import Namer, behaviors_of, listed_numbers, number_properties
+from model.table.listing import Namer, listed_numbers, number_properties
 from model.table.sheet import Column, Row, Sheet
 
 _MOST_CURVES_IN_A_CELL = 8
@@ -44,7 +45,7 @@ def _behavior_rows(project: Project, archetype: str) -> Iterator[tuple[Behavior,
     """All behaviors as they are written, or one archetype's as it has them."""
     ids = [each.id for each in project.archetypes]
     prefix: Path = ("archetypes", ids.index(archetype)) if archetype else ()
-    for place in behaviors_of(project, ids.index(archetype)) if archetype else range(len(project.behaviors)):
+    for place in behaviors_run_by(project, ids.index(archetype)) if archetype else range(len(project.behaviors)):
         behavior = project.behaviors[place]
         path = ("behaviors", place)
         yield behavior, Row(behavior.label(), (*prefix, *path), path, behavior.id, behavior.color)
@@ -172,7 +173,7 @@ def _archetype_column(project: Project, place: int, behaviors: frozenset[int]) -
 
 def _archetypes(project: Project, scope: str, _tally: Tally | None) -> Sheet:
     places = range(len(project.archetypes))
-    can_do = [frozenset(behaviors_of(project, place)) for place in places]
+    can_do = [frozenset(behaviors_run_by(project, place)) for place in places]
     overridden = {path[2:] for place in places for path in overrides_made(project, place)}
     with_overrides = {path[1] for path in overridden if path[0] == "behaviors"}
     columns = [_archetype_column(project, place, can_do[place]) for place in places]

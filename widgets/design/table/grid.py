@@ -148,9 +148,10 @@ class Grid(QTableView):
 
     def _fit_columns(self) -> None:
         metrics = self.fontMetrics()
+        digit = metrics.horizontalAdvance("0")
         sheet = self.source.sheet
         for place, column in enumerate(sheet.columns):
-            widest = max(metrics.horizontalAdvance(text) for text in (f"▲ {column.title:.28}", "0" * column.characters))
+            widest = max(metrics.horizontalAdvance(f"▲ {column.title:.28}"), digit * column.characters)
             self.setColumnWidth(place, widest + 14)
         longest = sorted((row.title for row in sheet.rows), key=len)[-_NAMES_MEASURED:]
         self._longest_name = max(metrics.horizontalAdvance(title) for title in (*longest, f"▲ {sheet.noun} "))
