@@ -174,7 +174,9 @@ class ConsiderationsEditor(Editor):
         """A card does not turn into a chip before the drag ends, or the plot would move under the pointer."""
         if self._chosen in self.cards:
             self.cards[self._chosen].refresh(color)
-        self._show_chosen(self.plot.path, color)
+        self.plot.show_consideration(self.plot.path, color)
+        if self.settings:
+            self.settings.follow_curve()
 
     def _show_chosen(self, path: Path, color: str) -> None:
         key = (len(self.value), list(self.cards), ConsiderationSettings.layout_key(self.document, path))

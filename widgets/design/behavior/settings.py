@@ -201,6 +201,13 @@ class ConsiderationSettings(Editor):
         part = get(document.project, path)
         return path, scale_of(document.project, part), isinstance(part.curve, StepCurve)
 
+    def follow_curve(self) -> None:
+        """For each move of a drag. Most curves have no number outside the fold."""
+        if isinstance(self.value.curve, StepCurve):
+            self.refresh()
+        else:
+            self.more.refresh()
+
     def use_room(self, is_roomy: bool) -> None:
         """Beside a tall plot, folding would save nothing. It can still be folded by hand."""
         if is_roomy != self._is_roomy:
