@@ -36,6 +36,7 @@ from tests.building import DATA
 from widgets.analyze.batch_bar import BatchBar
 from widgets.common import scroll_to
 from widgets.document import OVERVIEW
+from widgets.help.viewer import ManualWindow
 
 Mouse = Qt.MouseButton
 Held = Qt.KeyboardModifier
@@ -167,6 +168,8 @@ class Monkey:
         while QApplication.activePopupWidget() or QApplication.activeModalWidget():
             self.dismiss()
             self.settle()
+        for manual in self.window.findChildren(ManualWindow):
+            manual.close()
 
     def _note(self, what):
         self.trail[-1] += f" {what}"

@@ -17,7 +17,6 @@ from model.schema.metrics import Metric
 from model.schema.outcomes import Outcome
 from model.schema.overrides import BehaviorOverride, ConsiderationOverride
 from model.schema.paths import exists, get
-from model.schema.places import Places
 from model.schema.project import Project
 from model.schema.properties import BaseProperty
 from model.schema.specs import Spec, specs_of
@@ -28,7 +27,7 @@ from widgets.help.manual import Topic, section_about
 DESIGN = Topic("window", "Design")
 KINDS: dict[Topic, tuple[type[Model], ...]] = {
     Topic("files", "The project"): (Project,),
-    Topic("scoring"): (archetypes.Archetype, behaviors.BehaviorSet, Places),
+    Topic("scoring"): (archetypes.Archetype, behaviors.BehaviorSet),
     Topic("reuse", "Variants"): (BehaviorOverride, ConsiderationOverride),
     Topic("reuse", "Shared considerations"): (behaviors.SharedConsideration,),
     Topic("window", "A behavior"): (behaviors.Behavior,),
@@ -69,7 +68,8 @@ KINDS: dict[Topic, tuple[type[Model], ...]] = {
     ),
     Topic("emergencies", "Between factions"): (emergencies.Request,),
     Topic("formulas", "Host functions"): (HostFunction, HostParameter),
-    Topic("window", "Scenarios"): (scenarios.Scenario, scenarios.Placement, scenarios.Route, LevelLink),
+    Topic("window", "Scenarios"): (scenarios.Scenario, scenarios.Placement, scenarios.Route),
+    Topic("levels", "Import again"): (LevelLink,),
     Topic("testing", "Outcomes"): (Outcome,),
     Topic("testing", "Expectations"): (BaseExpectation,),
     Topic("testing", "Sweeps"): (sweeps.Sweep, sweeps.Variation),

@@ -183,6 +183,7 @@ class ManualWindow(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Mindbench manual")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.view = PageView()
         self.back = button("arrow-left", "", "Back", self.view.backward)
         self.forward = button("arrow-right", "", "Forward", self.view.forward)

@@ -32,7 +32,7 @@ WIDGETS: dict[str, Topic] = {
     "ExpectationsPage": Topic("testing", "Expectations"),
     "SweepPage": Topic("testing", "Sweeps"),
     "ApplyDialog": Topic("balance-table", "Apply a table"),
-    "LevelDialog": Topic("window", "Scenarios"),
+    "LevelDialog": Topic("levels", "Import a level"),
 }
 """By the name of the class, since some are not imported until they are needed."""
 _IN_THE_TABLE = ("Inspector", "Matrix", "Agents", "Timeline", "Doing", "Events", "Emergency", "Chat", "Contents")
