@@ -84,6 +84,8 @@ def apply(
     offers.make("map", _staging_text(offers.project, on_the_map), on_the_map)
     offers.make("briefing", "Let all know at the start where to look", briefed(offers.project, fragment, archetype))
     _offer_death(offers, recipe, fragment, cast)
+    if recipe.death_at_zero and cast.has_enemies:
+        _offer_outcome(offers, archetype)
     if "inventory" in recipe.needs:
         offers.make("inventory", "Let them carry things", bodies.with_inventory(offers.project, archetype))
     for name in recipe.comes_with:
@@ -316,6 +318,16 @@ def _offer_death(offers: _Offers, recipe: Recipe, fragment: Project, cast: Cast)
         victims += [bodies.body_of(project, mind.id) for mind in project.archetypes]
     mortal = bodies.with_death(project, dict.fromkeys(filter(None, victims)), health)
     offers.make("death", f"Let them die at {health.minimum:g} {health.label()}", mortal)
+
+
+def _offer_outcome(offers: _Offers, archetype: str) -> None:
+    """Expectations that were written for a run of full length might not be reached in a shorter one."""
+    project = offers.project
+    for index, scenario in enumerate(project.scenarios):
+        is_there = any(entity.archetype == archetype for entity in scenario.entities)
+        if is_there and len(scenario.sides()) > 1 and not (scenario.outcomes or scenario.expectations):
+            project = edits.add_last_side_standing(project, ("scenarios", index))
+    offers.make("outcome", "End the run when one side is left", project)
 
 
 def _offer_companion(offers: _Offers, name: str, companion: Recipe, choices: Choices) -> None:

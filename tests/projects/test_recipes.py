@@ -113,8 +113,10 @@ def moves(trial):
 
 
 def has_young(trial):
-    young = trial.until("spawned", limit=40)["entity"]
-    return trial.value(young, "type") == trial.value(trial.me, "type") and trial.until("chose", young, limit=3)
+    """They think, but have none of their own yet."""
+    young = trial.until("spawned", limit=20)["subject"]
+    is_alike = trial.value(young, "type") == trial.value(trial.me, "type") and trial.context("breed", name=young)
+    return is_alike and len(trial.to(25).events("spawned")) == 1
 
 
 def picks_something_up(trial):

@@ -113,6 +113,11 @@ def test_agents_that_were_placed_with_no_side_type_or_sight_fight_to_the_death()
     assert Play(project).until("destroyed", limit=80)
 
 
+def test_a_fight_has_an_outcome_whichever_recipe_came_first():
+    project = add(add(Project(), "chase").project, "melee").project
+    assert Play(project).until("outcome", limit=100)
+
+
 def test_two_archetypes_share_an_equal_behavior_and_a_shared_set_is_left_alone():
     minds = [{"id": "a", "sets": ["both"]}, {"id": "b", "sets": ["both"]}]
     project = add(Project(archetypes=minds, behavior_sets=[{"id": "both"}]), "wander", "a").project
@@ -134,8 +139,8 @@ def test_wolves_hunt_sheep_and_no_sides_are_made():
     project = add(project, "flee", "sheep", whom="archetypes.wolf").project
     assert (project.factions, find_problems(project)) == ((), [])
     play = Play(project)
-    assert play.until("destroyed", limit=300)["entity"] == "sheep"
-    assert play.events("chose", "sheep", behavior="flee_wolf")
+    assert play.until("destroyed", limit=300)["entity"].startswith("sheep#")
+    assert play.events("chose", behavior="flee_wolf")
 
 
 def test_what_is_put_on_a_map_is_on_it_and_in_no_wall():

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from model.recipes.own import OWN_GROUP
 from model.recipes.recipe import Recipe
 from widgets.common import column, label, tip
 from widgets.maps.symbols import icon_characters
-from widgets.theme import icon
+from widgets.theme import icon, theme
 
 _GROUPS = (OWN_GROUP, "Fighting", "Staying alive", "Noticing", "Getting about")
 """Those that come first. The rest follow by name."""
@@ -28,7 +28,7 @@ class _Grid(QListWidget):
 
     def lay_out(self) -> None:
         width = self.width() - self.verticalScrollBar().sizeHint().width() - 2 * self.frameWidth() - 2
-        across = max(1, width // self.fontMetrics().horizontalAdvance("n" * _TILE_CHARACTERS))
+        across = max(1, width // (self.fontMetrics().horizontalAdvance("n") * _TILE_CHARACTERS))
         height = self.fontMetrics().height()
         for place in range(self.count()):
             item = self.item(place)
@@ -103,10 +103,12 @@ class RecipeTiles(QWidget):
         heading.setTextAlignment(Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
 
     def _add_tile(self, key: str, recipe: Recipe) -> QListWidgetItem:
-        picture = recipe.icon if recipe.icon in icon_characters() else "run"
-        tile = QListWidgetItem(
-            icon(picture, recipe.project.behaviors[0].color), " ".join(recipe.name.split()), self.grid
-        )
+        name = recipe.icon if recipe.icon in icon_characters() else "run"
+        picture = QIcon(icon(name, recipe.project.behaviors[0].color))
+        # In its own colour, a blue one would vanish when it is selected.
+        for size in picture.availableSizes():
+            picture.addPixmap(icon(name, theme().base).pixmap(size), QIcon.Mode.Selected)
+        tile = QListWidgetItem(picture, " ".join(recipe.name.split()), self.grid)
         tile.setData(_KEY, key)
         tile.setToolTip(tip(f"{recipe.name}\n{recipe.about}".strip()))
         return tile
