@@ -2,10 +2,11 @@
 
 import random
 import statistics
+import time
 from collections.abc import Iterator
 from typing import Any
 
-from benchmarks.figures import Figure, milliseconds, yardstick
+from benchmarks.figures import Figure, yardstick
 from model.decision.cycles import CycleResult
 from model.schema.project import Project
 from model.simulation.engine import Simulation
@@ -83,6 +84,13 @@ class _PlaceCount(TickObserver):
         self.count += sum(int(each.is_context.sum()) for each in result.solos if each.behavior.part.places)
 
 
+def _processor_milliseconds(simulation: Simulation) -> float:
+    """Of one tick. The yardstick goes by the processor's time too."""
+    started = time.process_time()
+    simulation.step()
+    return (time.process_time() - started) * 1000
+
+
 def places() -> Iterator[Figure]:
     project = skirmish()
     ticks = 40
@@ -92,7 +100,7 @@ def places() -> Iterator[Figure]:
 
     def tick() -> float:
         simulation = started()
-        return statistics.median(milliseconds(simulation.step) for _ in range(ticks))
+        return statistics.median(_processor_milliseconds(simulation) for _ in range(ticks))
 
     with yardstick() as measure:
         rounds = [(tick(), measure(200)) for _ in range(3)]

@@ -10,7 +10,7 @@ from model.decision.candidates import candidates
 from model.decision.decision_pass import DecisionPass, WhatIf
 from model.decision.playbook import CompiledArchetype, CompiledBehavior, CompiledConsideration
 from model.decision.reservations import Reservations, teams_of
-from model.decision.utility import ConsiderationScores, utility, weigh
+from model.decision.utility import ConsiderationScores, evened, utility, weigh
 from model.formula.frame import Frame, Subjects, View
 from model.records.decisions import VetoKind
 from model.schema.knowledge_types import CONTACTS
@@ -145,6 +145,8 @@ def score(block: Block, behavior: CompiledBehavior) -> BehaviorScores:
     boost = block.archetype.part.selection.momentum
     momentum = np.where(is_running, boost, 1.0) if boost != 1 else np.ones((1, 1))
     total = utility(weight, [each.compensated for each in considerations], attraction, momentum)
+    if behavior.part.places:
+        total = evened(total)
     return BehaviorScores(
         behavior=behavior,
         agents=block.agents,

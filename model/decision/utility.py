@@ -71,3 +71,9 @@ def utility(
     for factor in factors:
         product = product * factor
     return (weight + attraction) * momentum * product
+
+
+def evened(scores: Array) -> Array:
+    """Rounded to 36 bits, for places. Those that mirror each other then tie, on any machine and in any runtime."""
+    spread = scores * (2**17 + 1)
+    return np.asarray(spread - (spread - scores))

@@ -93,28 +93,28 @@ class Ground:
         if len(starts) < _MANY_LINES:
             return self.clearness(starts, ends) > 0
         some = [slice(first, first + _LINES_AT_ONCE) for first in range(0, len(starts), _LINES_AT_ONCE)]
-        return np.concatenate([self._is_clear_by_counting(starts[part], ends[part]) for part in some])
+        is_blocked, is_in_doubt = np.hstack([self._walls_between(starts[part], ends[part]) for part in some])
+        is_blocked[is_in_doubt] = self.clearness(starts[is_in_doubt], ends[is_in_doubt]) == 0
+        return np.asarray(~is_blocked)
 
-    def _is_clear_by_counting(self, starts: Array, ends: Array) -> Array:
+    def _walls_between(self, starts: Array, ends: Array) -> tuple[Array, Array]:
+        """Which lines are surely blocked, and which are in doubt."""
         points = self.held_inside(np.array([starts, ends])) / self.tile_size
         left = int(points.real.min())
         top = int(points.imag.min())
         area = np.s_[top : int(points.imag.max()) + 1, left : int(points.real.max()) + 1]
         if self.kinds[area].size > _TILES_A_LINE * len(starts):
-            return self.clearness(starts, ends) > 0
+            return np.zeros(len(starts), bool), np.ones(len(starts), bool)
         points = np.asarray(points - complex(left, top))
         is_opaque = self.opacity_by_kind[self.kinds[area]] == 1
         if self.is_flat:
-            is_blocked, is_in_doubt = walls_between(is_opaque, *points)
-        else:
-            heights = np.nan_to_num(self.heights[area])
-            is_blocked, is_in_doubt = np.zeros((2, len(starts)), bool)
-            for eye, some in groups(heights[points.imag.astype(int), points.real.astype(int)].max(axis=0)):
-                is_wall = is_opaque | (heights > eye + _EYE_LEVEL)
-                is_blocked[some], is_in_doubt[some] = walls_between(is_wall, *points[:, some])
-        if is_in_doubt.any():
-            is_blocked[is_in_doubt] = self.clearness(starts[is_in_doubt], ends[is_in_doubt]) == 0
-        return ~is_blocked
+            return walls_between(is_opaque, *points)
+        heights = np.nan_to_num(self.heights[area])
+        is_blocked, is_in_doubt = np.zeros((2, len(starts)), bool)
+        for eye, some in groups(heights[points.imag.astype(int), points.real.astype(int)].max(axis=0)):
+            is_wall = is_opaque | (heights > eye + _EYE_LEVEL)
+            is_blocked[some], is_in_doubt[some] = walls_between(is_wall, *points[:, some])
+        return is_blocked, is_in_doubt
 
     def loudness(self, starts: Array, ends: Array, muffling_by_kind: Array) -> Array:
         """Likewise for sound, which goes over hills. The table is shaped like `opacity_by_kind`."""

@@ -43,20 +43,27 @@ def _by_rows(is_wall: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
     run_per_row[is_level] = 0
     first_x = left.real + 1 + run_per_row * np.abs(first_row + (downward > 0) - left.imag)
 
-    # From here on, an entry for each time that a line passes from one row to the next.
-    lines = np.repeat(np.arange(len(left)), crossings)
-    number = np.arange(len(lines)) - (crossings.cumsum() - crossings)[lines]
-    x = first_x[lines] + run_per_row[lines] * number
-    step = (downward * width)[lines]
-    row = (first_row * width)[lines] + step * number
-    short = (x - _NEAR).astype(np.int64)
-    past = (x + _NEAR).astype(np.int64)
-    counted = through.take(row + short) - before.take(row + step + past)
-    found = np.bincount(lines, counted, len(left)) + before[last_tile] - through[first_tile]
+    # What passing from a tile to the next row adds to a line's count: one table for upward, and then one for downward.
+    gains = np.zeros((2, walls.size), np.int32)
+    gains[0, width:] = through[width:] - before[:-width]
+    gains[1, :-width] = through[:-width] - before[width:]
+    # Where in the tables a line passes from one row to the next moves on by the same stride each time.
+    strides = downward * width + run_per_row
+    lasts = crossings.cumsum()
+    firsts = lasts - crossings
+    origins = (downward > 0) * walls.size + first_row * width + first_x - strides * firsts
+    spots = np.repeat(origins, crossings) + np.repeat(strides, crossings) * np.arange(lasts[-1], dtype=float)
+    short = (spots - _NEAR).astype(np.int64)
+    counted = gains.take(short)
 
-    is_blocked = (found > 0) & ~is_level
+    # At a corner, neither of the two tiles that the line may only touch is counted.
+    at = (spots + _NEAR >= short + 1).nonzero()[0]
+    lines = lasts.searchsorted(at, side="right")
+    tiles = short[at] % walls.size
+    is_wall_beyond = walls.take(tiles + downward[lines] * width)
+    counted[at] -= is_wall_beyond
+    totals = np.append(0, counted.cumsum())
+    is_blocked = (totals[lasts] - totals[firsts] + before[last_tile] - through[first_tile] > 0) & ~is_level
     is_in_doubt = is_level.copy()
-    at = (short != past).nonzero()[0]
-    grazes = walls.take(row[at] + past[at]) | walls.take(row[at] + step[at] + short[at])
-    is_in_doubt[lines[at[grazes]]] = True
+    is_in_doubt[lines[is_wall_beyond | walls.take(tiles + 1)]] = True
     return is_blocked, is_in_doubt & ~is_blocked

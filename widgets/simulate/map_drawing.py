@@ -221,7 +221,7 @@ def draw_agent_view(
     _draw_headquarters(sketch, snapshot, [base for base in snapshot.headquarters if base.id == agent_view.id])
     misplaced = sum(map(_is_elsewhere, agent_view.contacts))
     boxes = {belief.subject: belief.believed for belief in agent_view.beliefs if belief.field == "container"}
-    fallen = {fall.id for fall in snapshot.falls}
+    fallen = {fall.id for fall in snapshot.falls if fall.killer}
     in_the_open = {None, *(marker.id for marker in snapshot.markers if marker.has_room)}
     loose = [contact for contact in agent_view.contacts if boxes.get(contact.marker.id) in in_the_open]
     for contact in sorted(loose, key=lambda contact: _drawing_order(contact.marker)):

@@ -26,8 +26,8 @@ namespace Mindbench
     sealed class Scorer
     {
         public const double Any = double.NegativeInfinity;
-        // Covers the difference between multiplying cheapest first and in the authored order.
-        const double Rounding = 1 + 1e-12;
+        // Covers the difference between multiplying cheapest first and in the authored order, and the evening of places.
+        const double Rounding = 1 + 1e-10;
 
         readonly State state;
         readonly Reading[] readings;
@@ -105,6 +105,12 @@ namespace Mindbench
             }
             for (int place = 0; place < behavior.Considerations.Length; place++) product *= readings[place].Compensated;
             scored.Score = weight * product;
+            if (target >= PlaceTable.First)
+            {
+                // To 36 bits, so that places which mirror each other tie, as they do in the workbench.
+                double spread = scored.Score * ((1 << 17) + 1);
+                scored.Score = spread - (spread - scored.Score);
+            }
             if (state.Debug)
                 state.Breakdown.Add(scored.Shown = new Context
                 {

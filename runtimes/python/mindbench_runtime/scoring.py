@@ -11,8 +11,8 @@ from .names import CYCLES, NAN, NEVER
 from .parts import Behavior, Consideration
 from .places import FIRST_PLACE
 
-_ROUNDING = 1 + 1e-12
-"""Covers the difference between multiplying cheapest first and in the authored order."""
+_ROUNDING = 1 + 1e-10
+"""Covers the difference between multiplying cheapest first and in the authored order, and the evening of places."""
 
 
 def _read(frame: Frame, consideration: Consideration, count: int) -> Reading:
@@ -115,6 +115,10 @@ class Scorer:
             ceiling *= readings[place].compensated
         authored = [readings[place] for place in range(len(readings))]
         score = base * math.prod(reading.compensated for reading in authored)
+        if target >= FIRST_PLACE:
+            # To 36 bits, so that places which mirror each other tie, as they do in the workbench.
+            spread = score * (2**17 + 1)
+            score = spread - (spread - score)
         context = Context(
             frame.me.id, self._cycle, behavior.id, state.target_id(target), score, is_running, vetoes, authored
         )
