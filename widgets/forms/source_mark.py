@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QInputDialog, QMenu, QSizePolicy, QWidget
+from shiboken6 import isValid
 
 from model.schema.base import Path
 from model.schema.paths import exists, get, place_text
@@ -134,6 +135,9 @@ class SourceMark(Editor):
             widget.installEventFilter(self)
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        # A box that has the focus loses it while it is being destroyed, and an error here would crash Qt.
+        if not (isValid(self._box) and isValid(self._editor)):
+            return False
         if event.type() in (QEvent.Type.Enter, QEvent.Type.Leave, QEvent.Type.FocusIn, QEvent.Type.FocusOut):
             self._show_link()
         return False
