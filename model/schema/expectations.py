@@ -14,6 +14,7 @@ EventKind: TypeAlias = Literal[
     "emergency", "phase", "recovered", "resigned", "warning", "changed_faction", "changed", "outcome", "unlucky",
 ]  # fmt: skip
 _SEEDS = "Seeds"
+_PLACE = "At a place"
 
 
 def _time(default: float | None, title: str, description: str, **options: Any) -> Any:
@@ -43,9 +44,11 @@ class Chooses(BaseExpectation):
     behavior: str = field("", "Chooses", "What must be running, or must fire.", refers_to="behaviors")
     target: str | None = field(None, "On", "Its target.", refers_to="entities", unset="Any target")
     place: Point | None = field(
-        None, "At the place", "For a behavior that is aimed at places.", unit="m", unset="Any place", since=2
+        None, "Place", "For a behavior that is aimed at places.", unit="m", unset="Any place", section=_PLACE, since=2
     )
-    within: Number = length(0.5, "Within", "How far from there the chosen place may be.", needs="place", since=2)
+    within: Number = length(
+        0.5, "Within", "How far from there the chosen place may be.", needs="place", section=_PLACE, since=2
+    )
     member: Whole | None = _member("Agent's number")
     target_member: Whole | None = _member("Target's number")
 

@@ -4,7 +4,8 @@ import random
 from functools import cache
 
 from model.formats.vectors.recorder import Recorder
-from model.schema.paths import put
+from model.schema.checks import structural_problems
+from model.schema.paths import changed, get, put
 from tests.building import agent, at, behavior, do, number, project, set_to, tandem, terrain, thing
 
 HOSTS = {"mood": lambda who, level: None if level > 70 else len(who or "") * level / 400}
@@ -182,6 +183,27 @@ def generate(seed):
         for place, each in enumerate(item.considerations):
             shaped = {"curve": _curve(luck), "outside": luck.choice(["clamp", "clamp", "wrap", "extend"]), "high": 1.07}
             made = put(made, ("behaviors", index, "considerations", place), type(each)(**each.model_dump() | shaped))
+    return made
+
+
+def generate_with_places(seed):
+    """Half of the behaviors are aimed at places, and lose whatever cannot be asked of one."""
+    luck = random.Random(seed)
+    made = generate(seed)
+    for index, part in luck.sample(list(enumerate(made.behaviors)), len(made.behaviors) // 2):
+        places = {
+            "pattern": luck.choice(["grid", "rings"]),
+            "around": luck.choice(["self", "self.home", "centroid(e for e in known)", "best(e.health for e in known)"]),
+            "radius": luck.choice([1.5, 2]),
+            "inner": luck.choice([0, 1]),
+            "spacing": luck.choice([0.9, 1, 2.5]),
+            "reserve": luck.choice([None, 1, 4]),
+        }
+        made = put(made, ("behaviors", index), changed(part, places=places))
+    misfits = {each.path[:4] for each in structural_problems(made) if each.severity == "error"}
+    for path in sorted(misfits, reverse=True):
+        members = get(made, path[:-1])
+        made = put(made, path[:-1], members[: path[-1]] + members[path[-1] + 1 :])
     return made
 
 

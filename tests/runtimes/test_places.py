@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 from functools import cache
 
 import pytest
@@ -11,32 +10,9 @@ from mindbench_runtime import Config, ConfigError, Game, Runtime, point_of
 from model.formats.config import build_config
 from model.formats.export import runtime_files
 from model.formats.vectors.recorder import Recorder
-from model.schema.checks import structural_problems
-from model.schema.paths import changed, get, put
 from tests.building import behavior, do, project
 from tests.runtimes.conftest import run
-from tests.runtimes.generated import HOSTS, generate
-
-
-def generate_with_places(seed):
-    """Half of the behaviors are aimed at places, and lose whatever cannot be asked of one."""
-    luck = random.Random(seed)
-    made = generate(seed)
-    for index, part in luck.sample(list(enumerate(made.behaviors)), len(made.behaviors) // 2):
-        places = {
-            "pattern": luck.choice(["grid", "rings"]),
-            "around": luck.choice(["self", "self.home", "centroid(e for e in known)", "best(e.health for e in known)"]),
-            "radius": luck.choice([1.5, 2]),
-            "inner": luck.choice([0, 1]),
-            "spacing": luck.choice([0.9, 1, 2.5]),
-            "reserve": luck.choice([None, 1, 4]),
-        }
-        made = put(made, ("behaviors", index), changed(part, places=places))
-    misfits = {each.path[:4] for each in structural_problems(made) if each.severity == "error"}
-    for path in sorted(misfits, reverse=True):
-        members = get(made, path[:-1])
-        made = put(made, path[:-1], members[: path[-1]] + members[path[-1] + 1 :])
-    return made
+from tests.runtimes.generated import HOSTS, generate_with_places
 
 
 @cache

@@ -173,6 +173,13 @@ def test_problems_says_what_to_reduce_and_the_advice_works(radius, severity):
     assert 0.8 * MANY_PLACES < Places(radius=radius, spacing=wider).count() <= MANY_PLACES
 
 
+def test_a_behavior_can_be_aimed_at_places_and_away_again_while_it_runs():
+    play = Play(yard([behavior("go", steps=GO)])).to(2)
+    for made, target in ((yard([go(HIDDEN)]), "@1.5,1.5"), (yard([behavior("go", steps=GO)]), "me")):
+        play.history.revise(made)
+        assert play.to(play.history.tick + 2).winner() == ("go", target)
+
+
 def test_places_outlast_the_reclaiming_of_slots():
     noise = at(0, "me", do("noise", duration="0.2"))
     assert Play(yard([go(HIDDEN)], scenario={"events": [noise]})).to(55).winner() == ("go", "@1.5,1.5")

@@ -21,7 +21,7 @@ from model.simulation.engine import Simulation
 from model.simulation.setup import Setup
 from projects import open_project
 from tests.building import agent, at, behavior, do, number, project
-from tests.runtimes.generated import HOSTS, generate
+from tests.runtimes.generated import HOSTS, generate, generate_with_places
 
 ROOT = Path(__file__).parents[3]
 EXAMPLES = sorted(file.name.partition(".")[0] for file in (ROOT / "projects").glob("*.mindbench.json"))
@@ -70,6 +70,11 @@ def test_so_is_that_of_a_project_made_by_chance(seed):
     numbers = other_numbers(made, random.Random(seed), 10)
     tasks = [Task(made, "test", each, hosts, numbers if each % 2 else {}, ticks=22) for each in range(3)]
     assert_as_alone(tasks, [seed])
+
+
+def test_and_that_of_one_with_places():
+    made = generate_with_places(6)
+    assert_as_alone([Task(made, "test", each, hosts, ticks=12) for each in range(3)], [1])
 
 
 def test_runs_that_end_early_keep_their_results_and_leave_the_batch():

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from model.records.contexts import Context
+from model.records.place_scores import place_scores_in
 from model.records.snapshot import Snapshot
 from model.schema.behaviors import Behavior
 from widgets.common import column, tip
@@ -115,4 +116,6 @@ class MatrixPanel(Panel):
             self.picked.emit(context)
 
     def fill(self, snapshot: Snapshot) -> None:
-        self.source.show(snapshot.contexts)
+        # Hundreds of places would bury the entities. The belief map shows them all.
+        best_places = [each.best for each in place_scores_in(snapshot.decisions) if each.best]
+        self.source.show([*(each for each in snapshot.contexts if not each.behavior.places), *best_places])
