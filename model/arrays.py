@@ -6,6 +6,7 @@ none, and a point is the complex number x + iy, so that it fits in one cell.
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -21,6 +22,7 @@ FOREVER = 2**30
 
 _BYTES_AN_ARRAY = 150
 _FEW_CELLS = 1000
+_FEW_LABELS = 100
 
 
 class Columns:
@@ -82,8 +84,15 @@ def broadcast(values: Array, shape: tuple[int, ...]) -> Array:
 
 def groups(labels: Array) -> Iterator[tuple[int, Array]]:
     """Each distinct label, in ascending order, with the positions that hold it."""
-    for label in sorted(set(labels.tolist())):
-        yield label, (labels == label).nonzero()[0]
+    if len(labels) <= _FEW_LABELS:
+        for label in sorted(set(labels.tolist())):
+            yield label, (labels == label).nonzero()[0]
+        return
+    order = labels.argsort(kind="stable")
+    in_order = labels[order]
+    edges = [0, *(np.flatnonzero(in_order[1:] != in_order[:-1]) + 1).tolist(), len(labels)]
+    for first, end in pairwise(edges):
+        yield in_order.item(first), order[first:end]
 
 
 def ranks(labels: Array) -> Array:

@@ -30,14 +30,15 @@ class BeliefErrors:
 def belief_errors(simulation: Simulation) -> BeliefErrors:
     world = simulation.state.world
     memory = simulation.state.beliefs.contacts
-    knowers = memory.knowers
-    subjects = memory.subjects
+    # In order, so that the sums are rounded alike in any batch.
+    rows = memory.rows_at(slice(-1))
+    knowers = memory.knowers_at(rows)
+    subjects = memory.subjects_at(rows)
     facts = memory.facts
-    rows = np.arange(len(memory))
-    counts = (facts.tick[c.POSITION, :-1] != NEVER) & (facts.tick[c.GONE, :-1] == NEVER) & (knowers != subjects)
+    counts = (facts.tick[c.POSITION][rows] != NEVER) & (facts.tick[c.GONE][rows] == NEVER) & (knowers != subjects)
     counts &= ~is_missing(facts, rows) & ~world.is_signal[subjects]
     exists = counts & world.exists[subjects]
-    errors = np.abs(facts.value[c.POSITION, :-1] - world.position[subjects])
+    errors = np.abs(facts.value[c.POSITION][rows] - world.position[subjects])
     columns = (counts, counts & ~(exists & (errors <= MISPLACED_BEYOND)), np.where(exists, errors, 0), exists)
     owners = simulation.tick.knowledge.memory_owners()
     return BeliefErrors(*(np.bincount(knowers, column, len(world))[owners] for column in columns))

@@ -4,7 +4,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from model.arrays import NONE, Array, as_index
+from model.arrays import NEVER, NONE, Array, as_index
 from model.knowledge.learning import mark_missing
 from model.knowledge.sight import Sighted, by_observer
 from model.knowledge.store import KnowledgePass
@@ -24,17 +24,20 @@ def notice_absence(knowledge: KnowledgePass, sighted: Sighted) -> None:
     eyes = world.position[knowers[rows]]
     believed = facts.value[c.POSITION, rows]
     near = np.abs(believed - eyes) <= confirms_within[knowers[rows]]
-    near &= ~is_missing(facts, rows)
+    rows = rows[near]
+    eyes = eyes[near]
+    believed = believed[near]
+    near = ~is_missing(facts, rows)
     if not near.any():
         return
-    near &= ~facts.known[c.GONE, rows] & ~world.is_signal[memory.subjects_at(rows)]
+    near &= (facts.tick[c.GONE, rows] == NEVER) & ~world.is_signal[memory.subjects_at(rows)]
     near &= as_index(facts.value[c.STATIONED, rows]) != 1
     # What is believed to be shut away is not expected to be seen.
     near[near] = _believed_enclosure(knowledge, rows[near]) == world.enclosure[knowers[rows[near]]]
     if knowledge.landscape:
         low = near & (by_observer(knowledge, sighted, attrgetter("sees_over_terrain"))[knowers[rows]] == 0)
         near[low] = knowledge.landscape.truth.clearness(eyes[low], believed[low]) > 0
-    mark_missing(knowledge, rows[near])
+    mark_missing(knowledge, memory.in_order(rows[near]))
 
 
 def _believed_enclosure(knowledge: KnowledgePass, rows: Array) -> Array:
@@ -42,13 +45,13 @@ def _believed_enclosure(knowledge: KnowledgePass, rows: Array) -> Array:
     memory = knowledge.beliefs.contacts
     found = np.full(len(rows), NONE)
     facts = memory.facts
-    knowers = memory.knowers[rows]
+    knowers = memory.knowers_at(rows)
     # Beliefs of different ages can form a ring, hence the bound.
     for _depth in range(_DEEPEST_NESTING):
         boxes = as_index(facts.value[c.CONTAINER, rows])
         if (boxes == NONE).all():
             break
         rows = memory.find(knowers, boxes)
-        is_there = ~is_missing(facts, rows) & ~facts.known[c.GONE, rows]
+        is_there = ~is_missing(facts, rows) & (facts.tick[c.GONE, rows] == NEVER)
         found = np.where((found == NONE) & is_there & (facts.value[c.CLOSED, rows] != 0), boxes, found)
     return found

@@ -1,7 +1,6 @@
 """The terrain as each agent believes it to be, and the questions that formulas and steps ask of it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,12 +20,12 @@ def believed_ground(landscape: Landscape, memory: Memory, knower: int) -> Ground
     rows = memory.rows_of(knower)
     if landscape.is_known and not len(rows):
         return truth
-    kinds = truth.kinds.copy() if landscape.is_known else np.full_like(truth.kinds, UNEXPLORED)
-    heights = truth.heights.copy() if landscape.is_known else np.full_like(truth.heights, np.nan)
+    kinds = truth.kinds.copy() if landscape.is_known else np.full(truth.kinds.shape, UNEXPLORED, truth.kinds.dtype)
+    heights = truth.heights.copy() if landscape.is_known else np.full(truth.heights.shape, np.nan)
     tiles = memory.subjects_at(rows)
-    kinds.put(tiles, memory.facts.value[TILE_KIND, rows].real.astype(kinds.dtype))
-    heights.put(tiles, memory.facts.value[TILE_HEIGHT, rows].real)
-    return replace(truth, kinds=kinds, heights=heights)
+    kinds.ravel()[tiles] = memory.facts.value[TILE_KIND].real[rows]
+    heights.ravel()[tiles] = memory.facts.value[TILE_HEIGHT].real[rows]
+    return Ground(kinds, heights, truth.tile_size, truth.opacity_by_kind)
 
 
 class Bodies(NamedTuple):
@@ -85,11 +84,11 @@ class BelievedTerrain:
         """Each planner, with the positions of the agents who use it. There are none on an open plain."""
         if self._landscape is None:
             return
+        labels = self._landscape.gait_labels(*(column[agents] for column in self._bodies))
         for ground, members in self._grounds_of(agents):
-            some = agents[members]
-            owner = int(self._owners[some[0]]) if len(some) else NONE
-            for gait, alike in self._landscape.gaits(*(column[some] for column in self._bodies)):
-                yield self._landscape.planner(ground, gait, owner), members[alike]
+            for label, alike in groups(labels[members]):
+                owner = int(self._owners[agents[members[0]]])
+                yield self._landscape.planner(ground, self._landscape.gait(label), owner), members[alike]
 
     def _ask(
         self,

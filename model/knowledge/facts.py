@@ -1,6 +1,6 @@
 """Facts as columns, and the total order that decides which of two facts is kept."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -65,6 +65,13 @@ class Facts(Columns):
             setattr(facts, name, broadcast(np.asarray(columns.get(name, blank), dtype), shape))
         return facts
 
+    @classmethod
+    def side_by_side(cls, tables: Sequence["Facts"]) -> "Facts":
+        facts = cls()
+        for name in _BLANKS:
+            setattr(facts, name, np.concatenate([getattr(table, name) for table in tables], axis=1))
+        return facts
+
     @property
     def known(self) -> Array:
         return np.asarray(self.tick != NEVER)
@@ -77,18 +84,21 @@ class Facts(Columns):
     def rows(self, which: Array | slice) -> "Facts":
         return self.mapped(lambda column: np.array(column[:, which], order="C"))
 
-    def erase(self, where: Array) -> None:
+    def erase(self, where: Array | tuple[Array | slice, ...]) -> None:
         for name, (blank, _dtype) in _BLANKS.items():
             getattr(self, name)[where] = blank
 
-    def relayed(self, hop: Hop) -> "Facts":
-        """The facts as a listener gets them: as old as they were, with one more hop."""
-        facts = self.copy()
+    def relay(self, hop: Hop) -> None:
+        """Makes them as a listener gets them: as old as they were, with one more hop."""
         known = self.known
-        longer = cache(lambda path: (*(path or ()), hop))
-        facts.path[known] = np.frompyfunc(longer, 1, 1)(self.path[known])
-        facts.hops[known] += 1
-        return facts
+        is_relayed = known & (self.hops > 0)
+        if is_relayed.any():
+            longer = cache(lambda path: (*path, hop))
+            self.path[is_relayed] = np.frompyfunc(longer, 1, 1)(self.path[is_relayed])
+        first_hop = np.empty((), object)
+        first_hop[()] = (hop,)
+        self.path[known & ~is_relayed] = first_hop
+        self.hops += known
 
 
 def same_value(first: Array, second: Array) -> Array:
@@ -103,7 +113,7 @@ def outranks(offered: Facts, held: Facts, cells: Array, surest: Array) -> Array:
     tick = held.tick.take(cells)
     newer = offered.tick > tick
     as_new = offered.tick == tick
-    if not surest.any() and newer.all():
+    if not as_new.any() and not surest.any():
         return np.asarray(newer)
     confidence = held.confidence.take(cells)
     surer = offered.confidence > confidence

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from model.arrays import FOREVER, NONE, Array
+from model.arrays import FOREVER, NEVER, Array
 from model.knowledge.policy import TILE_SEEN
 from model.knowledge.store import KnowledgePass
 from model.world.codebook import SEEN
@@ -27,17 +27,18 @@ def _forget_contacts(knowledge: KnowledgePass, formulas: Mapping[int, ShouldForg
         return
     knowers = memory.knowers
     subjects = memory.subjects
-    types = np.append(world.type[subjects], NONE)
-    expired = policy.expired(memory.facts, types, knowledge.tick)
+    types = world.type[subjects]
     unwanted = world.expires[subjects] <= knowledge.tick
     for kind, should_forget in formulas.items():
         is_contact = (subjects >= world.codebook.first_entity) & (memory.facts.tick[SEEN, :-1] < knowledge.tick)
-        rows = np.flatnonzero((policy.kind_of_type[types[:-1]] == kind) & is_contact)
+        rows = np.flatnonzero((policy.kind_of_type[types] == kind) & is_contact)
         if len(rows):
             unwanted[rows] |= should_forget(knowers[rows], subjects[rows])
+    rows, expired = policy.expiring(memory.facts, types, knowledge.tick)
     if expired.any():
-        memory.facts.erase(expired)
-        unwanted |= ~memory.facts.known[:, :-1].any(axis=0)
+        fields, places = expired.nonzero()
+        memory.facts.erase((fields, rows[places]))
+        unwanted[rows] |= (memory.facts.tick[:, rows] == NEVER).all(axis=0)
     forget_rows(knowledge, np.flatnonzero(unwanted))
 
 
@@ -53,7 +54,8 @@ def forget_rows(knowledge: KnowledgePass, rows: Array) -> None:
     if not len(rows):
         return
     is_signal = knowledge.world.is_signal
-    for knower, subject in zip(memory.knowers[rows].tolist(), memory.subjects_at(rows).tolist(), strict=True):
+    rows = memory.in_order(rows)
+    for knower, subject in zip(memory.knowers_at(rows).tolist(), memory.subjects_at(rows).tolist(), strict=True):
         if not is_signal[subject]:
             knowledge.journal.add("forgot", knower, subject=knowledge.journal.id_of(subject))
     memory.drop(rows)

@@ -80,7 +80,7 @@ def look_inside(knowledge: KnowledgePass, agents: Array, boxes: Array, fields: A
     looked_into = np.full(len(world), NONE - 1)
     looked_into[agents] = boxes
     believed = memory.facts.value[c.CONTAINER, :-1]
-    rows = np.flatnonzero(believed == looked_into[memory.knowers])
+    rows = memory.in_order(np.flatnonzero(believed == looked_into[memory.knowers]))
     is_elsewhere = holder[memory.subjects_at(rows)] != believed[rows]
     mark_missing(knowledge, rows[is_elsewhere & (memory.facts.tick[c.GONE, rows] == NEVER)])
 
@@ -128,7 +128,7 @@ def mark_missing(knowledge: KnowledgePass, rows: Array) -> None:
     rows = rows[~is_missing(memory.facts, rows)]
     if not len(rows):
         return
-    knowers = memory.knowers[rows]
+    knowers = memory.knowers_at(rows)
     subjects = memory.subjects_at(rows)
     facts = certain_facts(knowledge, memory.facts.tick[c.SEEN, rows][None], knowers, EXPERIENCE)
     memory.overwrite(knowers, subjects, np.array([c.MISSING]), facts)
@@ -138,7 +138,7 @@ def mark_missing(knowledge: KnowledgePass, rows: Array) -> None:
 
 def mark_gone(knowledge: KnowledgePass, rows: Array) -> None:
     memory = knowledge.beliefs.contacts
-    knowers = memory.knowers[rows]
+    knowers = memory.knowers_at(rows)
     facts = certain_facts(knowledge, np.ones((1, len(rows))), knowers, EXPERIENCE)
     memory.overwrite(knowers, memory.subjects_at(rows), np.array([c.GONE]), facts)
 

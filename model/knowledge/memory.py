@@ -1,10 +1,12 @@
 """Every memory in one table, with a row for each known (knower, subject) pair."""
 
+from collections.abc import Iterator
 from operator import itemgetter
+from typing import Self
 
 import numpy as np
 
-from model.arrays import NONE, Array, Columns
+from model.arrays import NONE, Array, Columns, spans
 from model.knowledge.facts import COLUMNS, Facts, outranks
 
 _SHIFT = 32
@@ -18,31 +20,59 @@ def _keys(knowers: Array | int, subjects: Array | int) -> Array:
 
 
 def _store(held: Facts, cells: Array, facts: Facts) -> None:
-    is_first_hand = not (facts.hops.any() or held.hops[cells].any())
-    for name in _FIRST_HAND_COLUMNS if is_first_hand else COLUMNS:
+    for name in _FIRST_HAND_COLUMNS:
         getattr(held, name)[cells] = getattr(facts, name)
+    # Paths are objects, which are slow to write, and most facts have none.
+    is_relayed = (facts.hops | held.hops[cells]) != 0
+    if is_relayed.any():
+        held.hops[cells[is_relayed]] = np.broadcast_to(facts.hops, cells.shape)[is_relayed]
+        held.path[cells[is_relayed]] = np.broadcast_to(facts.path, cells.shape)[is_relayed]
 
 
 class Memory(Columns):
     """What every knower remembers: a row of facts for each (knower, subject) pair that is known.
 
-    A knower is an agent or a headquarters, by slot. A subject is a slot, or in the memory of terrain a tile. Rows are
-    sorted by knower, then subject. A last, blank row answers for row -1, which is any unknown pair.
+    A knower is an agent or a headquarters, by slot. A subject is a slot, or in the memory of terrain a tile. A last,
+    blank row answers for row -1, which is any unknown pair.
+
+    Rows are in no order, so that adding or dropping one moves few others. An index lists them by knower and then
+    subject, and whatever depends on an order goes by that.
 
     Shapes:
         keys: (pairs + 1,), the knower in the high half and the subject in the low.
         facts: (fields, pairs + 1).
         knowers, subjects: (pairs,).
+        _table: (fields, more than pairs), of which `facts` is the start. The rest is blank.
+        _index_keys, _index_rows: (pairs + 1,), the keys in ascending order, and their rows.
     """
 
     def __init__(self, field_count: int) -> None:
         self.keys: Array = np.array([_LAST_KEY])
         self.facts = Facts.of((field_count, 1))
+        self._table = self.facts
+        self._index_keys = self.keys
+        self._index_rows: Array = np.array([NONE])
         self.edits = 0
         """It grows with each change, so that what was worked out from the facts can be told to be stale."""
 
     def __len__(self) -> int:
         return len(self.keys) - 1
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin.keys = self.keys.copy()
+        twin.facts = twin._table = self.facts.copy()
+        return twin
+
+    def restore(self, twin: Self) -> None:
+        edits = self.edits
+        vars(self).update(vars(twin))
+        self.edits = edits + 1
+
+    def arrays(self) -> Iterator[Array]:
+        yield from (self.keys, self._index_keys, self._index_rows)
+        yield from self.facts.arrays()
 
     @property
     def knowers(self) -> Array:
@@ -50,23 +80,38 @@ class Memory(Columns):
 
     @property
     def subjects(self) -> Array:
-        return self.subjects_at(np.arange(len(self)))
+        return np.asarray(self.keys[:-1] & (2**_SHIFT - 1))
+
+    def knowers_at(self, rows: Array) -> Array:
+        return np.asarray(self.keys[rows] >> _SHIFT)
 
     def subjects_at(self, rows: Array) -> Array:
         return np.where(rows == NONE, NONE, self.keys[rows] & (2**_SHIFT - 1))
 
     def find(self, knowers: Array, subjects: Array) -> Array:
         keys = _keys(knowers, subjects)
-        rows = self.keys.searchsorted(keys)
-        return np.where(self.keys[rows] == keys, rows, NONE)
+        places = self._index_keys.searchsorted(keys)
+        return np.where(self._index_keys[places] == keys, self._index_rows[places], NONE)
 
     def span(self, knowers: Array | int) -> tuple[Array, Array]:
-        """Each knower's first row, and the row after its last."""
-        return self.keys.searchsorted(_keys(knowers, 0)), self.keys.searchsorted(_keys(knowers + 1, 0))
+        """Each knower's first place in the index, and the place after its last."""
+        return self._index_keys.searchsorted(_keys(knowers, 0)), self._index_keys.searchsorted(_keys(knowers + 1, 0))
+
+    def rows_at(self, places: Array | slice) -> Array:
+        """For places in the index, or none."""
+        return np.asarray(self._index_rows[places])
 
     def rows_of(self, knower: int) -> Array:
         first, end = self.span(knower)
-        return np.arange(int(first), int(end))
+        return self._index_rows[int(first) : int(end)]
+
+    def rows_of_each(self, knowers: Array) -> Array:
+        """One knower's after another's."""
+        first, end = self.span(knowers)
+        return self.rows_at(spans(first, end - first)[1])
+
+    def in_order(self, rows: Array) -> Array:
+        return np.asarray(rows[self.keys[rows].argsort()])
 
     def merge(self, knowers: Array, subjects: Array, fields: Array, offered: Facts, surest: Array) -> Array:
         """Keeps the better of each offered and held fact, and tells which offers were taken. Pairs must be distinct."""
@@ -77,26 +122,24 @@ class Memory(Columns):
             taken[:, useful] = self.merge(knowers[useful], subjects[useful], fields, offered.rows(useful), some)
             return taken
         rows = self._rows_for(knowers, subjects)
-        if len(rows) > _FEW_PAIRS and (np.diff(rows) > 0).all():
+        if len(rows) > _FEW_PAIRS:
             return self._merge_by_field(rows, fields, offered, surest)
         cells = self._cells(fields, rows)
-        taken = outranks(offered, self.facts, cells, surest)
+        taken = outranks(offered, self._table, cells, surest)
         places = ... if taken.all() else taken.nonzero()
-        _store(self.facts.mapped(np.ndarray.ravel), cells[places], offered.mapped(itemgetter(places)))
+        _store(self._table.mapped(np.ndarray.ravel), cells[places], offered.mapped(itemgetter(places)))
         return taken
 
     def _merge_by_field(self, rows: Array, fields: Array, offered: Facts, surest: Array) -> Array:
-        """The quick way for many ascending rows: most fields are taken whole, and a mask copies whole runs."""
+        """The quick way for many rows, since most fields are taken whole."""
         taken = np.zeros(offered.tick.shape, bool)
-        is_offered = np.zeros(len(self.keys), bool)
-        is_offered[rows] = True
         for place, field in enumerate(fields.tolist()):
-            held = self.facts.mapped(itemgetter(field))
+            held = self._table.mapped(itemgetter(field))
             offer = offered.mapped(itemgetter(place))
             better = outranks(offer, held, rows, surest[place])
             taken[place] = better
             if better.all():
-                _store(held, is_offered, offer)
+                _store(held, rows, offer)
             else:
                 places = better.nonzero()
                 _store(held, rows[places], offer.mapped(itemgetter(places)))
@@ -105,31 +148,55 @@ class Memory(Columns):
     def overwrite(self, knowers: Array, subjects: Array, fields: Array, facts: Facts) -> None:
         """For what is found out for certain, which outranks even a fact from earlier in the same tick."""
         cells = self._cells(fields, self._rows_for(knowers, subjects))
-        _store(self.facts.mapped(np.ndarray.ravel), cells, facts)
+        _store(self._table.mapped(np.ndarray.ravel), cells, facts)
 
     def drop(self, rows: Array) -> None:
-        if len(rows):
-            self.edits += 1
-            kept = np.ones(len(self.keys), bool)
-            kept[rows] = False
-            self.keys = self.keys[kept]
-            self.facts = self.facts.rows(kept)
+        """The last rows take their places."""
+        if not len(rows):
+            return
+        self.edits += 1
+        is_kept = np.ones(len(self.keys), bool)
+        is_kept[rows] = False
+        count = int(np.count_nonzero(is_kept)) - 1
+        gaps = np.flatnonzero(~is_kept[:count])
+        movers = np.flatnonzero(is_kept[count:-1]) + count
+        for column in self._table.arrays():
+            column[:, gaps] = column[:, movers]
+        self._table.erase(np.s_[:, count : len(self)])
+        self.keys[gaps] = self.keys[movers]
+
+        listed = is_kept[self._index_rows]
+        self._index_keys = self._index_keys[listed]
+        self._index_rows = self._index_rows[listed]
+        self._index_rows[self._index_keys.searchsorted(self.keys[gaps])] = gaps
+        self._hold(self.keys[:count])
+
+    def _hold(self, keys: Array) -> None:
+        """Makes these the keys of the rows, with room to spare for more."""
+        width = len(keys) + 1
+        room = self._table.tick.shape[1]
+        if not width <= room <= 4 * width:
+            larger = Facts.of((len(self._table.tick), width + width // 4))
+            for new, old in zip(larger.arrays(), self._table.arrays(), strict=True):
+                new[:, : min(width, room)] = old[:, :width]
+            self._table = larger
+        self.keys = np.append(keys, _LAST_KEY)
+        self.facts = self._table.mapped(itemgetter(np.s_[:, :width]))
 
     def _cells(self, fields: Array, rows: Array) -> Array:
         """Flat positions in the table, of shape (fields, rows)."""
-        return np.asarray(fields[:, None] * len(self.keys) + rows)
+        return np.asarray(fields[:, None] * self._table.tick.shape[1] + rows)
 
     def _rows_for(self, knowers: Array, subjects: Array) -> Array:
         """For writing. It adds a row for each new pair."""
         self.edits += 1
-        keys = _keys(knowers, subjects)
-        rows = self.keys.searchsorted(keys)
-        is_new = self.keys[rows] != keys
+        rows = self.find(knowers, subjects)
+        is_new = rows == NONE
         if is_new.any():
-            merged = np.sort(np.concatenate([self.keys, np.unique(keys[is_new])]))
-            old_rows = self.keys.searchsorted(merged)
-            old_rows[self.keys[old_rows] != merged] = NONE
-            self.keys = merged
-            self.facts = self.facts.mapped(lambda column: column.take(old_rows, axis=1))
-            rows = merged.searchsorted(keys)
-        return np.asarray(rows)
+            keys, which = np.unique(_keys(knowers, subjects)[is_new], return_inverse=True)
+            rows[is_new] = len(self) + which
+            places = self._index_keys.searchsorted(keys)
+            self._index_keys = np.insert(self._index_keys, places, keys)
+            self._index_rows = np.insert(self._index_rows, places, len(self) + np.arange(len(keys)))
+            self._hold(np.concatenate([self.keys[:-1], keys]))
+        return rows

@@ -76,6 +76,8 @@ class KnowledgePolicy:
         self._surest = self._is_fixed[fields] | (
             self._prefers_surest[self.kinds_of(fields, types)] & ~self._is_news[fields]
         )
+        self._lifetimes = self.lifetime[self.kinds_of(fields, types)]
+        self._shortest_lifetime = self._lifetimes.min(axis=0)
         self.public = frozenset(field for field, item in codebook.properties.items() if item.is_public)
         self.tile_surest = np.array([False, *[self._prefers_surest[self.terrain_kind]] * 2])[:, None]
 
@@ -97,21 +99,26 @@ class KnowledgePolicy:
         """Where facts compare by confidence first, and age from their subject's latest sighting."""
         return np.asarray(self._surest[fields, types])
 
-    def expired(self, facts: Facts, types: Array, tick: int) -> Array:
-        """Which known facts about entities of these types have reached their maximum age."""
-        fields = self.all_fields[:, None]
-        known = facts.known
-        could_be = known & (facts.tick <= tick - self.lifetime.min())
-        if not could_be.any():
-            return np.asarray(could_be)
-        lifetime = self.lifetime[self.kinds_of(fields, types)]
-        old = known & (tick - facts.tick >= lifetime)
-        if old.any():
-            old &= ~self.surest(fields, types) | (tick - facts.tick[c.SEEN] >= lifetime)
-            remaining = known & ~old
-            remaining[_RIDERS] = False
-            old[_RIDERS] = known[_RIDERS] & ~remaining.any(axis=0)
-        return np.asarray(old)
+    def expiring(self, facts: Facts, types: Array, tick: int) -> tuple[Array, Array]:
+        """Of facts about entities of these types: some rows, and which of their facts have reached their maximum age.
+
+        No fact in another row has.
+        """
+        ticks = facts.tick[:, : len(types)]
+        # Counted from just after NEVER, an unknown fact's tick wraps round to be the latest.
+        oldest = (ticks - (NEVER + 1)).view(np.uint32).min(axis=0).astype(np.int64) + (NEVER + 1)
+        rows = np.flatnonzero(oldest <= tick - self._shortest_lifetime[types])
+        ticks = ticks[:, rows]
+        known = ticks != NEVER
+        if not len(rows):
+            return rows, known
+        lifetime = self._lifetimes[:, types[rows]]
+        old = known & (tick - ticks >= lifetime)
+        old &= ~self._surest[:, types[rows]] | (tick - ticks[c.SEEN] >= lifetime)
+        remaining = known & ~old
+        remaining[_RIDERS] = False
+        old[_RIDERS] = known[_RIDERS] & ~remaining.any(axis=0)
+        return rows, old
 
     def expired_tiles(self, facts: Facts, tick: int) -> Array:
         return np.asarray(facts.known & (tick - facts.tick[TILE_SEEN] >= self.lifetime[self.terrain_kind]))

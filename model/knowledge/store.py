@@ -52,7 +52,7 @@ class Beliefs(Columns):
 
     def clear(self, knowers: Array) -> None:
         for memory in (self.contacts, self.tiles):
-            memory.drop(np.flatnonzero(np.isin(memory.knowers, knowers)))
+            memory.drop(memory.rows_of_each(knowers))
         if self.sightings:
             self.sightings.clear(knowers)
 

@@ -132,8 +132,8 @@ class BeliefView(_CommonKnowledge):
         memory = self._memory
         owners = self._owners[agents]
         first, end = memory.span(owners)
-        rows = first[..., None] + np.arange(max(1, int((end - first).max(initial=0))))
-        rows = np.where(rows < end[..., None], rows, NONE)
+        places = first[..., None] + np.arange(max(1, int((end - first).max(initial=0))))
+        rows = memory.rows_at(np.where(places < end[..., None], places, NONE))
         index = memory.subjects_at(rows)
         index = np.where(
             (index < self._codebook.first_entity) | (memory.facts.tick[c.GONE][rows] != NEVER), NONE, index

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from model.arrays import NONE, Array, ranks, spans
+from model.arrays import NONE, Array, ranks
 from model.formula import tree as t
 from model.knowledge.memory import Memory
 from model.simulation.setup import State
@@ -72,7 +72,7 @@ class RunStates:
 
     def _remembered(self, memory: Memory, knowers: Array, is_of_slots: bool) -> Iterator[Array]:
         first, end = memory.span(knowers)
-        _knower, rows = spans(first, end - first)
+        rows = memory.rows_of_each(knowers)
         facts = memory.facts
         subjects = memory.subjects_at(rows)
         yield end - first

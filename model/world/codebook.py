@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from model.arrays import NONE
+from model.arrays import NONE, Array, groups
 from model.formula import tree as t
 from model.schema.base import Value
 from model.schema.language import vocabulary_of
@@ -119,6 +119,21 @@ class Codebook:
     def decode(self, field: int, cell: complex, ids: Sequence[str]) -> Any:
         """A cell as JSON. Both unknown and none are null."""
         return self.decode_as(self.field_types[field], cell, ids)
+
+    def decode_all(self, fields: Array, cells: Array, ids: Sequence[str]) -> list[Any]:
+        """The same for many cells, most of which are unknown or are points."""
+        found: list[Any] = [None] * len(cells)
+        known = np.flatnonzero(~np.isnan(cells.real))
+        for field, members in groups(fields[known]):
+            some = cells[known[members]]
+            if self.field_types[field] == t.POINT:
+                values = np.column_stack([some.real, some.imag]).tolist()
+            else:
+                decoded = {cell: self.decode(field, cell, ids) for cell in set(some.real.tolist())}
+                values = map(decoded.get, some.real.tolist())
+            for place, value in zip(known[members].tolist(), values, strict=True):
+                found[place] = value
+        return found
 
     def decode_as(self, kind: str, cell: complex, ids: Sequence[str]) -> Any:
         number = float(cell.real)

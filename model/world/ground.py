@@ -1,5 +1,6 @@
 """A grid of tiles, true or believed, and what can be seen and heard across it."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,7 +44,7 @@ class Ground:
 
     @cached_property
     def is_flat(self) -> bool:
-        return not np.nan_to_num(self.heights).any()
+        return not (self.heights > 0).any()
 
     @cached_property
     def _transparency(self) -> Array:
@@ -74,6 +75,15 @@ class Ground:
         around = np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j]) * self.tile_size / 8
         return np.unique(self.tiles_at(np.linspace(start, end, count)[:, None] + around))
 
+    def fingerprint(self, point: complex, reach: float) -> bytes:
+        """The same for maps that agree in the square around a point."""
+        rows, columns = self.kinds.shape
+        x = min(max(point.real, 0), self.extent.real) / self.tile_size
+        y = min(max(point.imag, 0), self.extent.imag) / self.tile_size
+        steps = min(reach / self.tile_size, rows + columns) + 1
+        area = np.s_[max(0, int(y - steps)) : int(y + steps) + 1, max(0, int(x - steps)) : int(x + steps) + 1]
+        return hashlib.blake2b(self.kinds[area].tobytes() + self.heights[area].tobytes(), digest_size=16).digest()
+
     def centres(self, tiles: Array) -> Array:
         y, x = np.divmod(tiles, self.kinds.shape[1])
         return np.asarray((x + 1j * y + (0.5 + 0.5j)) * self.tile_size)
@@ -86,15 +96,40 @@ class Ground:
 
     def clearness(self, starts: Array, ends: Array) -> Array:
         """The share of sight left after the tiles between each pair of points. The two end tiles hide nothing."""
+        if len(starts) < _MANY_LINES:
+            return self._traced_clearness(starts, ends)
+        clearness = np.ones(len(starts))
+        some = np.flatnonzero(self._may_be_hidden(starts, ends))
+        is_all_or_nothing = np.isin(self.opacity_by_kind, (0, 1)).all()
+        clearness[some] = (self.is_clear if is_all_or_nothing else self._traced_clearness)(starts[some], ends[some])
+        return clearness
+
+    def _traced_clearness(self, starts: Array, ends: Array) -> Array:
         return self._share_left(starts, ends, self.opacity_by_kind, hills_block=not self.is_flat)
+
+    @cached_property
+    def _screens_so_far(self) -> Array:
+        """(rows + 1, columns + 1): how many tiles above and to the left of each corner could hide anything."""
+        screens = (self.opacity_by_kind[self.kinds] > 0) | (np.nan_to_num(self.heights) > 0)
+        return np.pad(screens.cumsum(axis=0, dtype=np.int32).cumsum(axis=1), ((1, 0), (1, 0)))
+
+    def _may_be_hidden(self, starts: Array, ends: Array) -> Array:
+        """False where the whole rectangle between two points is open."""
+        rows, columns = np.divmod([self.tiles_at(starts), self.tiles_at(ends)], self.kinds.shape[1])
+        top = rows.min(axis=0)
+        bottom = rows.max(axis=0) + 1
+        left = columns.min(axis=0)
+        right = columns.max(axis=0) + 1
+        so_far = self._screens_so_far
+        return np.asarray(so_far[bottom, right] - so_far[top, right] > so_far[bottom, left] - so_far[top, left])
 
     def is_clear(self, starts: Array, ends: Array) -> Array:
         """Whether `clearness` is above zero, which for many lines at once is quicker to tell."""
         if len(starts) < _MANY_LINES:
-            return self.clearness(starts, ends) > 0
+            return self._traced_clearness(starts, ends) > 0
         some = [slice(first, first + _LINES_AT_ONCE) for first in range(0, len(starts), _LINES_AT_ONCE)]
         is_blocked, is_in_doubt = np.hstack([self._walls_between(starts[part], ends[part]) for part in some])
-        is_blocked[is_in_doubt] = self.clearness(starts[is_in_doubt], ends[is_in_doubt]) == 0
+        is_blocked[is_in_doubt] = self._traced_clearness(starts[is_in_doubt], ends[is_in_doubt]) == 0
         return np.asarray(~is_blocked)
 
     def _walls_between(self, starts: Array, ends: Array) -> tuple[Array, Array]:
@@ -155,7 +190,7 @@ class Ground:
         between = (np.arange(1, tiles.shape[-1] + 1) <= crossings) & (tiles != last_tile[:, None])
 
         def height(tiles: Array) -> Array:
-            return np.asarray(np.nan_to_num(self.heights.take(tiles, mode="clip")))
+            return np.asarray(np.fmax(self.heights.take(tiles, mode="clip"), 0))
 
         def passing(tiles: Array) -> Array:
             shares = passing_by_kind[self.kinds.take(tiles, mode="clip")]

@@ -126,13 +126,19 @@ class Landscape:
             effort += self._climb_costs[archetypes] * np.maximum(rise, 0)
         return np.asarray(effort)
 
+    def gait_labels(self, archetypes: Array, radii: Array, points: Array) -> Array:
+        """For each walker, a number that stands for its gait."""
+        widths = np.fmin(np.fmax(np.ceil(2 * radii / self.truth.tile_size - 1e-9), 1), _WIDEST).astype(np.int64)
+        return np.asarray(self._gait_numbers[archetypes, self._kinds_at(points)] * (_WIDEST + 1) + widths)
+
+    def gait(self, label: int) -> Gait:
+        number, width = divmod(label, _WIDEST + 1)
+        return Gait(self._gaits[number].costs, self._gaits[number].climb_cost, width)
+
     def gaits(self, archetypes: Array, radii: Array, points: Array) -> Iterator[tuple[Gait, Array]]:
         """Each gait among some walkers, with the positions of those who have it."""
-        widths = np.fmin(np.fmax(np.ceil(2 * radii / self.truth.tile_size - 1e-9), 1), _WIDEST).astype(np.int64)
-        numbers = self._gait_numbers[archetypes, self._kinds_at(points)]
-        for label, members in groups(numbers * (_WIDEST + 1) + widths):
-            number, width = divmod(label, _WIDEST + 1)
-            yield self._gaits[number]._replace(width=width), members
+        for label, members in groups(self.gait_labels(archetypes, radii, points)):
+            yield self.gait(label), members
 
     def true_costs(self, gait: Gait) -> CostMap:
         return self._graphs.fetch(("costs", gait), lambda: CostMap(self.truth, gait))

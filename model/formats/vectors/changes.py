@@ -150,6 +150,7 @@ class StateDiff:
         renewed = (before.facts.known[:, old_rows] & ~now.facts.known[:, rows]).any(axis=0)
         lost[old_rows[renewed]] = True
         old_rows[renewed] = NONE
+        lost = before.in_order(np.flatnonzero(lost))
         for knower, subject in zip(before.knowers[lost].tolist(), before.subjects[lost].tolist(), strict=True):
             if self._world.exists[knower]:
                 yield {"do": "forget", "knower": ids[knower], "subject": ids[subject]}
@@ -160,7 +161,7 @@ class StateDiff:
             ]
         )
         changed[np.ix_(self._is_own_field, knowers == subjects)] = False
-        for row in np.flatnonzero(changed.any(axis=0)).tolist():
+        for row in now.in_order(np.flatnonzero(changed.any(axis=0))).tolist():
             yield from self._found_out(now.facts, row, changed[:, row], ids[knowers[row]], ids[subjects[row]])
         self.accept_memory()
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from model.arrays import Array
+from model.arrays import Array, groups
 from model.decision.cycles import CycleResult
 from model.decision.formulas import EffectApplication, Prepared
 from model.decision.moves import Move, MoveTest
@@ -96,7 +96,8 @@ class Transcript(TickObserver):
             return
         self._catch_up()
         if offered.hops.any():
-            self.lines.append(self._reception(int(knowers[0]), subjects, offered))
+            for listener, rows in groups(knowers):
+                self.lines.append(self._reception(listener, subjects[rows], offered.rows(rows)))
         else:
             self.lines.append(self._observation(knowers, subjects, fields, offered))
 

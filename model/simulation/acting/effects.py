@@ -292,8 +292,7 @@ def _open_or_close(tick: Tick, effect: e.OpenOrClose, application: EffectApplica
 
 @_applies(e.Radio)
 def _radio(tick: Tick, effect: e.Radio, application: EffectApplication) -> None:
-    for sender, members in groups(application.actors):
-        sharing.send(tick.knowledge, sender, application.recipients[members], effect)
+    sharing.send(tick.knowledge, application.actors, application.recipients, effect)
 
 
 @_applies(e.Forget)

@@ -46,7 +46,8 @@ class MoveRefusal:
     actor: int
     test: MoveTest
     frame: Frame
-    is_out_of_reach: bool = False
+    too_far: frozenset[int] = frozenset()
+    """The parties that are out of reach."""
 
     def announce(self, tick: Tick) -> None:
         """Notes the refusal, and teaches the actor, if there is one."""
@@ -56,7 +57,7 @@ class MoveRefusal:
         tick.journal.add("refused", int(move.thing[0]) if actor == NONE else actor, **details)
         if actor != NONE:
             _teach_absence(tick, self)
-            if not self.is_out_of_reach:
+            if not self.too_far:
                 teach_refusal(tick, actor, self.test, self.frame)
 
 
@@ -73,7 +74,7 @@ def attempt(tick: Tick, move: Move, actor: int) -> MoveRefusal | None:
     destination = int(move.destination[0])
     tests = [*tick.decisions.check_move(frame, move), *stack_tests(tick, move, frame)]
     if failed := [test for test in tests if test.refuses.any()]:
-        return MoveRefusal(move, actor, failed[0], frame, any(test.is_about_distance for test in failed))
+        return MoveRefusal(move, actor, failed[0], frame, _too_far(failed))
     amount = float(frame.numbers["amount"][0])
     source = int(frame.variables["container"].index[0])
     landed = _carry(tick, thing, destination, complex(spot_of(frame, move)[0]), amount)
@@ -121,10 +122,9 @@ def stack_tests(tick: Tick, move: Move, frame: Frame) -> Iterator[MoveTest]:
     )
 
 
-def _too_far(tick: Tick, frame: Frame, move: Move) -> set[int]:
-    """The parties to a move that are out of reach in a frame's view."""
-    tests = tick.decisions.check_move(frame, move)
-    return {int(test.owner[0]) for test in tests if test.is_about_distance and test.refuses.any()}
+def _too_far(tests: list[MoveTest]) -> frozenset[int]:
+    """The parties to a move that these tests find out of reach."""
+    return frozenset(int(test.owner[0]) for test in tests if test.is_about_distance and test.refuses.any())
 
 
 def _teach_absence(tick: Tick, refused: MoveRefusal) -> None:
@@ -132,13 +132,12 @@ def _teach_absence(tick: Tick, refused: MoveRefusal) -> None:
     move = refused.move
     actors = np.array([refused.actor])
     move_checker = tick.setup.playbook.move_checker
-    if move.way != "actor" or not tick.knowledge.has_memory(actors)[0]:
+    if not refused.too_far or not tick.knowledge.has_memory(actors)[0]:
         return
     believed = move_checker.frame_for(tick.decisions.frame(tick.decisions.beliefs, actors), move)
-    far = _too_far(tick, believed, move)
-    truly_far = _too_far(tick, refused.frame, move)
+    far = _too_far(tick.decisions.check_move(believed, move))
     contacts = tick.state.beliefs.contacts
-    rows = contacts.find(actors, np.array(sorted(truly_far - far), np.int64))
+    rows = contacts.find(actors, np.array(sorted(refused.too_far - far), np.int64))
     mark_missing(tick.knowledge, rows[~seen_now(contacts.facts, rows, tick.number)])
 
 

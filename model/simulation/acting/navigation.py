@@ -51,10 +51,15 @@ class Navigator:
     def _barred(self) -> dict[int, Circles]:
         return believed_barred(self._run.tick, self._run.frame)
 
-    def _planners(self, some: Array) -> Iterator[tuple[int, Planner]]:
-        """Each agent's position in the step, with its planner. There are none on an open plain."""
+    def _teams(self, some: Array) -> Iterator[tuple[Planner, Array]]:
+        """Each planner, with the positions in the step of the agents who use it. There are none on an open plain."""
         for planner, members in self._terrain.planners(self._run.agents[some]):
-            for place in some[members].tolist():
+            yield planner, some[members]
+
+    def _planners(self, some: Array) -> Iterator[tuple[int, Planner]]:
+        """Each agent's position in the step, with its planner."""
+        for planner, places in self._teams(some):
+            for place in places.tolist():
                 yield place, planner
 
     def _avoiding(self, planner: Planner, barred: Circles) -> Planner:
@@ -81,8 +86,8 @@ class Navigator:
         within = within.astype(float)
         if run.tick.setup.landscape:
             points = run.tick.setup.landscape.truth.held_inside(points)
-            for place, planner in self._planners(where.nonzero()[0]):
-                within[place] += planner.allowance(complex(points[place]))
+            for planner, places in self._teams(where.nonzero()[0]):
+                within[places] += planner.allowances(points[places])
         return self.approach(where, points, self.as_near_as_others_allow(points, within), leash=leash)
 
     def as_near_as_others_allow(self, points: Array, within: Array) -> Array:
@@ -157,12 +162,14 @@ class Navigator:
                 if is_too_far and (found := detours.detour(here[place], goal.point, goal.within, self._barred[place])):
                     yield place, found
             return
-        for place, planner in self._planners(some):
-            tether = Goal(complex(leash[0][place]), float(leash[1][place])) if leash else None
-            found = None
-            if place in self._barred:
-                found = self._avoiding(planner, self._barred[place]).steer(here[place], goals[place], tether)
-            yield place, found or planner.steer(here[place], goals[place], tether)
+        tethers = list(map(Goal, leash[0].tolist(), leash[1].tolist())) if leash else [None] * len(goals)
+        barred = self._barred
+        for planner, places in self._teams(some):
+            planner.look_ahead(self._run.here[places], points[places])
+            for place in places.tolist():
+                walk = (here[place], goals[place], tethers[place])
+                found = self._avoiding(planner, barred[place]).steer(*walk) if place in barred else None
+                yield place, found or planner.steer(*walk)
 
     def retreat(self, where: Array, threats: Array, distances: Array) -> None:
         """Heads for the cheapest place at a distance from each threat. One who can get no farther fails as cornered."""

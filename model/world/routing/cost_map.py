@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from model.arrays import Array
+from model.arrays import Array, spans
 from model.world.ground import Ground
 
 STEPS = ((1, 0), (0, 1), (1, 1), (1, -1), (-1, 1), (-1, -1), (0, -1), (-1, 0))
@@ -51,7 +51,9 @@ class CostMap:
         self.offsets = np.array([dy * self.shape[1] + dx for dx, dy in STEPS])
         self._origin = (1 + 1j) * ((gait.width - 1) / 2 - 1) * ground.tile_size
         self._kinds = ground.kinds
-        costs = np.pad(_dearest_under_body(np.array(gait.costs)[ground.kinds], gait.width), 1, constant_values=np.inf)
+        self._heights = ground.heights
+        costs = np.full(self.shape, np.inf)
+        costs[1:-1, 1:-1] = _dearest_under_body(np.array(gait.costs)[ground.kinds], gait.width)
         self.costs: Array = costs.ravel()
         self.heights = _heights_under_body(ground, gait)
         for centre, radius in barred:
@@ -60,7 +62,7 @@ class CostMap:
 
     @property
     def nbytes(self) -> int:
-        return int(self.costs.nbytes * (1 if self.heights is None else 2) + self._kinds.nbytes)
+        return int(self.costs.nbytes * (1 if self.heights is None else 2) + self._kinds.nbytes + self._heights.nbytes)
 
     @cached_property
     def cheapest(self) -> float:
@@ -69,6 +71,8 @@ class CostMap:
     def fits(self, ground: Ground) -> bool:
         """Whether another ground of the same size costs the same, as when open ground has been explored."""
         if ground.kinds is self._kinds:
+            return True
+        if ground.kinds.tobytes() == self._kinds.tobytes() and ground.heights.tobytes() == self._heights.tobytes():
             return True
         changed = ground.kinds != self._kinds
         by_kind = np.array(self.gait.costs)
@@ -83,9 +87,7 @@ class CostMap:
         """The cells into which some step may cost otherwise on another map for the same gait."""
         changed = self.costs != other.costs
         if self.heights is not None or other.heights is not None:
-            mine, theirs = (
-                np.nan_to_num(0.0 if each.heights is None else each.heights, nan=-1) for each in (self, other)
-            )
+            mine, theirs = (np.fmax(0.0 if each.heights is None else each.heights, -1) for each in (self, other))
             changed |= mine != theirs
         around = np.flatnonzero(changed)[:, None] + np.append(self.offsets, 0)
         return np.unique(around.clip(0, len(self.costs) - 1))
@@ -94,6 +96,8 @@ class CostMap:
         """The one under a point, or the nearest."""
         at = (point - self._origin) / self.tile_size
         rows, columns = self.shape
+        if 0 <= at.imag < rows and 0 <= at.real < columns:
+            return int(at.imag) * columns + int(at.real)
         return int(min(max(at.imag, 0), rows - 1)) * columns + int(min(max(at.real, 0), columns - 1))
 
     def cells_at(self, points: Array) -> Array:
@@ -140,6 +144,17 @@ class CostMap:
         points = origin + offsets[:, None, None] * samples[:, None] + _ELBOW_ROOM * self.tile_size
         return np.asarray(self.costs[self.cells_at(points)].max(axis=(1, 2)))
 
+    def are_open_lines(self, starts: Array, ends: Array) -> Array:
+        """Whether nothing on the straight way between each pair of cells is dearer than the cheapest ground."""
+        origins = self.centres(starts)
+        offsets = self.centres(ends) - origins
+        counts = (np.abs(offsets) / self.tile_size * 3).astype(np.int64) + 2
+        lines, numbers = spans(np.zeros_like(counts), counts)
+        samples = np.where(numbers == counts[lines] - 1, 1.0, numbers * (1 / (counts - 1))[lines])
+        points = (origins[lines] + offsets[lines] * samples)[:, None] + _ELBOW_ROOM * self.tile_size
+        is_dear = (self.costs[self.cells_at(points)] > self.cheapest).any(axis=1)
+        return np.bincount(lines[is_dear], minlength=len(starts)) == 0
+
     def step_costs(self, cells: Array) -> Array:
         """(cells, 8): the cost, in tiles, of stepping into each cell from each of its neighbours."""
         here = self.costs[cells]
@@ -170,5 +185,6 @@ def _heights_under_body(ground: Ground, gait: Gait) -> Array | None:
         return None
     rows, columns = ground.heights.shape
     middle = (gait.width - 1) // 2
-    padded = np.pad(ground.heights, (1, middle + 1), constant_values=np.nan)
+    padded = np.full((rows + middle + 2, columns + middle + 2), np.nan)
+    padded[1 : rows + 1, 1 : columns + 1] = ground.heights
     return np.asarray(padded[middle : middle + rows + 2, middle : middle + columns + 2].ravel())

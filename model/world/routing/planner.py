@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -19,6 +20,7 @@ from model.world.routing.search import Graph, Search, search
 
 _LOOK_AHEAD = 8
 _BYTES_A_CELL = 40
+_MANY_WALKERS = 4
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,24 @@ class Planner:
 
     def allowance(self, point: complex) -> float:
         return allowance(self.ground, self.costs, point)
+
+    def allowances(self, points: Array) -> Array:
+        found = np.zeros(len(points))
+        for place in np.flatnonzero(~self.costs.passable(points)).tolist():
+            point = complex(points[place])
+            found[place] = self.cache.fetch(("allowance", self.costs.serial, point), partial(self.allowance, point))
+        return found
+
+    def look_ahead(self, starts: Array, ends: Array) -> None:
+        """Finds out for many walkers at once which of their ways are straight, which `steer` then only looks up."""
+        if self.costs.heights is not None or len(starts) < _MANY_WALKERS:
+            return
+        serial = self.costs.serial
+        pairs = zip(self.costs.cells_at(starts).tolist(), self.costs.cells_at(ends).tolist(), strict=True)
+        new = [pair for pair in set(pairs) if ("line", serial, *pair) not in self.cache]
+        if new:
+            for pair, is_open in zip(new, self.costs.are_open_lines(*np.array(new).T).tolist(), strict=True):
+                self.cache.put(("line", serial, *pair), is_open)
 
     def steer(self, here: complex, goal: Goal, leash: Goal | None = None) -> Waypoint | None:
         """Toward the cheapest of a goal's places. None if there is no way, or none that stays within the leash."""
@@ -170,14 +190,16 @@ class Planner:
             return False
         return self.cache.fetch(
             ("line", self.costs.serial, start, end),
-            lambda: bool(self.costs.dearest_on_lines(start, np.array([end]))[0] <= self.costs.cheapest),
+            lambda: bool(self.costs.are_open_lines(np.array([start]), np.array([end]))[0]),
         )
 
     def _goal_cells(self, goal: Goal) -> GoalCells:
+        # On a believed map they follow from the tiles around, however much else has changed.
+        surroundings: Hashable = self.costs.serial
         if self.owner != NONE:
-            # What hides the point can change while the costs stay the same.
-            return GoalCells(self.ground, self.costs, goal)
-        return self.cache.fetch(("goal", self.costs.serial, goal), lambda: GoalCells(self.ground, self.costs, goal))
+            reach = goal.within + (self.costs.gait.width + 1) * self.costs.tile_size
+            surroundings = (self.costs.gait, self.barred, self.ground.fingerprint(goal.point, reach))
+        return self.cache.fetch(("goal", surroundings, goal), lambda: GoalCells(self.ground, self.costs, goal))
 
     def _field(self, places: GoalCells, start: int) -> FlowField:
         key: Hashable = ("field", self.costs.gait, self.owner, self.barred, places.key)

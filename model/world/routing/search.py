@@ -1,6 +1,8 @@
 """Dijkstra's search, within no more of a map than it takes to be sure of the answer."""
 
+from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -104,19 +106,30 @@ def neighbours(grid: Array, way: int) -> Array:
     return grid[1 + dy : grid.shape[0] - 1 + dy, 1 + dx : grid.shape[1] - 1 + dx]
 
 
-def cheapest_sums(steps: Array, sources: Array) -> tuple[Array, Array]:
-    """By place within the window: the least cost from any source, and the place before on that way."""
-    from scipy.sparse import csr_matrix  # Slow to import, and open ground never needs it.
-    from scipy.sparse.csgraph import dijkstra
+def _lattice(rows: int, columns: int) -> Any:
+    """A sparse matrix with an entry for each step in a window, and no costs yet."""
+    from scipy.sparse import csr_matrix
 
-    rows, columns, ways = steps.shape
     count = rows * columns
     offsets = np.array([dy * columns + dx for dx, dy in STEPS], np.int32)
     ends = (np.arange(count, dtype=np.int32)[:, None] + offsets).ravel()
     # Only steps from the ring lead out of the window, and those cost infinitely much.
     np.clip(ends, 0, count - 1, out=ends)
-    firsts = np.arange(0, count * ways + 1, ways, dtype=np.int32)
-    graph = csr_matrix((steps.ravel(), ends, firsts), shape=(count, count))
+    firsts = np.arange(0, len(ends) + 1, len(STEPS), dtype=np.int32)
+    return csr_matrix((np.broadcast_to(1.0, len(ends)), ends, firsts), shape=(count, count))
+
+
+_small_lattice = lru_cache(maxsize=32)(_lattice)
+"""At most 150 kB each."""
+
+
+def cheapest_sums(steps: Array, sources: Array) -> tuple[Array, Array]:
+    """By place within the window: the least cost from any source, and the place before on that way."""
+    from scipy.sparse.csgraph import dijkstra  # Slow to import, and open ground never needs it.
+
+    rows, columns, _ways = steps.shape
+    graph = copy(_small_lattice(rows, columns)) if rows * columns <= _SMALL_MAP else _lattice(rows, columns)
+    graph.data = steps.ravel()
     sums, before, _nearest = dijkstra(graph, indices=sources, min_only=True, limit=1e300, return_predecessors=True)
     return sums, before
 

@@ -18,7 +18,8 @@ def test_a_crowd_merged_at_once_remembers_what_it_would_pair_by_pair():
         offered = Facts.of(
             shape, value=chance.integers(3, size=shape), tick=ticks, confidence=chance.choice([0.5, 1], shape)
         )
-        offered = offered.relayed(Hop("radio", "base", turn)) if turn % 2 else offered
+        if turn % 2:
+            offered.relay(Hop("radio", "base", turn))
         surest = (chance.random(shape) < 0.5) & (fields[:, None] == 2)
         taken = at_once.merge(knowers, subjects, fields, offered, surest)
         for part in np.array_split(np.arange(3000), 10):
