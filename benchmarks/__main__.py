@@ -5,9 +5,10 @@ import subprocess
 import sys
 
 GROUPS = {
-    **dict.fromkeys(("ticks", "scale", "seeking", "workers", "endurance", "diagnostics"), "engine"),
+    **dict.fromkeys(("ticks", "scale", "seeking", "endurance", "diagnostics"), "engine"),
     **dict.fromkeys(("playing", "editing", "lists", "starting"), "window"),
     **dict.fromkeys(("table", "large_table"), "table"),
+    **dict.fromkeys(("batches", "other_batches", "workers", "thousand"), "batches"),
     "paths": "paths",
     "places": "places",
     "runtimes": "runtime_speed",

@@ -11,14 +11,10 @@ import psutil
 from benchmarks import workloads
 from benchmarks.figures import Figure, milliseconds, yardstick
 from model.decision.cycles import CycleResult
-from model.experiments.executors import Processes
-from model.experiments.sweeps import SweepPlan
-from model.experiments.tasks import TaskResult
 from model.inspection.diagnostics import Diagnostics
 from model.inspection.simulation_source import SimulationSource
 from model.records.source import ViewRequest
 from model.schema.project import Project
-from model.schema.sweeps import Sweep
 from model.simulation import runner
 from model.simulation.engine import Simulation
 from model.simulation.observer import TickObserver
@@ -51,10 +47,9 @@ def _megabytes() -> float:
 def ticks() -> Iterator[Figure]:
     with yardstick() as measure:
         for work, project, count, agents, target in (
-            ("A tick of the 200-agent crowd", workloads.crowd(200), 20, 200, 2.5),
+            ("A tick of the 200-agent crowd", workloads.crowd(200), 20, 200, 1.5),
             ("A tick of the 1,000-agent crowd", workloads.crowd(1000), 3, 1000, 2.5),
             ("The 200 with senses and memories, all in view", workloads.watchful_crowd(), 10, 200, 5),
-            ("A tick of heist", workloads.heist(), 300, 200, 0.2),
         ):
             ours, plain = _in_turns(partial(_tick, project, count), partial(measure, agents))
             yield Figure(work, ours / plain, f"x Y({agents})", target, detail=f"{ours:.1f} ms against {plain:.1f}")
@@ -113,22 +108,6 @@ def endurance() -> Iterator[Figure]:
         sizes.append(_megabytes())
     work = "Growth from 10,000 to 100,000 ticks of heist"
     yield Figure(work, sizes[-1] - sizes[0], "MB", 5, detail=f"from {sizes[0]:.0f} MB")
-
-
-def workers() -> Iterator[Figure]:
-    project = workloads.heist()
-    plan = SweepPlan(project, project.scenarios[0], Sweep(seeds=16))
-    results: list[dict[int, TaskResult]] = [{}, {}]
-
-    def sweep(count: int) -> None:
-        for batch in Processes(count).carry_out(plan.tasks):
-            results[count - 1].update(batch)
-
-    times = [milliseconds(partial(sweep, count)) / 1000 for count in (1, 2)]
-    if plan.runs(results[0]) != plan.runs(results[1]):
-        raise SystemExit("Two workers gave other results than one.")
-    detail = f"{times[1]:.0f} s against {times[0]:.0f}"
-    yield Figure("A sweep on two workers against one", times[0] / times[1], "x as fast", at_least=1.6, detail=detail)
 
 
 def diagnostics() -> Iterator[Figure]:

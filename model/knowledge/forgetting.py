@@ -35,7 +35,7 @@ def _forget_contacts(knowledge: KnowledgePass, formulas: Mapping[int, ShouldForg
         if len(rows):
             unwanted[rows] |= should_forget(knowers[rows], subjects[rows])
     rows, expired = policy.expiring(memory.facts, types, knowledge.tick)
-    if expired.any():
+    if len(rows):
         fields, places = expired.nonzero()
         memory.facts.erase((fields, rows[places]))
         unwanted[rows] |= (memory.facts.tick[:, rows] == NEVER).all(axis=0)

@@ -76,6 +76,7 @@ class KnowledgePolicy:
         self._surest = self._is_fixed[fields] | (
             self._prefers_surest[self.kinds_of(fields, types)] & ~self._is_news[fields]
         )
+        self._ages_alone = np.flatnonzero(~self._surest.all(axis=1))
         self._lifetimes = self.lifetime[self.kinds_of(fields, types)]
         self._shortest_lifetime = self._lifetimes.min(axis=0)
         self.public = frozenset(field for field, item in codebook.properties.items() if item.is_public)
@@ -105,8 +106,10 @@ class KnowledgePolicy:
         No fact in another row has.
         """
         ticks = facts.tick[:, : len(types)]
-        # Counted from just after NEVER, an unknown fact's tick wraps round to be the latest.
-        oldest = (ticks - (NEVER + 1)).view(np.uint32).min(axis=0).astype(np.int64) + (NEVER + 1)
+        # A fact that goes by confidence lasts as long as the latest sighting does, so only the others need a look.
+        # Counted from just after NEVER, an unknown one's tick wraps round to be the latest.
+        since = (ticks[self._ages_alone] - (NEVER + 1)).view(np.uint32).min(axis=0)
+        oldest = np.minimum(since.astype(np.int64) + (NEVER + 1), ticks[c.SEEN])
         rows = np.flatnonzero(oldest <= tick - self._shortest_lifetime[types])
         ticks = ticks[:, rows]
         known = ticks != NEVER
@@ -117,7 +120,7 @@ class KnowledgePolicy:
         old &= ~self._surest[:, types[rows]] | (tick - ticks[c.SEEN] >= lifetime)
         remaining = known & ~old
         remaining[_RIDERS] = False
-        old[_RIDERS] = known[_RIDERS] & ~remaining.any(axis=0)
+        old[_RIDERS] = known[_RIDERS] & old.any(axis=0) & ~remaining.any(axis=0)
         return rows, old
 
     def expired_tiles(self, facts: Facts, tick: int) -> Array:

@@ -93,7 +93,8 @@ def merged(reports):
     for report in reports:
         subjects, facts = report if isinstance(report, tuple) else (np.array(list(report), np.int64), as_facts(report))
         memory.merge(np.zeros_like(subjects), subjects, FIELDS, facts, SUREST)
-    return memory.subjects, memory.facts.rows(slice(0, -1))
+    rows = memory.rows_of(0)
+    return memory.subjects_at(rows), memory.facts.rows(rows)
 
 
 def as_facts(report):
