@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from model.experiments.expectation_checker import ExpectationFailure
+from model.experiments.run_checks import ExpectationFailure
 from model.experiments.tasks import Hosts, Task, TaskResult
 from model.schema.checks import require_no_errors
 from model.schema.expectations import MAX_SEED, Expectation

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from model.decision.hosts import HostFunctions
-from model.experiments.expectation_checker import ExpectationFailure
 from model.experiments.metrics import Metrics
+from model.experiments.run_checks import ExpectationFailure
 from model.schema.base import Path
 from model.schema.project import Project
 

@@ -26,6 +26,7 @@ class FlowField:
         self._costs = costs
         self._spoilt: set[int] = set()
         """The steps that have got dearer since the search, each as the cell that it leads into × 8 + its way back."""
+        self._most_spoilt = min(_MOST_SPOILT_STEPS, len(found.sums) // 2)
         self.search = replace(found, sums=found.sums.astype(np.float32))
 
         sums = found.sums.reshape(steps_into.shape[:2])
@@ -40,7 +41,7 @@ class FlowField:
     def nbytes(self, keeps_map: bool) -> int:
         """A believed map may live on only because the field holds it, and only such a map changes."""
         own = self.search.nbytes + self._ways.nbytes
-        return own + self._costs.nbytes + _MOST_SPOILT_STEPS * _BYTES_A_SPOILT_STEP if keeps_map else own
+        return own + self._costs.nbytes + self._most_spoilt * _BYTES_A_SPOILT_STEP if keeps_map else own
 
     def follow(self, costs: CostMap) -> bool:
         """Moves on to another map, unless that may have a shorter way, or is too unlike the one that was searched."""
@@ -50,7 +51,7 @@ class FlowField:
         before = self._costs.step_costs(cells)
         after = costs.step_costs(cells)
         places, ways = np.nonzero(after > before)
-        if (after < before).any() or len(self._spoilt) + len(places) > _MOST_SPOILT_STEPS:
+        if (after < before).any() or len(self._spoilt) + len(places) > self._most_spoilt:
             return False
         self._spoilt.update((cells[places] * len(STEPS) + ways).tolist())
         self._costs = costs
