@@ -81,7 +81,7 @@ class Welcome(QWidget):
             self._kits.addWidget(self._kit(name))
         start = button("school-outline", "Start", "Build a first behavior, step by step", self.guide_wanted.emit)
         guide = _card(
-            "How does it work? Make a behavior by hand",
+            "New here? Make your first behavior",
             "Five short steps teach a rabbit to eat, and show how targets are chosen.",
             start,
         )
