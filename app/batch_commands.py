@@ -1,7 +1,7 @@
 """The commands that run many times: test and sweep."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -24,7 +24,7 @@ from model.errors import MindbenchError
 
 if TYPE_CHECKING:
     from model.experiments.expectations import ExpectationResult
-    from model.experiments.tasks import Task, TaskResult
+    from model.experiments.tasks import Finished, Task, TaskResult
     from model.formats.plugin import Plugin
 
 WorkersOption = Annotated[int | None, typer.Option(min=1, max=60, help="Processes to use. The default is one a core.")]
@@ -44,14 +44,19 @@ def _prepare(project: str, plugin: Path | None, output: Path | None) -> "Plugin 
 
 
 def _carry_out(
-    tasks: Sequence["Task"], workers: int | None, scheduler: str | None, stop: StopRequest
+    tasks: Sequence["Task"],
+    workers: int | None,
+    scheduler: str | None,
+    stop: StopRequest,
+    take: Callable[["Finished"], str] = lambda _finished: "",
 ) -> dict[int, "TaskResult"]:
-    """When told to stop, those that have finished."""
+    """When told to stop, those that have finished. `take` hears of each, and may give a reason to stop."""
     from model.experiments.executors import executor_for
 
     outcomes: dict[int, TaskResult] = {}
     executor = executor_for(workers, scheduler)
     told = {""}
+    enough = ""
     with (
         progress("Runs", len(tasks), in_logs=True) as advance,
         contextlib.closing(executor.carry_out(tasks, starts_small=True)) as batches,
@@ -62,10 +67,14 @@ def _carry_out(
                 break
             outcomes.update(batch)
             advance(len(batch), executor.under_way)
+            if enough := take(batch):
+                break
             if executor.holdup not in told:
                 told.add(executor.holdup)
                 tell_of_holdup(executor.holdup)
-    if stop.exit_status:
+    if enough:
+        complain(enough)
+    elif stop.exit_status:
         complain(f"Stopped. {len(outcomes)} of {len(tasks)} runs had finished, and are kept. {executor.holdup}".strip())
     warn(message for place in sorted(outcomes) for message in outcomes[place].warnings)
     return outcomes
@@ -123,6 +132,13 @@ def sweep(
         list[str] | None,
         typer.Option(metavar="PATH=VALUES", help="As in behaviors.chase.weight=1,2 or =0..1:5. It may be repeated."),
     ] = None,
+    stop_within: Annotated[
+        float | None,
+        typer.Option(metavar="MARGIN", help="Stop early, once the 95% interval is ± this. For a win rate, try 0.03."),
+    ] = None,
+    stop_metric: Annotated[
+        str, typer.Option(metavar="KEY", help="The metric that --stop-within watches. The default is every win rate.")
+    ] = "",
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     plugin: PluginOption = None,
@@ -136,13 +152,19 @@ def sweep(
 ) -> None:
     """Run a scenario over many seeds and values, and measure it."""
     from app.reports import say_sweep
+    from model.experiments.sweep_progress import SweepProgress
     from model.experiments.sweeps import SweepPlan
     from model.formats.results import check_sweep_file, save_sweep, sweep_json
+    from model.schema.base import FAR
     from model.schema.sweeps import Sweep, Variation
     from projects import open_project
 
     if bare := next((each for each in vary or () if "=" not in each), None):
         raise MindbenchError(f"--vary {bare} has no values. Write PATH=VALUES, as in behaviors.chase.weight=1,2.")
+    if stop_metric and stop_within is None:
+        raise MindbenchError("--stop-metric needs --stop-within, to say how narrow its interval must be.")
+    if stop_within is not None and not 0 < stop_within <= FAR:
+        raise MindbenchError(f"--stop-within must be above 0, and at most {FAR:g}.")
     if output:
         check_sweep_file(output)
     opened = open_project(project)[0]
@@ -152,14 +174,18 @@ def sweep(
     plan = SweepPlan(
         opened,
         opened.scenario(scenario),
-        Sweep(seeds=seeds, variations=variations),
+        Sweep(seeds=seeds, variations=variations, stop_within=stop_within, stop_metric=stop_metric),
         ticks,
         _prepare(project, plugin, output),
     )
     if plan.note:
         complain(plan.note)
     with stop_requests(at_once=False) as stop:
-        runs = plan.runs(_carry_out(plan.tasks, workers, scheduler, stop))
+        so_far = SweepProgress(plan)
+        _carry_out(plan.tasks, workers, scheduler, stop, so_far.take)
+        runs = so_far.runs
+        if caveat := so_far.caveat():
+            complain(caveat)
         try:
             if output and runs:
                 save_sweep(plan, runs, output, semicolons)

@@ -248,8 +248,8 @@ class MainWindow(QMainWindow):
         self.tabs.setCurrentIndex(ANALYZE)
         self.analyze.find_win_rate(scenario)
 
-    def _debug_run(self, scenario: str, run: SweepRun) -> None:
-        self.simulate.open_run(scenario, run.seed, 0, numbers=run.values)
+    def _debug_run(self, scenario: str, run: SweepRun, tick: int, agent: str | None) -> None:
+        self.simulate.open_run(scenario, run.seed, tick, agent, numbers=run.values)
         self.tabs.setCurrentIndex(SIMULATE)
 
     def _show_changes(self) -> None:

@@ -15,6 +15,7 @@ from model.schema.specs import parts
 from model.simulation.engine import Simulation
 from model.simulation.observer import TickObserver
 from model.simulation.outcomes import survivors
+from model.wording.names import wins_text
 from model.world.changes import Changes
 from model.world.codebook import FIRST_FACTION
 
@@ -49,7 +50,7 @@ def _lowerable(project: Project) -> list[NumberProperty]:
 def fight_titles(project: Project, scenario: Scenario) -> dict[str, str]:
     """Each key, with its name for people. A property that nothing can lower has no metrics."""
     factions = factions_in(project, scenario)
-    titles = {f"won.{each.id}": f"{each.label()} wins" for each in factions}
+    titles = {f"won.{each.id}": wins_text(each.label()) for each in factions}
     titles |= {f"survivors.{each.id}": f"Survivors of {each.label()}" for each in factions}
     titles |= {f"outcome.{each.id}": f"Ends with “{each.label()}”" for each in scenario.outcomes}
     titles["time_to_outcome"] = "Time to the outcome (s)"

@@ -37,7 +37,7 @@ class MetricCollector(TickObserver):
         _error, _beliefs: (runs,).
     """
 
-    def __init__(self, setup: Setup, ticks: int) -> None:
+    def __init__(self, setup: Setup, ticks: int, *others: TickObserver) -> None:
         self._setup = setup
         pool = ("scenarios", setup.scenario_index, "metrics")
         self._authored = [
@@ -51,7 +51,7 @@ class MetricCollector(TickObserver):
         self._first_emergency: dict[int, int] = {}
         simulation = Simulation(setup)
         self._fight = FightTally(simulation)
-        simulation.observer = ObserverGroup(self, self._fight)
+        simulation.observer = ObserverGroup(self, self._fight, *others)
         self.playthrough = Playthrough(simulation, ticks, self._count)
 
     def after_deciding(self, simulation: Simulation) -> None:

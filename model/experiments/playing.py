@@ -8,6 +8,7 @@ from typing import NamedTuple
 from model.errors import MindbenchError
 from model.experiments.batches import MEMORY_BUDGET, Batch
 from model.experiments.expectation_checker import ExpectationChecker
+from model.experiments.footprints import FootprintCollector
 from model.experiments.metrics import MetricCollector
 from model.experiments.tasks import HEARTBEAT, Finished, Task, TaskResult
 from model.schema.numbers import with_numbers
@@ -56,10 +57,16 @@ def _player(tasks: list[Task]) -> _Player:
         )
         return _Player(checker.simulation, checker.ticks, checked)
     ticks = setup.duration_ticks if first.ticks is None else first.ticks
-    collector = MetricCollector(setup, ticks)
+    footprints = FootprintCollector(first.grid, len(tasks)) if first.grid else None
+    collector = MetricCollector(setup, ticks, *filter(None, [footprints]))
     measured = (
         {
-            run: TaskResult(result.digest, metrics, warnings=tuple(result.warnings))
+            run: TaskResult(
+                digest=result.digest,
+                metrics=metrics,
+                warnings=tuple(result.warnings),
+                footprint=footprints.footprint(run) if footprints else None,
+            )
             for run, (result, metrics) in finished.items()
         }
         for finished in collector.play()

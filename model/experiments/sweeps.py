@@ -8,8 +8,10 @@ from itertools import product
 
 from model.errors import MindbenchError
 from model.experiments.batches import shared_differences
+from model.experiments.footprints import grid_for
 from model.experiments.metrics import Metrics, metric_titles
 from model.experiments.tasks import Hosts, Task, TaskResult
+from model.schema.base import Path
 from model.schema.checks import require_no_errors
 from model.schema.expectations import MAX_SEED
 from model.schema.numbers import parse_values, resolve, with_numbers
@@ -54,17 +56,25 @@ def estimate(values: Iterable[float | None], are_changes: bool = False) -> Estim
     known = [value for value in values if value is not None]
     if len(known) < 2:
         return Estimate(len(known), next(iter(known), None))
+    count = len(known)
+    if set(known) <= {0, 1} and not are_changes:
+        ones = known.count(1)
+        deviation = math.sqrt(ones * (count - ones) / (count * (count - 1)))
+        return Estimate(count, ones / count, deviation, *_share_bounds(ones / count, count))
     from scipy.special import stdtrit  # Slow to import.
 
     mean = float(statistics.mean(known))
     deviation = statistics.stdev(known)
-    if set(known) <= {0, 1} and not are_changes:
-        return Estimate(len(known), mean, deviation, *_share_bounds(mean, len(known)))
     margin = float(stdtrit(len(known) - 1, 0.975)) * deviation / math.sqrt(len(known))
     return Estimate(len(known), mean, deviation, mean - margin, mean + margin)
 
 
-def _note_on_batches(apart: list[str]) -> str:
+def _note_on_batches(project: Project, paths: Sequence[Path], lists: Sequence[Sequence[float]]) -> str:
+    apart = [
+        place_text(project, path)
+        for path, values in zip(paths, lists, strict=True)
+        if len({shared_differences(project, with_numbers(project, {path: value})) for value in values}) > 1
+    ]
     if not apart:
         return ""
     return (
@@ -73,27 +83,60 @@ def _note_on_batches(apart: list[str]) -> str:
     )
 
 
+def foreseen_note(project: Project, sweep: Sweep) -> str:
+    """A plan's note, from the ends of each list alone, which is quick. A sweep that cannot run has none."""
+    try:
+        paths = [resolve(project, each.path) for each in sweep.variations]
+        lists = [parse_values(each.values) for each in sweep.variations]
+        return _note_on_batches(project, paths, [(min(values), max(values)) for values in lists])
+    except MindbenchError:
+        return ""
+
+
+def _aim(scenario: Scenario, sweep: Sweep, metrics: Mapping[str, str]) -> str:
+    if sweep.stop_within is None:
+        return ""
+    key = sweep.stop_metric
+    if not sweep.stop_within:
+        raise MindbenchError("No interval is as narrow as ±0. Give a larger margin to stop at, or none.")
+    if key and key not in metrics:
+        raise MindbenchError(f"There is no metric '{key}' to stop on. Choose from: {', '.join(metrics)}.")
+    if not key and not scenario.outcomes and len(scenario.sides()) < 2:
+        raise MindbenchError("Nobody can win this scenario, so it has no win rate to stop on. Choose a metric.")
+    if sweep.stop_within >= 0.5 and (not key or key.startswith(("won.", "outcome."))):
+        raise MindbenchError(
+            f"A share lies between 0 and 1, so ±{sweep.stop_within:g} says nothing. For three points, stop at 0.03."
+        )
+    return f"“{metrics[key]}”" if key else "every win rate"
+
+
 class SweepPlan:
     """Everything is checked before anything runs. Runs go by values, then by seed."""
 
     def __init__(
-        self, project: Project, scenario: Scenario, sweep: Sweep, ticks: int | None = None, hosts: Hosts | None = None
+        self,
+        project: Project,
+        scenario: Scenario,
+        sweep: Sweep,
+        ticks: int | None = None,
+        hosts: Hosts | None = None,
+        with_heat_maps: bool = False,
     ) -> None:
         require_no_errors(project)
         self.project = project
         self.scenario = scenario
+        self.sweep = sweep
         self.metrics = metric_titles(project, scenario)
+        self.aim = _aim(scenario, sweep, self.metrics)
+        """What must be known well enough for it to stop early, in words."""
+        self.grid = grid_for(project, scenario) if with_heat_maps else None
         paths = [resolve(project, each.path) for each in sweep.variations]
         if len(set(paths)) < len(paths):
             raise MindbenchError("One number is varied twice. Put all its values in one list.")
         lists = [parse_values(each.values) for each in sweep.variations]
         if (count := sweep.seeds * math.prod(map(len, lists))) > MAX_RUNS:
             raise MindbenchError(f"That is {count} runs. Reduce the seeds or the values, to at most {MAX_RUNS} runs.")
-        apart = []
-        for path, values in zip(paths, lists, strict=True):
-            if len({shared_differences(project, with_numbers(project, {path: value})) for value in values}) > 1:
-                apart.append(place_text(project, path))
-        self.note = _note_on_batches(apart)
+        self.note = _note_on_batches(project, paths, lists)
         """Why it will take longer than its number of runs suggests, if it will."""
         self.parameters = {path_text(project, path): place_text(project, path) for path in paths}
         """Each path as scripts name it, and as people do."""
@@ -105,24 +148,29 @@ class SweepPlan:
                 hosts=hosts,
                 numbers=dict(zip(paths, values, strict=True)),
                 ticks=ticks,
+                grid=self.grid,
             )
             for values in product(*lists)
             for step in range(sweep.seeds)
         ]
 
+    def run(self, place: int, result: TaskResult) -> SweepRun:
+        task = self.tasks[place]
+        return SweepRun(
+            seed=task.seed,
+            values=dict(zip(self.parameters, task.numbers.values(), strict=True)),
+            digest=result.digest,
+            metrics=result.metrics,
+            error=result.error,
+        )
+
     def runs(self, outcomes: Mapping[int, TaskResult]) -> list[SweepRun]:
         """Those that have ended, in the plan's order."""
-        ended = ((self.tasks[place], outcomes[place]) for place in sorted(outcomes))
-        return [
-            SweepRun(
-                seed=task.seed,
-                values=dict(zip(self.parameters, task.numbers.values(), strict=True)),
-                digest=each.digest,
-                metrics=each.metrics,
-                error=each.error,
-            )
-            for task, each in ended
-        ]
+        return [self.run(place, outcomes[place]) for place in sorted(outcomes)]
+
+    def duration_of(self, run: SweepRun) -> float:
+        """The seconds that it had, which may be one of the numbers that are varied."""
+        return run.values.get(f"scenarios.{self.scenario.id}.duration", self.scenario.duration)
 
 
 def grouped(runs: Iterable[SweepRun], parameters: Sequence[str]) -> dict[tuple[float, ...], list[SweepRun]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from model.decision.hosts import HostFunctions
+from model.experiments.footprints import Footprint, HeatGrid
 from model.experiments.metrics import Metrics
 from model.experiments.run_checks import ExpectationFailure
 from model.schema.base import Path
@@ -22,6 +23,8 @@ class Task:
     ticks: int | None = None
     expectations: tuple[int, ...] = ()
     """With any, they are checked and nothing is measured."""
+    grid: HeatGrid | None = None
+    """With one, the run leaves a footprint on it. Tasks that are carried out together have the same."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class TaskResult:
     error: str | None = None
     """Why the run did not finish."""
     warnings: tuple[str, ...] = ()
+    footprint: Footprint | None = None
 
 
 Finished = list[tuple[int, TaskResult]]

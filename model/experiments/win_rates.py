@@ -61,13 +61,14 @@ def rates(plan: SweepPlan, runs: Sequence[SweepRun]) -> list[Rate]:
     return [*found, undecided] if undecided.runs else found
 
 
-def telling_metrics(plan: SweepPlan, runs: Sequence[SweepRun]) -> dict[str, str]:
+def telling_metrics(plan: SweepPlan, runs: Sequence[SweepRun], shares: Sequence[Rate] | None = None) -> dict[str, str]:
     """The plan's metrics for a list that people read: the scenario's own, the fight's, then the rest.
 
     Of the fight's, those that were 0 or empty in every run are left out, but for the wins of a contest.
+    Whoever has the runs' rates already can pass them.
     """
     scenario = plan.scenario
-    contested = {each.key for each in rates(plan, runs)}
+    contested = {each.key for each in (rates(plan, runs) if shares is None else shares)}
     fight = [key for key in plan.metrics if is_fight_metric(scenario, key)]
     telling = [
         key

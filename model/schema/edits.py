@@ -12,6 +12,7 @@ from model.formula.syntax import quoted
 from model.schema.base import Item, Model, Path
 from model.schema.constants import NOT_FOR_CONSTANTS
 from model.schema.effects import Signal, Spawn
+from model.schema.metrics import key_after_rename
 from model.schema.outcomes import Outcome
 from model.schema.paths import RootT, changed, get, path_text, put
 from model.schema.project import BUILT_IN, Project
@@ -216,7 +217,17 @@ def rename(project: Project, path: Path, new: str) -> Project:
     # From right to left, so that each change leaves the spans before it true.
     project = _all_rewritten(project, sorted(uses, key=lambda use: use.span, reverse=True), new)
     renamed = put(project, path if isinstance(part, str) else (*path, "id"), new)
+    renamed = _with_stop_metrics_following(renamed, path, old, new)
     return _with_sweeps_following(renamed, f"{path_text(project, path)}.", f"{path_text(renamed, path)}.")
+
+
+def _with_stop_metrics_following(project: Project, path: Path, old: str | None, new: str) -> Project:
+    for index, scenario in enumerate(project.scenarios):
+        if path[:-2] in ((), ("scenarios", index)):
+            key = key_after_rename(scenario.sweep.stop_metric, str(path[-2]), old, new)
+            if key != scenario.sweep.stop_metric:
+                project = put(project, ("scenarios", index, "sweep", "stop_metric"), key)
+    return project
 
 
 def start_of_number_path(text: str, item: str) -> str:

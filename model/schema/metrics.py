@@ -27,3 +27,23 @@ class Metric(Item):
 
     def errors(self) -> list[tuple[str, str]]:
         return [("id", f"'{self.id}' is a built-in metric. Choose another id.")] if self.id in BUILT_IN_METRICS else []
+
+
+_LISTS_IN_KEYS = {
+    "time": ("behaviors",),
+    "won": ("factions",),
+    "survivors": ("factions",),
+    "outcome": ("outcomes",),
+    "lost": ("properties", "factions"),
+    "dealt": ("properties", "factions"),
+}
+
+
+def key_after_rename(key: str, collection: str, old: str | None, new: str) -> str:
+    """A metric's key, such as 'lost.health.red', once an item of some list has another id."""
+    kind, *ids = key.split(".")
+    if not ids:
+        return new if (collection, key) == ("metrics", old) else key
+    named = dict(enumerate(_LISTS_IN_KEYS.get(kind, ())))
+    renamed = (new if (named.get(place), each) == (collection, old) else each for place, each in enumerate(ids))
+    return ".".join([kind, *renamed])

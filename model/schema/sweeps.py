@@ -1,6 +1,6 @@
 """A scenario's sweep: the numbers to vary, and how many runs to make of each combination."""
 
-from model.schema.base import Model, Whole, field
+from model.schema.base import FAR, Model, Number, Whole, field
 
 MAX_RUNS = 100_000
 
@@ -18,3 +18,21 @@ class Variation(Model):
 class Sweep(Model):
     seeds: Whole = field(20, "Seeds", "How many runs for each set of values.", ge=1, le=MAX_RUNS)
     variations: tuple[Variation, ...] = field((), "Numbers to vary", "Every combination of their values is run.")
+    stop_within: Number | None = field(
+        None,
+        "Stop at ±",
+        "Stops before the last seed, once the 95% interval is this narrow for every set of values. "
+        "For a win rate, 0.03 is three points, and takes about 1,000 seeds.",
+        ge=0,
+        le=FAR,
+        unset="Run every seed",
+        since=2,
+    )
+    stop_metric: str = field(
+        "",
+        "Of",
+        "The metric whose interval is watched, by its key. With none, it is every win rate.",
+        editor="metric_key",
+        needs="stop_within",
+        since=2,
+    )

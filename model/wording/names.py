@@ -73,6 +73,18 @@ def check_text(check: str) -> str:
     return {"reach_thing": "reach to the thing", "reach_destination": "reach to the destination"}.get(check, check)
 
 
+_SURELY_SINGULAR = re.compile(
+    r"((team|side) )?(red|blue|green|yellow|orange|purple|pink|brown|black|white|grey|gray|gold|silver)( team| side)?"
+    r"|(team|side|player|faction) (\d+|\w)",
+    re.IGNORECASE,
+)
+
+
+def wins_text(faction: str) -> str:
+    """'Red wins', but 'Thieves won'. No ending tells Police from Boss, and the past tense is right for both."""
+    return f"{faction} wins" if _SURELY_SINGULAR.fullmatch(faction) else f"{faction} won"
+
+
 def number_text(number: float | None, digits: int = 2) -> str:
     if number is None:
         return "–"
@@ -161,7 +173,7 @@ class Names:
     def ending(self, outcome: str, winner: str | None) -> str:
         """Such as 'Red wins: Last side standing'."""
         name = self.item("outcomes", outcome)
-        return f"{self.item('factions', winner)} wins: {name}" if winner else f"{name}, with no winner"
+        return f"{wins_text(self.item('factions', winner))}: {name}" if winner else f"{name}, with no winner"
 
     def _means(self, behavior: str | None) -> str:
         return f", with {self.item('behaviors', behavior)}" if behavior else ""

@@ -33,7 +33,7 @@ from model.schema.specs import parts
 from projects import EXAMPLES, example_path
 from projects.library import KITS
 from tests.building import DATA
-from widgets.analyze.batch_bar import BatchBar
+from widgets.analyze.runs_bar import RunsBar
 from widgets.common import scroll_to
 from widgets.document import OVERVIEW
 from widgets.help.viewer import ManualWindow
@@ -115,7 +115,7 @@ class Monkey:
         self._files = [*sorted(folder.iterdir()), folder / f"new{SUFFIX}"]
         self.window._settings.setValue("folder", str(folder))
         self.window.commands["quit"].setEnabled(False)
-        for bar in self.window.findChildren(BatchBar):
+        for bar in self.window.findChildren(RunsBar):
             bar.workers.setValue(1)
             bar.workers.setEnabled(False)
             bar.scheduler.setEnabled(False)

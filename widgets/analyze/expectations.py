@@ -8,7 +8,7 @@ from model.errors import MindbenchError
 from model.experiments.expectations import ExpectationPlan, ExpectationResult
 from model.experiments.tasks import TaskResult
 from model.schema.project import Project, find
-from widgets.analyze.batch_bar import BatchBar
+from widgets.analyze.runs_bar import RunsBar
 from widgets.common import Choice, ElidedLabel, button, column, holding, label, row, side_by_side, tip
 from widgets.document import Document
 from widgets.forms.scenario_fields import ScenarioFields
@@ -27,7 +27,7 @@ class ExpectationsPage(QWidget):
 
     failure_opened = Signal(object)
 
-    def __init__(self, document: Document, bar: BatchBar) -> None:
+    def __init__(self, document: Document, bar: RunsBar) -> None:
         super().__init__()
         self._document = document
         self._bar = bar

@@ -1,4 +1,4 @@
-"""A sweep's runs, plotted in one of five ways. Every point is a run, and can be clicked."""
+"""A sweep's runs, plotted in one of five ways. Every dot is a run, and can be clicked."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from model.experiments.sweeps import Estimate, SweepRun, estimate, grouped, paired
+from model.experiments.comparison import comparison_text, interval_text
+from model.experiments.sweeps import SweepRun, estimate, grouped, paired
 from model.experiments.win_rates import Rate
 from model.wording.names import number_text
 from widgets.common import tip
@@ -18,11 +19,18 @@ from widgets.theme import theme, tint
 _GRAB_PIXELS = 12
 _MOST_TICKS = 12
 _MOST_LABELS = 150
+_MOST_DOTS = 400
+"""More could not be told apart, and would slow the window."""
+_MOST_COUNTS = 30
+
+Dot = tuple[float, float, SweepRun]
 
 
-def _span(estimated: Estimate) -> str:
-    bounds = "" if estimated.low is None else f" (95%: {number_text(estimated.low)} to {number_text(estimated.high)})"
-    return number_text(estimated.mean) + bounds
+def _thinned(dots: list[Dot]) -> list[Dot]:
+    """Evenly through the list, with both its ends."""
+    if len(dots) <= _MOST_DOTS:
+        return dots
+    return [dots[place] for place in np.linspace(0, len(dots) - 1, _MOST_DOTS).astype(int).tolist()]
 
 
 class SweepPlot(Plot):
@@ -32,7 +40,9 @@ class SweepPlot(Plot):
 
     def __init__(self) -> None:
         super().__init__()
-        self.points: list[tuple[float, float, SweepRun]] = []
+        self.points: list[Dot] = []
+        self.left_out = 0
+        """How many dots there was no room for."""
         self._reach: float = _GRAB_PIXELS
         self.setMinimumSize(300, 200)
         self.setToolTip(tip("Click a run to open it in Simulate."))
@@ -41,19 +51,21 @@ class SweepPlot(Plot):
         self.getPlotItem().clear()
         self.dress(across, up)
         self.points = []
+        self.left_out = 0
         self._reach = _GRAB_PIXELS
         for side in ("bottom", "left"):
             self.getAxis(side).setTicks(None)
         self.showGrid(True, True)
         self.enableAutoRange()
 
-    def _scatter(self, points: list[tuple[float, float, SweepRun]], color: str = "", size: int = 8) -> None:
-        self.points = points
+    def _scatter(self, points: list[Dot], color: str = "", size: int = 8) -> None:
+        self.points = _thinned(points)
+        self.left_out = len(points) - len(self.points)
         color = color or theme().accent
         self.addItem(
             pg.ScatterPlotItem(
-                [x for x, _, _ in points],
-                [y for _, y, _ in points],
+                [x for x, _, _ in self.points],
+                [y for _, y, _ in self.points],
                 size=size,
                 pen=pg.mkPen(color),
                 brush=tint(color, 0.35),
@@ -111,8 +123,9 @@ class SweepPlot(Plot):
                 )
             )
             heights = np.concatenate([np.arange(count) + 0.5 for count in counts])
-            self._scatter([(value, float(height), run) for (value, run), height in zip(known, heights, strict=True)])
-        return f"Mean {_span(estimate(values.tolist()))}, in the {len(known)} of {len(runs)} runs that have a value."
+            self._scatter([(value, height, run) for (value, run), height in zip(known, heights.tolist(), strict=True)])
+        mean = interval_text(estimate(values.tolist()))
+        return f"Mean {mean}, in the {len(known)} of {len(runs)} runs that have a value."
 
     def against(self, runs: Sequence[SweepRun], metric: str, title: str, parameter: tuple[str, str]) -> str:
         self.reset(parameter[1], title)
@@ -195,20 +208,12 @@ class SweepPlot(Plot):
         self.addItem(
             pg.InfiniteLine((0, 0), 45, pen=pg.mkPen(theme().muted, style=Qt.PenStyle.DashLine)), ignoreBounds=True
         )
-        self._scatter(pairs)
-        for spot, count in Counter((old, new) for old, new, _run in pairs).most_common(_MOST_LABELS):
+        self._scatter(list({(old, new): (old, new, run) for old, new, run in reversed(pairs)}.values())[::-1])
+        for spot, count in Counter((old, new) for old, new, _run in pairs).most_common(_MOST_COUNTS):
             if count > 1:
                 text = pg.TextItem(f"×{count}", theme().text, anchor=(-0.1, 0.1))
                 text.setPos(*spot)
                 self.addItem(text, ignoreBounds=True)
         values = [value for old, new, _run in pairs for value in (old, new)]
         self.setRange(xRange=(min(values), max(values)), yRange=(min(values), max(values)), padding=0.08)
-        rose = sum(new > old for old, new, _run in pairs)
-        fell = sum(new < old for old, new, _run in pairs)
-        if not rose and not fell:
-            return f"It is the same as before in all {len(pairs)} runs."
-        change = estimate((new - old for old, new, _run in pairs), are_changes=True)
-        is_clear = change.low is not None and change.high is not None and (change.low > 0 or change.high < 0)
-        verdict = "That is more than luck would explain." if is_clear else "That may be luck alone."
-        tally = f"It rose in {rose} and fell in {fell}."
-        return f"On the same {len(pairs)} runs it changed by {_span(change)}. {verdict} {tally}"
+        return comparison_text(pairs)

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMainWindow, QTabWidget
 
-from widgets.analyze.batch_bar import BatchBar
 from widgets.analyze.expectations import ExpectationsPage
+from widgets.analyze.runs_bar import RunsBar
 from widgets.analyze.sweeps import SweepPage
 from widgets.common import column, holding
 from widgets.document import Document
@@ -14,7 +14,7 @@ class AnalyzeWorkspace(QMainWindow):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
-        self.bar = BatchBar()
+        self.bar = RunsBar()
         self.tabs = QTabWidget()
         # Before the pages hear of it, so that they forget the last results of the old project too.
         document.replaced.connect(self.bar.stop)

@@ -38,6 +38,7 @@ from widgets.forms.conditions import ConditionEditor
 from widgets.forms.editor import Editor, FieldEditor
 from widgets.forms.fold import Fold, is_pointed_at
 from widgets.forms.formulas import FormulaEditor
+from widgets.forms.metric_key import MetricKeyEditor
 from widgets.forms.number_path import NumberPathEditor
 from widgets.forms.source_mark import RevertButton
 from widgets.forms.speech import SpeechEditor
@@ -58,6 +59,8 @@ def editor_class(spec: Spec) -> type[FieldEditor] | None:
         return None
     if spec.hint.editor == "number_path":
         return NumberPathEditor
+    if spec.hint.editor == "metric_key":
+        return MetricKeyEditor
     if spec.hint.editor == "placement":
         return simple.PlacementPositionEditor
     if spec.hint.editor == "icon":
