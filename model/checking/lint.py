@@ -186,9 +186,11 @@ def _ceiling(behavior: Behavior, best: float, policy: Selection) -> float:
 
 def _unused(project: Project, uses: list[Reference]) -> Iterator[Problem]:
     users: dict[tuple[str | int, str], set[object]] = {}
-    for use in uses:
+    for use in (each for each in uses if each.path[0] != "situations"):
         users.setdefault((use.pool[0], use.name), set()).update([use.path[:2]] if len(use.pool) == 1 else [])
-    for collection in (name for name in COLLECTIONS if name not in ("scenarios", "behaviors", "behavior_sets")):
+    for collection in (
+        name for name in COLLECTIONS if name not in ("scenarios", "situations", "behaviors", "behavior_sets")
+    ):
         for index, item in enumerate(getattr(project, collection)):
             path = (collection, index)
             if not users.get((collection, item.id), set()) - {path} and not is_built_in(project, path):

@@ -18,7 +18,7 @@ def strays(project: Project, uses: list[Reference]) -> Iterator[Problem]:
     listed = {
         (use.pool, use.name)
         for use in uses
-        if use.held_as == "value" and use.path[0] != "scenarios" and _NO_USES.isdisjoint(use.path)
+        if use.held_as == "value" and use.path[0] not in ("scenarios", "situations") and _NO_USES.isdisjoint(use.path)
     }
     had = {name for archetype in project.archetypes for name in archetype.sets}
     sets = sorted(enumerate(project.behavior_sets), key=lambda pair: pair[1].id not in had)[:MOST_FIXES]

@@ -36,6 +36,7 @@ CONFIG_FORMATS = (1, 2)
 LEFT_OUT = (
     "notes",
     "scenarios",
+    "situations",
     "inputs",
     "arguments",
     "entity_limit",

@@ -106,6 +106,6 @@ def preview_places(
         archetype=archetype,
         salts=decisions.dice.salts[agents],
     )
-    record = AgentCycle(simulation, decisions.mind, result, 0).record()
+    record = AgentCycle(simulation, decisions, result, 0).record()
     centre = complex(behavior.around.over(decisions.frame(view, agents))[0])
     return PlacePreview(PlaceScores(Decision(record, project), record.behaviors[0]), centre, left_out)

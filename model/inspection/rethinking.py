@@ -1,162 +1,27 @@
-"""Making a tick's decisions again from the state that they saw, and writing them down as records.
+"""Making a tick's decisions again from the state that they saw, so that they can be written down as records.
 
 A run keeps no breakdown, since that would take far more memory than the checkpoints do.
 """
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from model.arrays import NONE, Array
 from model.decision.cycles import CycleResult, decide
-from model.decision.decision_pass import WhatIf
-from model.decision.mind import Mind
-from model.decision.scoring import BehaviorScores, Veto
-from model.decision.tandems import TandemAttempt
+from model.decision.decision_pass import DecisionPass, WhatIf
+from model.decision.recording import CYCLE_NAMES, RecordedCycle
 from model.knowledge.views import HindsightView
-from model.records.decisions import BehaviorRecord, Choice, ConsiderationRecord, DecisionRecord, Role, VetoRecord
 from model.schema.behaviors import Cycle
 from model.simulation.engine import Simulation
 from model.world.events import Journal
 
-_CYCLES: tuple[Cycle, ...] = ("update", "fixed")
 
+class AgentCycle(RecordedCycle):
+    """A cycle of an agent in a run."""
 
-@dataclass(frozen=True)
-class AgentCycle:
-    """One agent's row of a cycle's result, with the mind that the cycle left behind."""
-
-    simulation: Simulation
-    mind: Mind
-    result: CycleResult
-    row: int
-
-    @property
-    def agent(self) -> int:
-        return int(self.result.agents[self.row])
-
-    @property
-    def winner(self) -> Choice | None:
-        behavior = int(self.result.choice.behaviors[self.row])
-        if behavior == NONE:
-            return None
-        target = int(self.result.choice.targets[self.row])
-        return Choice(self.simulation.setup.project.behaviors[behavior].id, self._id_of(target))
-
-    def chose(self, choice: Choice) -> bool:
-        """Whether that won as a solo, or fired as a tandem."""
-        fired = (Choice(each.scores.behavior.part.id, self._fired_on(each) or "") for each in self.result.tandems)
-        return choice == self.winner or choice in fired
-
-    def record(self) -> DecisionRecord:
-        world = self.simulation.state.world
-        behaviors = list(self._behaviors())
-        named = {world.ids[self.agent]}.union(*(each.targets for each in behaviors))
-        return DecisionRecord(
-            agent=world.ids[self.agent],
-            archetype=self.result.archetype.part.id,
-            tick=self.simulation.state.tick,
-            cycle=_CYCLES[self.result.cycle],
-            behaviors=behaviors,
-            names={entity: name for entity, name in zip(world.ids, world.names, strict=True) if entity in named},
-        )
-
-    def _id_of(self, target: int) -> str:
-        return self.simulation.tick.journal.target_id(target)
-
-    def _fired_on(self, attempt: TandemAttempt) -> str | None:
-        return self._id_of(attempt.targets[self.row]) if attempt.fired[self.row] else None
-
-    def _behaviors(self) -> Iterator[BehaviorRecord]:
-        winner = self.winner
-        for scores in self.result.solos:
-            has_won = winner is not None and winner.behavior == scores.behavior.part.id
-            yield self._behavior(scores, "solo", winner.target if winner and has_won else None)
-        # A tandem is scored in each wave. The wave that counts is the one in which it fired, or else the last.
-        telling: dict[int, TandemAttempt] = {}
-        for attempt in self.result.tandems:
-            earlier = telling.get(attempt.scores.behavior.index)
-            if earlier is None or not earlier.fired[self.row]:
-                telling[attempt.scores.behavior.index] = attempt
-        for attempt in telling.values():
-            wave = int(attempt.waves[self.row]) if attempt.fired[self.row] else None
-            yield self._behavior(attempt.scores, "tandem", self._fired_on(attempt), wave)
-        for scores in self.result.managed:
-            yield self._behavior(scores, "child")
-
-    def _behavior(
-        self, scores: BehaviorScores, role: Role, won_on: str | None = None, wave: int | None = None
-    ) -> BehaviorRecord:
-        cells = _Cells(self.row, scores.is_context[self.row].nonzero()[0])
-        targets = scores.targets[self.row, cells.columns].tolist()
-        considerations = [
-            ConsiderationRecord(
-                consideration=each.consideration.id,
-                raw=cells.finite(each.raw),
-                normalized=cells.finite(each.normalized),
-                response=cells.numbers(each.response),
-                compensated=cells.numbers(each.compensated),
-                used_fallback=cells.of(each.was_unknown),
-            )
-            for each in scores.readings
-        ]
-        vetoes = (self._veto(scores, veto, cells.of(veto.applies), targets) for veto in scores.vetoes)
-        return BehaviorRecord(
-            behavior=scores.behavior.part.id,
-            role=role,
-            weight=scores.behavior.part.weight,
-            rank=scores.behavior.part.rank,
-            targets=[self._id_of(target) for target in targets],
-            score=cells.numbers(scores.score),
-            attraction=cells.numbers(scores.attraction),
-            momentum=cells.numbers(scores.momentum),
-            is_running=cells.of(scores.is_running),
-            considerations=considerations,
-            vetoes=[veto for veto in vetoes if veto.lock or any(veto.applies)],
-            won_on=won_on,
-            wave=wave,
-        )
-
-    def _veto(self, scores: BehaviorScores, veto: Veto, applies: list[bool], targets: list[int]) -> VetoRecord:
-        if veto.kind == "lock":
-            return VetoRecord("lock", applies, lock=scores.behavior.locks[veto.lock].part.id)
-        if veto.kind not in ("cooldown", "retry") or not any(applies):
-            return VetoRecord(veto.kind, applies)
-        index = scores.behavior.index
-        delays = self.mind.delays
-        is_own = (delays["behavior"] == index) & (delays["agent"] == self.agent)
-        delays = np.sort(delays[is_own & (delays["is_retry"] == (veto.kind == "retry"))], order="until")
-        by_target = dict(zip(delays["target"].tolist(), map(math.ceil, delays["until"].tolist()), strict=True))
-        for_all = math.ceil(self.mind.ready[index, self.agent])
-        ends = [
-            by_target.get(target, for_all) if waits else None for target, waits in zip(targets, applies, strict=True)
-        ]
-        return VetoRecord(veto.kind, applies, until=ends)
-
-
-@dataclass(frozen=True)
-class _Cells:
-    """One agent's contexts, to be picked out of arrays that broadcast to (agents, targets)."""
-
-    row: int
-    columns: Array
-
-    def of(self, values: Array) -> list[Any]:
-        if values.size == 1:
-            return [values.item()] * len(self.columns)
-        values = np.atleast_2d(values)
-        line = values[self.row if len(values) > 1 else 0]
-        picked: list[Any] = line[self.columns].tolist() if len(line) > 1 else line.tolist() * len(self.columns)
-        return picked
-
-    def numbers(self, values: Array) -> list[float]:
-        return self.of(np.asarray(values, float))
-
-    def finite(self, values: Array) -> list[float | None]:
-        return [number if math.isfinite(number) else None for number in self.numbers(values)]
+    def __init__(self, simulation: Simulation, decisions: DecisionPass, result: CycleResult, row: int) -> None:
+        super().__init__(decisions, simulation.state.world.names, result, row)
+        self.simulation = simulation
 
 
 @np.errstate(all="ignore")
@@ -178,7 +43,7 @@ def rethink(
     results: list[CycleResult] = []
     decide(decisions, np.array(agents, np.int64), results.append)
     return {
-        (agent, _CYCLES[result.cycle]): AgentCycle(simulation, decisions.mind, result, row)
+        (agent, CYCLE_NAMES[result.cycle]): AgentCycle(simulation, decisions, result, row)
         for result in results
         for row, agent in enumerate(result.agents.tolist())
     }

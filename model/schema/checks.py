@@ -158,7 +158,9 @@ def _dangling(project: Project, uses: Iterable[Reference]) -> Iterator[Problem]:
         collection = str(use.pool[-1])
         noun = _NOUNS.get(collection, collection.removesuffix("s").replace("_", " "))
         missing = f"There is no {noun} '{use.name}'.{suggestion(use.name, pools[use.pool])}"
-        yield Problem("error", use.path, missing if use.name else f"No {noun} is chosen.")
+        message = missing if use.name else f"No {noun} is chosen."
+        # A situation that is out of date must not stop the project from running.
+        yield Problem("warning" if use.path[0] == "situations" else "error", use.path, message)
 
 
 def _misfit_values(project: Project, path: Path, holder: Model, spec: Spec) -> Iterator[Problem]:

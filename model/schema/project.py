@@ -20,6 +20,7 @@ from model.schema.hosts import HostFunction
 from model.schema.knowledge_types import BUILT_IN_KNOWLEDGE, KnowledgeType
 from model.schema.properties import Property
 from model.schema.scenarios import MAX_ENTITIES, Placement, Scenario
+from model.schema.situations import Situation
 from model.schema.terrain_types import MovementClass, TerrainType
 from model.schema.type_tree import family_of
 
@@ -96,7 +97,10 @@ class Project(Model):
     knowledge_types: tuple[KnowledgeType, ...] = field(
         BUILT_IN_KNOWLEDGE, "Knowledge types", "How facts are remembered, merged and forgotten."
     )
-    scenarios: tuple[Scenario, ...] = field((), "Scenarios", "Situations to try the agents in.")
+    scenarios: tuple[Scenario, ...] = field((), "Scenarios", "Maps and line-ups to try the agents in.")
+    situations: tuple[Situation, ...] = field(
+        (), "Situations", "Moments of decision that are kept, with what the agent should choose in them.", since=2
+    )
 
     def label(self) -> str:
         return self.name
@@ -168,6 +172,7 @@ COLLECTIONS = (
     "movement_classes",
     "knowledge_types",
     "scenarios",
+    "situations",
 )
 
 

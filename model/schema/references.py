@@ -76,11 +76,37 @@ def references(project: Project) -> Iterator[Reference]:
 
 
 def remembered_references(project: Project) -> Iterator[Reference]:
-    """In what scenarios remember of their last import. These follow a rename, but are no use of what they name."""
+    """In situations' moments, and what scenarios remember of their last import.
+
+    These follow a rename, but are no use of what they name.
+    """
+    for place in range(len(project.situations)):
+        yield from moment_references(project, place)
     for place, scenario in enumerate(project.scenarios):
         if scenario.level:
             path = ("scenarios", place, "level", "last_import")
             yield from _references_in(project, parts(scenario.level.last_import, path))
+
+
+def moment_references(project: Project, situation: int) -> Iterator[Reference]:
+    moment = project.situations[situation].moment
+    path = ("situations", situation, "moment")
+    yield from _references_in(project, parts(moment, path))
+    if isinstance(moment.map, Model):
+        yield from _references_in(project, parts(moment.map, (*path, "map")))
+    handlers = [item.id for item in project.handlers]
+    for name in ("own_emergency", "faction_emergency"):
+        emergency = getattr(moment, name)
+        if emergency.phase and emergency.handler in handlers:
+            pool = ("handlers", handlers.index(emergency.handler), "phases")
+            yield Reference((*path, name, "phase"), pool, emergency.phase)
+    for place, answers in enumerate(moment.answers):
+        function = find(project.host_functions, answers.host_function)
+        pools = [NAMED_TYPES.get(each.holds) for each in function.parameters] if function else [None, "terrain_types"]
+        for number, row in enumerate(answers.rows):
+            for column, (value, collection) in enumerate(zip(row, pools, strict=False)):
+                if collection and isinstance(value, str):
+                    yield Reference((*path, "answers", place, "rows", number, column), (collection,), value)
 
 
 def _references_in(project: Project, holders: Iterable[tuple[Path, Model]]) -> Iterator[Reference]:

@@ -1,26 +1,28 @@
 """Carrying items from one project into another, along with whatever they need."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from model.schema import edits
 from model.schema.base import Item, Path
 from model.schema.paths import changed, exists, get, put
 from model.schema.project import COLLECTIONS, Project, find
 from model.schema.properties import BaseProperty
-from model.schema.references import choices_in, members_of, references
+from model.schema.references import choices_in, members_of, moment_references, references
 
 _VOCABULARY = ("types", "factions", "keys", "terrain_types", "movement_classes", "knowledge_types")
 """Collections in which one id means one thing in any project, whatever its settings."""
 _IN_A_SCENARIO = ("entities", "routes", "outcomes")
 
 
-def _needs(project: Project) -> dict[Path, list[Path]]:
-    """For each place that names other items, those items."""
+def _needs(project: Project, carried: Sequence[Path]) -> dict[Path, list[Path]]:
+    """For each place that names other items, those items. Of the moments, only those that are carried are read."""
     places = {
         (name, item.id): (name, place) for name in COLLECTIONS for place, item in enumerate(getattr(project, name))
     }
     found: dict[Path, list[Path]] = {}
-    for use in references(project):
+    moments = (moment_references(project, int(path[1])) for path in carried if path[0] == "situations")
+    for use in chain(references(project), *moments):
         needed = use.pool[:2] if len(use.pool) > 1 else places.get((str(use.pool[0]), use.name))
         if use.pool[-1] in _IN_A_SCENARIO:
             ids = [item.id for item in get(project, use.pool)]
@@ -43,7 +45,7 @@ def _pool_for(path: Path, into: Path) -> Path:
 
 def needed_by(source: Project, paths: Sequence[Path], having: Project | None = None, into: Path = ()) -> list[Path]:
     """The items that some parts need, directly or not, except those for which another project has a stand-in."""
-    needs = _needs(source)
+    needs = _needs(source, paths)
     found = set[Path]()
     pending = list(paths)
     while pending:

@@ -14,7 +14,20 @@ from model.world import codebook as c
 
 _ONGOING = ("visibility", "routes", "events", "outcomes")
 _COSMETIC = frozenset(
-    {"name", "notes", "color", "icon", "picture", "bar", "bar_full_at", "payload", "unit", "drawn_at", "scenarios"}
+    {
+        "name",
+        "notes",
+        "color",
+        "icon",
+        "picture",
+        "bar",
+        "bar_full_at",
+        "payload",
+        "unit",
+        "drawn_at",
+        "situations",
+        "scenarios",
+    }
 )
 _STARTING = ("seed", "tick_length", "values", "factions", "terrain", "entities", "knowledge")
 

@@ -78,7 +78,10 @@ _SECTIONS = {
         Kind("handlers", "state-machine"),
         Kind("requests", "handshake-outline"),
     ),
-    "Scenarios and tests": (Kind("scenarios", "map-outline", is_basic=True, starts_open=True),),
+    "Scenarios and tests": (
+        Kind("scenarios", "map-outline", is_basic=True, starts_open=True),
+        Kind("situations", "checkbox-marked-circle-outline"),
+    ),
 }
 SECTIONS = {title: [kind for kind in kinds if kind.collection in COLLECTIONS] for title, kinds in _SECTIONS.items()}
 KINDS = {kind.collection: kind for kinds in SECTIONS.values() for kind in kinds}

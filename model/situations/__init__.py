@@ -1,0 +1,1 @@
+"""Situations: freezing a moment of a run, scoring it with no simulation, and judging the result."""
