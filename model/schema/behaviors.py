@@ -1,7 +1,7 @@
 """Inputs, considerations, keys, locks, behaviors and sets."""
 
 from collections.abc import Iterator
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
@@ -20,6 +20,11 @@ Cycle: TypeAlias = Literal["update", "fixed"]
 InputKey: TypeAlias = tuple[str, tuple[tuple[str, Value], ...]]
 """An input and its arguments. Considerations that have both in common read the same value."""
 _TIMING = "Timing"
+
+
+def _protected_field() -> Any:
+    about = "The numbers that Teach and Balance must not change, such as weight, low or curve.slope."
+    return field((), "Locked numbers", about, editor=LINK, since=2)
 
 
 class Parameter(Model):
@@ -82,6 +87,7 @@ class Consideration(Item):
     )
     curve: Curve = field(LinearCurve(), "Curve", "How the input turns into a response from 0 to 1.")
     ties: Map[str] = ties_field()
+    protected: tuple[str, ...] = _protected_field()
     shared: str | None = field(
         None,
         "Shared consideration",
@@ -210,6 +216,7 @@ class Behavior(Item):
     effects: tuple[Effect, ...] = field((), "Effects", "What changes in the world, and when.")
     layers: tuple[Layer, ...] = field((), "Layers", "For a goal, the behaviors that it runs, layer by layer.")
     ties: Map[str] = ties_field()
+    protected: tuple[str, ...] = _protected_field()
 
     @property
     def has_targets(self) -> bool:

@@ -18,7 +18,7 @@ from model.schema.reuse.variants import (
     settings_of,
 )
 
-_LINKS = ("ties", "shared", "overridden", "added_sets", "removed_sets", "overrides")
+_LINKS = ("ties", "protected", "shared", "overridden", "added_sets", "removed_sets", "overrides")
 _OVERRIDDEN_NUMBERS = ("weight", "rank", "cooldown", "low", "high")
 
 
