@@ -9,6 +9,7 @@ GROUPS = {
     **dict.fromkeys(("playing", "editing", "lists", "starting"), "window"),
     **dict.fromkeys(("table", "large_table"), "table"),
     **dict.fromkeys(("batches", "other_batches", "workers", "thousand"), "batches"),
+    "results": "analyze",
     "paths": "paths",
     "places": "places",
     "runtimes": "runtime_speed",

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QImage, QMouseEvent
+from PySide6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from model.arrays import Array
@@ -17,17 +17,20 @@ from widgets.maps.art import backdrop_of
 from widgets.maps.canvas import Camera, Canvas
 from widgets.maps.sketch import Sketch
 from widgets.sharing import offer_picture
+from widgets.theme import theme
 
 _LAYERS = {WENT: "Where they went", DIED: "Where they died", CHOSE: "Where they chose"}
 _UNITS = {WENT: "s", DIED: "deaths", CHOSE: "choices"}
-_RAMP = np.array([(255, 224, 102, 90), (250, 140, 40, 190), (215, 40, 50, 235), (130, 10, 90, 255)])
-"""From rare to common. It grows darker and more solid all the way, so it reads in any colour vision."""
+_RAMP = np.array([(255, 224, 102), (250, 140, 40), (215, 40, 50), (130, 10, 90)])
+"""From rare to common on a light floor, and the other way on a dark one. It reads in any colour vision."""
+_OPACITIES = (90, 190, 235, 255)
 _CLICK_PIXELS = 5
 
 
 def _colors(shares: Array) -> Array:
+    ramp = _RAMP if QColor(theme().floor).lightness() > 128 else _RAMP[::-1]
     stops = np.linspace(0, 1, len(_RAMP))
-    return np.stack([np.interp(shares, stops, channel) for channel in _RAMP.T], axis=-1).astype(np.uint8)
+    return np.stack([np.interp(shares, stops, channel) for channel in (*ramp.T, _OPACITIES)], axis=-1).astype(np.uint8)
 
 
 class HeatCanvas(Canvas):
@@ -40,6 +43,7 @@ class HeatCanvas(Canvas):
         self._plan: SweepPlan | None = None
         self._layer = WENT
         self._image = QImage()
+        self._painted_in = theme()
         self._corners = (0j, 0j)
         self._pressed_at = QPointF()
         self._follows = True
@@ -73,6 +77,7 @@ class HeatCanvas(Canvas):
         # By the square root, or the spot where someone stands all day would be the only one to show.
         pixels[rows, columns] = _colors(np.sqrt(heat_map.amounts / heat_map.amounts.max()))
         self._image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
+        self._painted_in = theme()
         grid = heat_map.grid
         corner = grid.corner + complex(heat_map.columns.min(), heat_map.rows.min()) * grid.square
         self._corners = (corner, corner + complex(width, height) * grid.square)
@@ -93,12 +98,13 @@ class HeatCanvas(Canvas):
         if not len(self.heat_map.amounts):
             sketch.notice("That did not happen in any of these runs.")
             return
+        if self._painted_in != theme():
+            self._paint_squares(self.heat_map)
         sketch.painter.drawImage(QRectF(*map(sketch.pixel, self._corners)), self._image)
         most = int(self.heat_map.amounts.max())
-        shares = np.array([0.1, 0.5, 1])
-        colors = [f"#{bytes(color[:3]).hex()}" for color in _colors(shares)]
-        amounts = [self._amount_text(most * share**2) for share in shares]
-        sketch.legend.add_line(list(zip(colors, amounts, strict=True)))
+        samples = np.unique(np.maximum([most // 100, most // 4, most], self.heat_map.amounts.min()))
+        colors = [f"#{bytes(color[:3]).hex()}" for color in _colors(np.sqrt(samples / most))]
+        sketch.legend.add_line(list(zip(colors, map(self._amount_text, samples.tolist()), strict=True)))
 
     def _square_under(self, pixel: QPointF) -> int | None:
         return self.heat_map.square_at(self.to_world(pixel), _CLICK_PIXELS / self.scale) if self.heat_map else None
