@@ -44,7 +44,7 @@ def test_a_spot_on_the_heat_map_and_the_notable_runs_open_with_their_numbers(des
     canvas = page.heat.canvas
     assert canvas.heat_map.amounts.tolist() == [4] and not canvas.grab().isNull()
     d.click_map(canvas, 0.5, 0.5)
-    assert (power(), d.shown().tick, d.shown().watched.id) == (5, 9, "r")
+    assert (power(), d.shown().tick, d.shown().watched) == (5, 9, "r")
     for title, expected in (("The shortest (0.4 s)", 30), ("A typical run", 5), ("Red wins: last (2 of 6)", 30)):
         d.tab(d.window.tabs, "Analyze")
         d.choose(page.show_me, title)
