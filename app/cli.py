@@ -11,7 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app import batch_commands, export_commands, level_command, merge_command, new_command, table_command
+from app import (
+    balance_command,
+    batch_commands,
+    export_commands,
+    level_command,
+    merge_command,
+    new_command,
+    table_command,
+)
 from app.options import (
     JsonOption,
     PluginOption,
@@ -259,6 +267,7 @@ cli.command()(export_commands.export)
 cli.command()(export_commands.vectors)
 cli.command()(batch_commands.test)
 cli.command()(batch_commands.sweep)
+cli.command()(balance_command.balance)
 cli.command()(merge_command.merge)
 cli.command("import-level")(level_command.import_level)
 cli.command()(new_command.new)

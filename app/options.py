@@ -4,14 +4,17 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from app.stopping import stop_requests
 from app.terminal import complain
 from model.errors import MindbenchError
-from model.formats.files import check_writable, is_there, make_folder_for, writing
+from model.formats.files import check_writable, holds, is_there, keep_backup, make_folder_for, writing
+
+if TYPE_CHECKING:
+    from model.schema.project import Project
 
 ProjectArgument = Annotated[str, typer.Argument(metavar="PROJECT", help="A project file, or example:NAME.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
@@ -67,3 +70,20 @@ def recording_to(output: Path) -> Iterator[Callable[[str], object]]:
         if is_there(unfinished):
             complain(f"Stopped. What was recorded so far is in {unfinished}.")
         raise
+
+
+def save_edited(project: "Project", output: Path, read_from: Path | None, is_changed: bool) -> Path | None:
+    """For a command that edits a project. Any other file that is there is kept, and the backup is returned."""
+    from model.formats.project_file import dumps, save
+
+    make_folder_for(output)
+    check_writable(output)
+    backup = None
+    if output.is_file() and read_from and output.samefile(read_from):
+        if not is_changed:
+            return None
+    elif output.is_file() and output.stat().st_size and not holds(output, dumps(project)):
+        backup = keep_backup(output)
+        complain(f"The file that was at {output} is kept as {backup}.")
+    save(project, output)
+    return backup

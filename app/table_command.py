@@ -1,17 +1,14 @@
 """The table command, which writes a project's numbers for a spreadsheet and reads them back."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from app.options import JsonOption, ProjectArgument, check_output, refuse_to_overwrite
+from app.options import JsonOption, ProjectArgument, check_output, refuse_to_overwrite, save_edited
 from app.terminal import complain, say, say_json, say_table, warn
 from model.errors import MindbenchError
-from model.formats.files import FileError, check_writable, holds, keep_backup, make_folder_for
-
-if TYPE_CHECKING:
-    from model.schema.project import Project
+from model.formats.files import FileError
 
 _WARNINGS_SAID = 20
 
@@ -63,7 +60,7 @@ def _apply(source: str, file: Path, output: Path, overwrite: bool, as_json: bool
         raise FileError(output, "With --apply, -o names the project to write, and not a table.")
     project, read_from = open_project(source)
     applied = apply_table(project, file, overwrite)
-    backup = _save(applied.project, output, read_from, is_changed=applied.project != project)
+    backup = save_edited(applied.project, output, read_from, is_changed=applied.project != project)
     warnings = [*applied.replaced, *applied.kept]
     warn(warnings[:_WARNINGS_SAID])
     if len(warnings) > _WARNINGS_SAID:
@@ -80,20 +77,3 @@ def _apply(source: str, file: Path, output: Path, overwrite: bool, as_json: bool
 
 def _value_text(number: float | None) -> str:
     return "none" if number is None else f"{number:.15g}"
-
-
-def _save(project: "Project", output: Path, read_from: Path | None, is_changed: bool) -> Path | None:
-    """Any other file that is there is kept, and the backup is returned."""
-    from model.formats.project_file import dumps, save
-
-    make_folder_for(output)
-    check_writable(output)
-    backup = None
-    if output.is_file() and read_from and output.samefile(read_from):
-        if not is_changed:
-            return None
-    elif output.is_file() and output.stat().st_size and not holds(output, dumps(project)):
-        backup = keep_backup(output)
-        complain(f"The file that was at {output} is kept as {backup}.")
-    save(project, output)
-    return backup

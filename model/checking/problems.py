@@ -43,6 +43,7 @@ def find_problems(project: Project) -> list[Problem]:
         *_rooms(project),
         *_without_routes(project),
         *_sweeps(project),
+        *_balance_ranges(project),
         *handler_problems(project),
         *slips(project, uses),
         *lint(project, uses),
@@ -89,6 +90,16 @@ def _sweeps(project: Project) -> Iterator[Problem]:
             except MindbenchError as error:
                 message = str(error) if variation.path else "Choose the number to vary."
                 yield Problem("warning", ("scenarios", index, "sweep", "variations", place, name), message)
+
+
+def _balance_ranges(project: Project) -> Iterator[Problem]:
+    for index, scenario in enumerate(project.scenarios):
+        for place, each in enumerate(scenario.balance.ranges):
+            try:
+                resolve(project, each.path)
+            except MindbenchError as error:
+                message = str(error) if each.path else "Choose the number to change."
+                yield Problem("warning", ("scenarios", index, "balance", "ranges", place, "path"), message)
 
 
 def _keys(project: Project) -> Iterator[Problem]:

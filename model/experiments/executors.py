@@ -108,10 +108,18 @@ class Processes:
     count: int
     holdup: str = ""
     under_way: float = 0.0
+    resting: list[_Worker] | None = None
+    """Those that wait for more tasks, within `workers_kept`."""
 
     def carry_out(self, tasks: Sequence[Task], starts_small: bool = False) -> Generator[Finished, None, None]:
         waiting = batches_of(tasks, self.count, starts_small)[::-1]
         everyone = list[_Worker]()
+        while self.resting:
+            worker = self.resting.pop()
+            if worker.process.is_alive():
+                everyone.append(worker)
+            else:
+                worker.stop()
         try:
             while waiting or any(worker.unfinished for worker in everyone):
                 idle = [worker for worker in everyone if not worker.unfinished]
@@ -129,7 +137,10 @@ class Processes:
                 yield finished
         finally:
             for worker in everyone:
-                worker.stop()
+                if self.resting is None or worker.unfinished:
+                    worker.stop()
+                else:
+                    self.resting.append(worker)
 
     def _hear_from(self, worker: _Worker, everyone: list[_Worker], waiting: list[Batch]) -> Finished:
         try:
@@ -151,3 +162,19 @@ class Processes:
         for place, _result in message.finished:
             del worker.unfinished[place]
         return message.finished
+
+
+@contextlib.contextmanager
+def workers_kept(executor: Executor) -> Iterator[None]:
+    """For several lots of tasks in a row, since a process takes a while to start. A cluster's workers stay anyway."""
+    if not isinstance(executor, Processes):
+        yield
+        return
+    resting = list[_Worker]()
+    executor.resting = resting
+    try:
+        yield
+    finally:
+        executor.resting = None
+        for worker in resting:
+            worker.stop()

@@ -19,7 +19,7 @@ from model.schema.specs import parts, specs_of
 
 _RANGE = re.compile(r"(.+?)\.\.(.+):\s*(\d{1,5})")
 _WHOLE_OR_DECIMAL_COMMA = re.compile(r"[+-]?\d+(,\d+)?")
-_NOT_TUNABLE = ("sweep", "expectations", "breakpoints", "metrics", "drawn_at", "seed", "overrides")
+_NOT_TUNABLE = ("sweep", "balance", "expectations", "breakpoints", "metrics", "drawn_at", "seed", "overrides")
 
 
 def _is_plain_number(text: str) -> bool:
@@ -132,7 +132,7 @@ def _may_have_decimal_commas(text: str) -> bool:
     return is_grouped or repeats_itself or has_leading_zero
 
 
-def _number(text: str) -> float:
+def parse_number(text: str) -> float:
     """For a place where a comma cannot be a separator."""
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text := text.strip()):
         raise MindbenchError(
@@ -145,12 +145,12 @@ def _listed(text: str) -> list[float]:
     if "..." in text or "…" in text:
         raise MindbenchError(f"'{text}' has three dots. A range has two, as in 1..3:3, or 0..0.5:3 for fractions.")
     if spaced := _RANGE.fullmatch(text):
-        low = _number(spaced[1])
-        high = _number(spaced[2])
+        low = parse_number(spaced[1])
+        high = parse_number(spaced[2])
         count = int(spaced[3])
         return [float(f"{low + (high - low) * step / max(count - 1, 1):.12g}") for step in range(count)]
     if ";" in text:
-        return [_number(each) for each in text.removesuffix(";").split(";")]
+        return [parse_number(each) for each in text.removesuffix(";").split(";")]
     if _may_have_decimal_commas(text):
         raise MindbenchError(
             f"In '{text}', a comma could be a decimal mark or could part two numbers. "

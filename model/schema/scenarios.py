@@ -4,6 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
+from model.schema.balance import Balance
 from model.schema.base import (
     EMPTY,
     FAR,
@@ -253,6 +254,7 @@ class Scenario(Item):
     expectations: tuple[Expectation, ...] = field((), "Expectations", "What must happen here. Analyze checks them.")
     metrics: tuple[Metric, ...] = field((), "Metrics", "Your own measures of a run, for sweeps.")
     sweep: Sweep = field(Sweep(), "Sweep", "What Analyze runs.")
+    balance: Balance = field(Balance(), "Balance", "What Analyze searches for.", since=2)
     breakpoints: tuple[Breakpoint, ...] = field(
         (), "Breakpoints", "Moments at which Simulate pauses. They never change a run."
     )

@@ -1,6 +1,8 @@
 """Choosing any number in the project."""
 
+from model.experiments.balancing.reading import range_around
 from model.experiments.sweep_values import values_around
+from model.schema.balance import NumberRange
 from model.schema.numbers import number_paths, override_paths
 from model.schema.paths import changed, get, path_text, place_text
 from model.schema.sweeps import Variation
@@ -36,6 +38,12 @@ class NumberPathEditor(FieldEditor):
         """Values that the user has not touched give way to some around the number as it is now."""
         variation = self.holder
         project = self.document.project
+        if isinstance(variation, NumberRange):
+            is_untouched = variation in (NumberRange(), range_around(project, self.value))
+            self.document.set(
+                self.path[:-1], range_around(project, text) if is_untouched else changed(variation, path=text)
+            )
+            return
         untouched = (Variation().values, values_around(project, self.value))
         changes = {"values": values_around(project, text)} if vars(variation)["values"] in untouched else {}
         self.document.set(self.path[:-1], changed(variation, path=text, **changes))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from model.schema import archetypes, behaviors, constraints, curves, emergencies, scenarios, sweeps
+from model.schema import archetypes, balance, behaviors, constraints, curves, emergencies, scenarios, sweeps
 from model.schema.base import Model, Path
 from model.schema.breakpoints import Breakpoint
 from model.schema.detectors import BaseDetector, Measure
@@ -73,6 +73,8 @@ KINDS: dict[Topic, tuple[type[Model], ...]] = {
     Topic("testing", "Outcomes"): (Outcome,),
     Topic("testing", "Expectations"): (BaseExpectation,),
     Topic("testing", "Sweeps"): (sweeps.Sweep, sweeps.Variation),
+    Topic("balancing", "Goals"): (balance.Balance, balance.MetricGoal),
+    Topic("balancing", "Numbers to change"): (balance.NumberRange,),
     Topic("testing", "Metrics"): (Metric,),
     Topic("debugging", "Breakpoints"): (Breakpoint,),
 }

@@ -52,7 +52,7 @@ _TABS = {
     "routes": 0,
     "knowledge": 2,
     "events": 3,
-    **dict.fromkeys(("expectations", "metrics", "sweep", "breakpoints"), 4),
+    **dict.fromkeys(("expectations", "metrics", "sweep", "balance", "breakpoints"), 4),
 }
 
 
@@ -163,7 +163,7 @@ class ScenarioPage(Editor):
             ],
             "Knowledge": [Fields(document, path, ["knowledge"])],
             "Events": [Fields(document, path, ["events"])],
-            "Tests": [Fields(document, path, ["expectations", "metrics", "sweep", "breakpoints"])],
+            "Tests": [Fields(document, path, ["expectations", "metrics", "sweep", "balance", "breakpoints"])],
         }
         self._parts = [part for parts in pages.values() for part in parts]
         self.tabs = QTabWidget()

@@ -1,0 +1,1 @@
+"""Balance: the search for numbers that bring metrics to their goals."""
