@@ -54,6 +54,18 @@ def is_protected(project: Project, path: Path) -> bool:
     return any(is_protected_itself(project, each) for each in _moved_with(project, path))
 
 
+def protected_numbers(project: Project) -> Iterator[Path]:
+    """Each where it is protected, if it is still there."""
+    holders: list[Path] = [("shared_considerations", place) for place in range(len(project.shared_considerations))]
+    for index, behavior in enumerate(project.behaviors):
+        holders.append(("behaviors", index))
+        own = (place for place, each in enumerate(behavior.considerations) if each.shared is None)
+        holders += (("behaviors", index, "considerations", place) for place in own)
+    for holder in holders:
+        paths = ((*holder, *key.split(".")) for key in get(project, holder).protected)
+        yield from (path for path in paths if exists(project, path) and can_protect(project, path))
+
+
 def with_protection(project: Project, path: Path, is_wanted: bool) -> Project:
     entry = _entry_for(project, path)
     assert entry

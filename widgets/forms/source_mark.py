@@ -1,4 +1,4 @@
-"""The mark beside a value that says where it comes from, and ties, unties or reverts it."""
+"""The mark beside a value that says where it comes from, and ties, unties, locks or reverts it."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,6 +11,7 @@ from shiboken6 import isValid
 from model.schema.base import Path
 from model.schema.paths import exists, get, place_text
 from model.schema.project import Project, find
+from model.schema.protection import can_protect, is_protected_itself, with_protection
 from model.schema.reuse import values
 from model.schema.reuse.sources import can_revert, inherited_from, source_of, source_text
 from model.wording.sources import constant_text
@@ -151,15 +152,27 @@ class SourceMark(Editor):
             ConstantActions(self.window(), self.document, self.path, self.prepare).fill(menu, self._tied_to())
         else:
             menu.addAction("Type a number first.").setEnabled(False)
+        if can_protect(self.document.project, self.path):
+            menu.addSeparator()
+            title = "Unlock" if self._is_locked() else "Lock"
+            about = "Teach and Balance leave a locked number alone. You can still change it."
+            add_action(menu, title, partial(self._toggle_lock, f"{title} a number"), about, icon("lock-outline"))
+
+    def _is_locked(self) -> bool:
+        return is_protected_itself(self.document.project, self.path)
+
+    def _toggle_lock(self, title: str) -> None:
+        self.document.edit(title, self.path, partial(with_protection, path=self.path, is_wanted=not self._is_locked()))
 
     def _show_link(self) -> None:
         if self.is_gone:
             return
         constant = find(self.document.project.constants, self._tied_to())
         is_lit = self._editor.underMouse() or self._box.hasFocus()
-        if (constant, is_lit) == self._shown:
+        is_locked = self._is_locked()
+        if (constant, is_lit, is_locked) == self._shown:
             return
-        self._shown = (constant, is_lit)
+        self._shown = (constant, is_lit, is_locked)
         styles = Qt.ToolButtonStyle
         self.link.setToolButtonStyle(styles.ToolButtonTextBesideIcon if constant else styles.ToolButtonIconOnly)
         if constant:
@@ -170,6 +183,9 @@ class SourceMark(Editor):
         else:
             self.link.setIcon(icon("link-variant-plus") if is_lit else QIcon())
             self.link.setToolTip(tip("Make this a constant, or tie it to one."))
+        if is_locked:
+            self.link.setIcon(icon("lock", theme().accent))
+            self.link.setToolTip(tip("Locked: Teach and Balance leave it alone."))
 
     def refresh(self) -> None:
         if self.is_gone:
