@@ -1,6 +1,7 @@
 """Gates: the considerations that give only 0 or 1, and so read as 'only if'. They are scored like any other."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +10,11 @@ from model.checking.preview import is_yes_or_no
 from model.checking.shapes import FALLING, RISING
 from model.decision.curves import normalize, respond
 from model.schema.behaviors import Consideration
+from model.schema.checks import Problem
 from model.schema.curves import StepCurve
 from model.schema.paths import changed
 from model.schema.project import Project, find
+from model.schema.reuse.sources import source_of
 
 _OPPOSITES = (
     (r"^Is not ", "Is "),
@@ -57,6 +60,24 @@ def with_limit(part: Consideration, limit: float) -> Consideration:
     if part.low > part.high:
         low, high = high, low
     return changed(part, low=low, high=high, curve=changed(part.curve, threshold=(limit - low) / (high - low)))
+
+
+def crossed_limits(project: Project) -> Iterator[Problem]:
+    """A tied limit lies at the end of a range that starts at 0 or below. Its constant can be set lower still."""
+    for index, behavior in enumerate(project.behaviors):
+        for place, part in enumerate(behavior.considerations):
+            is_at_the_end = isinstance(part.curve, StepCurve) and part.curve.threshold == 1
+            if not is_at_the_end or not part.high < part.low <= 0:
+                continue
+            path = ("behaviors", index, "considerations", place, "high")
+            constant = find(project.constants, source_of(project, path).constant)
+            gate = gate_of(project, part)
+            if constant and gate:
+                message = (
+                    f"“{constant.label()}” is below {part.low:g}, where this limit's range starts, "
+                    f"which turns it round. It now reads “{gate.text}”. Under More, set From below the constant."
+                )
+                yield Problem("warning", path, message)
 
 
 def _turned_step(part: Consideration) -> StepCurve:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from model.checking.demands import Cast
+from model.checking.gates import crossed_limits
 from model.checking.mortality import immortals
 from model.checking.sides import peaceful_sides
 from model.checking.unknowable import unknowable_targets
@@ -16,3 +17,4 @@ def slips(project: Project, uses: list[Reference]) -> Iterator[Problem]:
     yield from peaceful_sides(cast)
     yield from immortals(cast, uses)
     yield from unknowable_targets(cast)
+    yield from crossed_limits(project)

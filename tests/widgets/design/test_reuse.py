@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QMessageBox, QToolButton
 
 from model.checking.gates import limit_of
+from model.checking.problems import find_problems
 from model.schema.curves import StepCurve
 from model.schema.effects import AddToProperty
 from model.schema.paths import put
@@ -64,6 +65,9 @@ def test_the_limit_of_an_only_if_becomes_a_constant_and_stays_where_it_was(desig
     assert (d.project.constants[0].value, d.project.constants[0].unit) == (6, "m")
     d.type(d.field("threshold").box, "4")
     assert (d.project.constants[0].value, limit_of(d.project.behaviors[0].considerations[0])) == (4, 4)
+    assert not any("turns it round" in each.message for each in find_problems(d.project))
+    d.type(d.field("threshold").box, "-2")
+    assert any("“Weapon range” is below 0" in each.message for each in find_problems(d.project))
 
 
 def test_a_number_in_a_sentence_becomes_a_constant_with_the_sign_that_the_sentence_shows(designer):
