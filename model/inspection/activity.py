@@ -97,10 +97,20 @@ def speech_of(simulation: Simulation) -> dict[int, str]:
             continue
         step = behavior.steps[mind.step[index, agent]].prepared
         if step.text:
-            speech[agent] = _filled_speech(simulation, behavior, step.text, agent)
+            speech[agent] = _with_shown_names(_filled_speech(simulation, behavior, step.text, agent), simulation)
         elif isinstance(step.part, Say) and step.part.text:
             speech[agent] = step.part.text
     return speech
+
+
+def _with_shown_names(said: str, simulation: Simulation) -> str:
+    """What is said goes into the trace, so it has the trace's names for spawned entities."""
+    if " +" not in said:
+        return said
+    world = simulation.state.world
+    for subject_id, name in zip(world.ids, world.names, strict=True):
+        said = said.replace(name, shown_name(subject_id, name))
+    return said
 
 
 @np.errstate(all="ignore")

@@ -9,7 +9,7 @@ import numpy as np
 
 from model.decision.cycles import CycleResult
 from model.inspection.relevance import Relevance
-from model.inspection.setbacks import Setbacks, Streak
+from model.inspection.setbacks import Setbacks, Streak, name_in
 from model.records.timeline import BehaviorSpan
 from model.schema.behaviors import Behavior
 from model.simulation.engine import Simulation
@@ -73,7 +73,7 @@ class Diagnostics(TickObserver):
                 pair = frozenset((span.behavior or "", recent[0].behavior or ""))
                 self._dithers[pair] += 1
                 if pair not in self._first_dithers:
-                    self._first_dithers[pair] = (recent[0], recent[1], world.names[world.ids.index(span.agent)])
+                    self._first_dithers[pair] = (recent[0], recent[1], name_in(world, span.agent))
             if not span.exists:
                 del self._recent[span.agent]
 

@@ -25,7 +25,10 @@ def inspected(simulation: Simulation, names: Names, slot: int, marker: Marker | 
             values=_values(simulation, names, slot, "faction"),
         )
     words = [marker.title]
-    if type_id := codebook.decode(c.TYPE, world.values[c.TYPE, slot], world.ids):
+    # Agents of one type differ by their archetypes, as a veteran does from a coward.
+    if world.archetype[slot] != NONE:
+        words.append(project.archetypes[world.archetype[slot]].label())
+    elif type_id := codebook.decode(c.TYPE, world.values[c.TYPE, slot], world.ids):
         words.append(names.item("types", type_id))
     if faction:
         words.append(faction.label())
@@ -34,7 +37,7 @@ def inspected(simulation: Simulation, names: Names, slot: int, marker: Marker | 
     values = _values(simulation, names, slot, "entity")
     return Inspected(
         id=marker.id,
-        title=" · ".join(words),
+        title=" · ".join(dict.fromkeys(words)),
         color=marker.look.color,
         values=sorted(values, key=lambda value: value.is_idle),
     )

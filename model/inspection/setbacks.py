@@ -6,10 +6,17 @@ from typing import NamedTuple
 
 from model.decision.mind import COMPLETED
 from model.simulation.engine import Simulation
+from model.wording.names import shown_name
+from model.world.entities import World
 from model.world.events import Event
 
 STUCK_REASONS = ("stuck", "cornered")
 RETRIES_WORTH_TELLING = 3
+
+
+def name_in(world: World, target_id: str) -> str:
+    """Of an entity or a place, as the window has it."""
+    return shown_name(target_id, world.target_name(world.target_called(target_id)))
 
 
 class Attempt(NamedTuple):
@@ -71,8 +78,8 @@ class Setbacks:
                 attempt=attempt,
                 reason=reason,
                 message=event.details["message"],
-                agent_name=world.names[world.ids.index(attempt.agent)],
-                target_name=world.target_name(world.target_called(attempt.target or "")) if is_on_another else None,
+                agent_name=name_in(world, attempt.agent),
+                target_name=name_in(world, attempt.target or "") if is_on_another else None,
                 first_tick=event.tick,
             )
         streak = by_reason[reason]

@@ -187,7 +187,8 @@ def _misfit_values(project: Project, path: Path, holder: Model, spec: Spec) -> I
             and declared.bounded
             and not declared.minimum <= value <= declared.maximum
         ):
-            yield Problem("warning", entry, f"{value:g} is outside the range of '{key}', and will be held to it.")
+            span = f"“{declared.label()}”, {declared.minimum:g} to {declared.maximum:g}"
+            yield Problem("warning", entry, f"{value:g} is outside the range of {span}, and will be held to it.")
 
 
 def _fits(value: object, formula_type: str) -> bool:

@@ -31,6 +31,7 @@ class PlainWords:
         self._labels = {phrase.formula: _mid_sentence(phrase.label) for phrase in phrases}
         self._labels |= {"self": "self", "target": "the target"}
         self._properties = {item.id: item.label().lower() for item in project.properties}
+        self._flags = {item.id for item in project.properties if item.kind == "boolean"}
         self._types = {kind.id: kind.label() for kind in project.all_types()}
         self._factions = {faction.id: faction.label() for faction in project.factions}
         self._numbers: dict[str, Path] = {}
@@ -50,7 +51,7 @@ class PlainWords:
             return text
 
     def _prose(self, text: str) -> str:
-        return Prose(text, self._labels, self._properties, self._types, self._factions).of(parse(text))
+        return Prose(text, self._labels, self._properties, self._types, self._factions, self._flags).of(parse(text))
 
     def _rows(self, member: Row | Group, is_outermost: bool = False) -> str:
         if isinstance(member, Group):

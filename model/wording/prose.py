@@ -1,6 +1,6 @@
 """A formula read out in words, for summaries. It is for reading only, and cannot be parsed back."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from model.formula.queries import Query, read_query
@@ -74,6 +74,8 @@ class Prose:
     properties: Mapping[str, str]
     types: Mapping[str, str]
     factions: Mapping[str, str] = field(default_factory=dict)
+    flags: Collection[str] = ()
+    """The ids of the yes-or-no properties."""
     member: str = ""
     """The variable of the aggregate that is being read."""
 
@@ -91,10 +93,10 @@ class Prose:
                 return _NAMES.get(piece.word, piece.word.replace("_", " "))
             case "text":
                 return self.types.get(piece.word, f"“{piece.word.replace('_', ' ')}”")
-            case "field" if state := self._state_of_member(piece):
-                return f"it is {state}"
-            case "negation" if state := self._state_of_member(parts[0]):
-                return f"it is not {state}"
+            case "field" if state := self._state_of_member(piece, is_so=True):
+                return state
+            case "negation" if state := self._state_of_member(parts[0], is_so=False):
+                return state
             case "field":
                 owner = self.of(parts[0])
                 name = parts[1].word
@@ -115,9 +117,17 @@ class Prose:
                 return _FORMS[kind].format(*map(self.of, parts))
         return source
 
-    def _state_of_member(self, piece: Syntax) -> str:
+    def _state_of_member(self, piece: Syntax, is_so: bool) -> str:
         is_its = piece.kind == "field" and piece.parts[0].kind == "name" and piece.parts[0].word == self.member
-        return piece.parts[1].word if is_its and piece.parts[1].word in _STATES else ""
+        name = piece.parts[1].word if is_its else ""
+        if name not in _STATES and name not in self.flags:
+            return ""
+        state = self.properties.get(name, name).removeprefix("is ")
+        if state.startswith("has "):
+            return f"it {state}" if is_so else f"it does not have {state.removeprefix('has ')}"
+        if state.startswith("can "):
+            return f"it {state}" if is_so else f"it cannot {state.removeprefix('can ')}"
+        return f"it is {state}" if is_so else f"it is not {state}"
 
     def _query(self, query: Query) -> str:
         def say(formula: str) -> str:

@@ -71,6 +71,21 @@ def test_a_query_reads_in_words_and_gives_what_they_say(query, words, value):
     assert Play(made).context("look")["considerations"][0]["raw"] == pytest.approx(value)
 
 
+@pytest.mark.parametrize(
+    ("name", "yes", "no"),
+    [
+        ("Rallied", "it is rallied", "it is not rallied"),
+        ("Is awake", "it is awake", "it is not awake"),
+        ("Has a key", "it has a key", "it does not have a key"),
+        ("Can swim", "it can swim", "it cannot swim"),
+    ],
+)
+def test_a_yes_or_no_property_of_a_member_reads_as_a_statement(name, yes, no):
+    words = PlainWords(project([], properties=[{"kind": "boolean", "id": "flag", "name": name}]))
+    assert words.formula(Query(side="allies", condition="e.flag").text()) == f"the number of allies (where {yes})"
+    assert words.formula(Query(side="allies", condition="not e.flag").text()) == f"the number of allies (where {no})"
+
+
 def test_every_choice_of_the_menus_is_a_sound_formula_that_opens_as_it_was_left():
     menus = QueryMenus(field(), t.Scope())
     assert list(menus.measures()) == list(MEASURES)

@@ -35,6 +35,19 @@ def test_an_agent_that_retries_the_same_failure_is_named_with_what_it_cuts_short
     )
 
 
+def test_what_was_spawned_is_named_as_in_the_rest_of_the_window():
+    spawn = do("spawn", type="hive", place="point(6.5, 2.5)")
+    build = behavior("build", steps=[do("wait", effects=[spawn])], cooldown={"duration": 99})
+    made = project(
+        [build, behavior("raid", on="others", steps=[do("move_to")])],
+        [agent("bear", 1, 1, name="Bear")],
+        types=[{"id": "hive", "name": "Hive"}],
+        mind={"omniscient": True},
+        scenario={"terrain": terrain("......... .....###. .....#.#. .....###."), "tick_length": 0.5},
+    )
+    assert findings(made, 24)[0].message.startswith("Bear retries “raid” on Hive #1,")
+
+
 def test_a_growing_retry_delay_lets_the_nap_finish():
     def naps(made):
         return runner.run(Setup(made, made.scenario()), 20).event_counts.get("said", 0)

@@ -9,7 +9,7 @@ from model.formats.project_file import dumps, loads
 from model.formats.schemas import config_schema
 from model.inspection.activity import speech_of
 from model.schema import edits
-from tests.building import Play, at, do, set_to
+from tests.building import Play, at, behavior, do, project, set_to
 from tests.model.simulation.speakers import SAYINGS, chatterbox, speaker
 
 
@@ -23,6 +23,14 @@ def test_steps_and_chat_fill_in_names_and_values_as_the_speaker_believes_them():
     assert texts[:count] == [f"{text} Ann" for text in SAYINGS.values()]
     assert texts[count + 1 : -1] == list(SAYINGS.values())
     assert len(set(texts[-1].split())) == 2
+
+
+def test_a_bubble_names_what_was_spawned_as_the_window_does_and_the_trace_as_it_was_released():
+    build = behavior("build", steps=[do("wait", effects=[do("spawn", type="crate")])], cooldown={"duration": 99})
+    point = behavior("point", on="others", weight=2, steps=[do("say", text="See {target}")])
+    play = Play(project([build, point], types=[{"id": "crate"}], mind={"omniscient": True}))
+    assert play.until("said")["text"] == "See crate +1"
+    assert list(speech_of(play.history.now).values()) == ["See crate #1"]
 
 
 def test_the_bubble_keeps_the_words_that_the_step_began_with():

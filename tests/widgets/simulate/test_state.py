@@ -27,7 +27,7 @@ def test_a_click_on_a_thing_inspects_it_and_the_agent_stays_watched(designer):
     markers = {marker.id: marker for marker in firefight(d).markers}
     panel = d.simulate.inspector
     truth = d.simulate.maps.left
-    assert panel.heading.text() == "Rifleman 1 · Soldier · Red"
+    assert panel.heading.text() == "Rifleman 1 · Rifleman · Red"
     assert [(cell.value.name, cell.value.text, cell.value.share) for cell in panel.cells] == [
         ("Health", "100", 1),
         ("Ammo", "6", 1),
@@ -35,7 +35,7 @@ def test_a_click_on_a_thing_inspects_it_and_the_agent_stays_watched(designer):
     d.click(truth, truth.to_screen(markers["medkit_1"].position))
     assert d.shown().watched == "rifleman_1" and panel.heading.text() == "Medkit 1 · Medkit"
     d.click(truth, truth.to_screen(markers["rifleman_4"].position))
-    assert d.shown().watched == "rifleman_4" and panel.heading.text() == "Rifleman 4 · Soldier · Blue"
+    assert d.shown().watched == "rifleman_4" and panel.heading.text() == "Rifleman 4 · Rifleman · Blue"
 
 
 def open_duel(d, folder):
