@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor
 
 from model.records.hits import Hit
 from model.records.snapshot import HIT_SECONDS, Marker, Snapshot
+from model.schema.properties import NumberProperty
 from model.wording.names import number_text
 from widgets.maps.sketch import Sketch, readable
 from widgets.theme import tint
@@ -36,8 +37,15 @@ def draw_falls(sketch: Sketch, snapshot: Snapshot) -> None:
             sketch.legend.add_line([when, (fall.color, f"{fall.name} is gone")])
 
 
+def _is_a_need(item: NumberProperty) -> bool:
+    """Such as hunger, which starts low and grows. One who has little of it is well off."""
+    return item.drift > 0 and item.default < (item.minimum + item.maximum) / 2
+
+
 def list_lowest(sketch: Sketch, snapshot: Snapshot, present: Mapping[str, Marker]) -> None:
     """The agents whose first bar is nearly empty. In a huddle, it is hard to tell whose bar is whose."""
+    if snapshot.bars and _is_a_need(snapshot.bars[0]):
+        return
     low = []
     for marker in present.values():
         share = marker.bars[0] if marker.bars else None

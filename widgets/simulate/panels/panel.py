@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QTreeWidget, QWidget
 
@@ -29,8 +30,12 @@ class Panel(QWidget):
 
     @property
     def is_on_show(self) -> bool:
-        """A dock behind another's tab still counts as visible to Qt."""
-        return not self.visibleRegion().isEmpty()
+        """A dock behind another's tab still counts as visible to Qt, which only moves it out of the window.
+
+        The visible region would not do: it is empty too where a panel's own children cover it.
+        """
+        window = self.window()
+        return self.isVisible() and window.rect().intersects(self.rect().translated(self.mapTo(window, QPoint())))
 
     @property
     def names(self) -> Names:
