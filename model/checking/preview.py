@@ -7,6 +7,7 @@ import numpy as np
 
 from model.arrays import NONE, Array, broadcast
 from model.decision.choice import Contender, choose
+from model.decision.curves import normalize, respond
 from model.decision.ordering import behaviors_of
 from model.decision.utility import factors_for, utility
 from model.formula import tree as t
@@ -16,6 +17,8 @@ from model.schema.language import check_field, vocabulary_of
 from model.schema.project import Project
 from model.schema.reuse.variants import behaviors_for
 from model.schema.specs import specs_of
+
+_SHARES_TRIED = (0.25, 0.5, 0.75, 1.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,26 @@ def preview_inputs(project: Project, behaviors: list[Behavior]) -> list[PreviewI
         low, high = (0.0, 1.0) if is_flag else (min(ends), max(ends))
         found.append(PreviewInput(key, reading_label(read, key), read.unit, low, high, is_flag))
     return found
+
+
+@np.errstate(all="ignore")
+def starting_values(inputs: list[PreviewInput], own: Behavior | None) -> dict[InputKey, float]:
+    """Each input's usual start, unless that zeroes the behavior that is being edited and another value would not."""
+    values = {read.key: read.start for read in inputs}
+    if own is None:
+        return values
+    for read in inputs:
+        readers = [each for each in own.considerations if each.reads == read.key]
+        tried = [read.start]
+        if read.is_yes_or_no:
+            tried.append(0.0)
+        else:
+            tried += [each.low + share * (each.high - each.low) for each in readers for share in _SHARES_TRIED]
+        passes = np.ones(len(tried), bool)
+        for each in readers:
+            passes &= respond(each.curve, normalize(each, np.array(tried))) > 0
+        values[read.key] = tried[int(passes.argmax())]
+    return values
 
 
 @np.errstate(all="ignore")

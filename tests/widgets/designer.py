@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 
 from widgets.forms.cards import Card
 from widgets.forms.editor import FieldEditor
+from widgets.forms.fold import Fold
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -114,6 +115,12 @@ class Designer:
     def unfold(self, *ending):
         """Opens the form of a card."""
         self.click(self.card(*ending).fold.toggle)
+
+    def open_section(self, title):
+        """Unfolds a section of the page, unless it is open."""
+        for fold in self.page.findChildren(Fold):
+            if fold.isVisible() and fold.toggle.text() == title and not fold.is_open:
+                self.click(fold.toggle)
 
     def say(self, card, field, *titles, typing=None):
         """Clicks a word in a card's sentence, then follows titles through its menu, or types over it."""

@@ -117,6 +117,7 @@ def test_a_guard_with_a_sense_a_lock_a_constraint_and_a_detector_with_no_formula
     d.click_map(canvas, 14, 3)
     d.click_item(d.page.palette_list, "Thing")
     d.click_map(canvas, 15, 3)
+    d.open_section("Holding and moving")
     d.pick(d.field("move_constraint").box, "Keep out")
     d.click_item(d.page.palette_list, "Guard")
     d.click_map(canvas, 3, 4)

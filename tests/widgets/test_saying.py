@@ -70,6 +70,7 @@ def test_a_cup_is_dragged_about_a_table_whose_constraint_judges_the_spot(designe
     d.new("Entity type", "Cup")
     d.new("Entity type", "Table")
     d.type(d.field("radius").box, "3")
+    d.open_section("Holding and moving")
     d.pick(d.field("domain").box, "Open container")
     d.pick(d.field("space").box, "Room")
     d.pick(d.field("contain_constraint").box, "New constraint…")
@@ -77,6 +78,7 @@ def test_a_cup_is_dragged_about_a_table_whose_constraint_judges_the_spot(designe
     d.new("Scenario", "Hall")
     place(d, "Table", 10, 10)
     place(d, "Cup", 11, 10)
+    d.open_section("Holding and moving")
     d.pick(d.field("inside").box, "Table 1")
     canvas = d.page.map
 
@@ -118,6 +120,7 @@ def test_the_open_world_is_given_a_constraint_that_judges_a_move_across_it(desig
     place(d, "Cup", 11, 10)
     d.document.select(())
     d.settle()
+    d.open_section("Holding and moving")
     d.pick(d.field("contain_constraint").box, "New constraint…")
     d.choose(d.field("conditions").adder, "Only a short way at a time")
     assert d.project.contain_constraint == d.project.constraints[0].id

@@ -53,13 +53,13 @@ class CurvePlot(Plot):
         self.handles: list[Handle] = []
         self._drag: tuple[Curve, Handle] | None = None
         self.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.04)
-        self.getPlotItem().vb.sigResized.connect(self._fit_range)
         self.getAxis("left").setTicks([[(y, f"{y:g}") for y in (0, 0.25, 0.5, 0.75, 1)]])
         self._line = pg.PlotCurveItem(antialias=True)
         self._dots = pg.ScatterPlotItem(size=_HANDLE_PIXELS, antialias=True)
         self.bars = pg.BarGraphItem(x=(_EDGES[1:] + _EDGES[:-1]) / 2, width=0.9 / (len(_EDGES) - 1), height=0)
         self._caption = pg.TextItem(anchor=(0.5, 0))
-        self._caption.setPos(0.5, 1.04)
+        self._caption.setZValue(1)
+        self.getPlotItem().vb.sigResized.connect(self._fit_range)
         self._counted: object = None
         self.addItem(self.bars)
         self.addItem(self._caption, ignoreBounds=True)
@@ -115,8 +115,10 @@ class CurvePlot(Plot):
         beyond = ((values < min(shown.low, shown.high)) | (values > max(shown.low, shown.high))).sum() / max(
             len(values), 1
         )
-        remark = f"; {beyond:.0%} lay outside" if beyond >= 0.005 else ""
-        self._caption.setText(f"Bars: values in the last run{remark}" if len(values) else "", theme().muted)
+        remark = f"; {beyond:.0%} outside" if beyond >= 0.005 else ""
+        self._caption.setText(f"Bars: the last run{remark}" if len(values) else "", theme().muted)
+        self._caption.fill = pg.mkBrush(theme().base)
+        self._fit_range()
 
     def mark(self, x: float | None) -> None:
         """Shows where the input is now."""
@@ -125,9 +127,13 @@ class CurvePlot(Plot):
         self._now.setValue(x or 0.0)
 
     def _fit_range(self) -> None:
-        """Leaves a handle's room above and below, however low the plot is."""
-        padding = max(0.04, _HANDLE_PIXELS * 0.7 / max(self.getPlotItem().vb.height() - 2 * _HANDLE_PIXELS, 40))
-        self.setYRange(0, 1, padding=padding)
+        """Leaves a handle's room above and below, however low the plot is, and a line for the caption."""
+        caption = self._caption.textItem.boundingRect().height() if self._caption.toPlainText() else 0
+        height = max(self.getPlotItem().vb.height() - 2 * _HANDLE_PIXELS - caption, 40)
+        padding = max(0.04, _HANDLE_PIXELS * 0.7 / height)
+        top = 1 + padding + caption / height
+        self.setYRange(-padding, top, padding=0)
+        self._caption.setPos(0.5, top)
 
     def sizeHint(self) -> QSize:
         return QSize(380, 270)

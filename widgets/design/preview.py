@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from model.arrays import Array
-from model.checking.preview import PreviewInput, Rescorer, competitors, preview_inputs, winners
+from model.checking.preview import PreviewInput, Rescorer, competitors, preview_inputs, starting_values, winners
 from model.decision.ordering import behaviors_of
 from model.schema.archetypes import Archetype, Selection
 from model.schema.behaviors import Behavior, InputKey
@@ -264,7 +264,7 @@ class Preview(QWidget):
         self._note.setVisible(is_alone or not self._behaviors)
         self._show_origins(archetype)
         inputs = preview_inputs(project, [*([own] if own else []), *self._behaviors])
-        self._starts = {read.key: read.start for read in inputs}
+        self._starts = starting_values(inputs, own)
         if inputs[:_MOST_INPUTS] != [each.read for each in self.rows]:
             empty_out(self._sliders)
             self.rows = [InputRow(read, partial(self._turn, read.key)) for read in inputs[:_MOST_INPUTS]]

@@ -17,7 +17,6 @@ from model.schema.templates import CONDITION_TEMPLATES, Template, add_template
 from model.wording.plain_words import PlainWords
 from model.wording.sentences import has_sentence
 from widgets.common import (
-    ElidedLabel,
     add_action,
     button,
     column,
@@ -40,7 +39,7 @@ _COMMON_EFFECTS = (e.AddToProperty, e.SetProperty, e.Transfer, e.Destroy, e.Spaw
 
 
 class Card(QFrame):
-    """One member of a list in a line, above its form."""
+    """One member of a list in words, above its form."""
 
     def __init__(self, members: "CardList", place: int) -> None:
         super().__init__()
@@ -48,7 +47,7 @@ class Card(QFrame):
         self.path = (*members.path, place)
         self.setProperty("role", "card")
         self.fold = Fold("", partial(members.form_for, self.path), "Show or hide all its settings")
-        self.summary: ElidedLabel | SentenceEditor
+        self.summary: QLabel | SentenceEditor
         self._alert = QLabel()
         self._column = column(self.fold, margin=3, spacing=2)
         self.setLayout(self._column)
@@ -57,8 +56,11 @@ class Card(QFrame):
             self.fold.header.addWidget(widget, alignment=Qt.AlignmentFlag.AlignTop)
 
     def _build(self, _members: "CardList") -> None:
-        self.summary = ElidedLabel()
+        self.summary = label(wrap=True)
+        # A long word must not widen the page.
+        self.summary.setMinimumWidth(1)
         self.summary.mousePressEvent = lambda _event: self.fold.toggle.click()  # type: ignore[method-assign]
+        self.fold.header.setAlignment(self.fold.toggle, Qt.AlignmentFlag.AlignTop)
         self.fold.header.addWidget(self.summary, 1)
 
     def refresh(self) -> None:
@@ -72,7 +74,7 @@ class Card(QFrame):
         self.fold.refresh()
 
     def _show_summary(self) -> None:
-        assert isinstance(self.summary, ElidedLabel)
+        assert isinstance(self.summary, QLabel)
         self.summary.setText(_summary(self.document.words, get(self.document.project, self.path), self.path))
 
     def open_if_pointed_at(self) -> None:
@@ -167,7 +169,7 @@ def _summary(words: PlainWords, part: Model, path: Path) -> str:
     if effects := fields.get("effects"):
         noun = "effect" if len(effects) == 1 else "effects"
         text += f"  (+{len(effects)} {noun})"
-    return text
+    return " ".join(text.split())
 
 
 class CardList(FieldEditor):

@@ -14,6 +14,7 @@ from model.formula.tree import BOOLEAN
 from model.schema import edits
 from model.schema.base import Model, Path
 from model.schema.checks import Problem
+from model.schema.constraints import MOVES
 from model.schema.curves import PointsCurve
 from model.schema.paths import get, put
 from model.schema.reuse.sources import setting_at
@@ -47,7 +48,7 @@ from widgets.forms.symbols import IconEditor, PictureEditor
 _MORE = "More"
 _RARE = frozenset({"id", "notes", "recipients", "pace", "verbatim"})
 """Fields that a compact form folds away."""
-_SELDOM_USED = ("Choosing",)
+_SELDOM_USED = ("Choosing", MOVES)
 """Sections that start folded unless something in them is set."""
 _FIRST = ("name", "id", "when", "property", "key", "type", "place", "text")
 _LAST = ("chance", "condition", "effects", "notes")

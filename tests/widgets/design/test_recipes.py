@@ -151,6 +151,7 @@ def test_a_new_archetype_can_be_placed_on_either_side_and_is_mortal(designer):
     sniper = d.project.scenarios[0].entities[-1]
     assert (sniper.archetype, sniper.faction) == ("sniper", "blue")
     assert any(kind.rules for kind in d.project.lineage(sniper.type))
+    assert d.page.palette_list.currentItem().text() == "Sniper"
     assert d.page.palette_list.findItems("Character", Qt.MatchFlag.MatchExactly) == []
 
 

@@ -12,6 +12,7 @@ def open_tester(d):
 def test_a_constraint_from_a_template_is_put_on_a_type_and_tried_in_the_tester(designer):
     d = designer
     d.open("first-steps", "types", 0)
+    d.open_section("Holding and moving")
     d.pick(d.field("domain").box, "Inventory")
     d.pick(d.field("mover_constraint").box, "New constraint…")
     d.choose(d.field("conditions").adder, "Not above a weight")

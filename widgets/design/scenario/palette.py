@@ -26,8 +26,13 @@ def _offers(project: Project) -> list[Placement]:
 
 
 def _agents(project: Project, archetype: Archetype) -> list[Placement]:
-    """A new agent is like the others of its archetype, once for each side. The first of its kind may join any."""
-    types = {entity.faction: entity.type for _path, entity in placements(project) if entity.archetype == archetype.id}
+    """A new agent is like the others of its archetype, once for each side. The first of its kind may join any.
+
+    A variant may stand wherever its parent does.
+    """
+    types: dict[str | None, str | None] = {}
+    for kin in filter(None, (archetype.parent, archetype.id)):
+        types |= {entity.faction: entity.type for _path, entity in placements(project) if entity.archetype == kin}
     if not types:
         body = body_of(project, archetype.id) or body_of(project, archetype.parent or "")
         if body is None and find(project.types, CHARACTER.id):
@@ -73,8 +78,8 @@ class Palette(QListWidget):
 
     def show_project(self, project: Project) -> None:
         if (shown := [(each, placement_look(project, each)) for each in _offers(project)]) != self._shown:
+            place = self._row_of_current([each for each, _look in shown])
             self._shown = shown
-            place = self.currentRow()
             self.clear()
             for each, look in shown:
                 item = QListWidgetItem(_icon(look, bool(each.archetype)), each.label(), self)
@@ -84,7 +89,15 @@ class Palette(QListWidget):
                         "click it and then the map."
                     )
                 )
-            self.setCurrentRow(min(place, len(shown) - 1))
+            self.setCurrentRow(place)
+
+    def _row_of_current(self, offers: list[Placement]) -> int:
+        """Placing an agent can change what is offered, and the choice must stay with it."""
+        if self.currentRow() < 0:
+            return -1
+        kinds = [(each.archetype, each.type, each.faction) for each in offers]
+        chosen = (self.current.archetype, self.current.type, self.current.faction)
+        return kinds.index(chosen) if chosen in kinds else min(self.currentRow(), len(offers) - 1)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         """The pressed item stays the chosen one while it is dragged."""
