@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -80,44 +80,49 @@ def _carry_out(
     return outcomes
 
 
-def _say_results(results: Sequence["ExpectationResult"]) -> None:
-    for each in results:
-        verdict = {True: "pass", False: "FAIL", None: "skip"}[each.passed]
-        line = f"{verdict}  {each.scenario.label()}: {each.expectation.label()}"
-        if each.message:
-            line += f"\n      {each.message}"
+def _say_results(results: Sequence["ExpectationResult"], report: dict[str, Any], noun: str) -> None:
+    places = (each.scenario.label() for each in results)
+    for each in report["results"]:
+        verdict = {True: "pass", False: "FAIL", None: "skip"}[each["passed"]]
+        line = f"{verdict}  {next(places, 'Situations')}: {each['name']}"
+        if each["message"]:
+            line += f"\n      {each['message']}"
         say(line)
-    verdicts = [each.passed for each in results]
-    say(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed" if results else "There are no expectations.")
+    say(f"{report['passed']} passed, {report['failed']} failed" if report["results"] else f"There are no {noun}.")
 
 
 def test(
     project: ProjectArgument,
     scenario: Annotated[str | None, typer.Option(help="An id or a name. The default is all.")] = None,
+    situations: Annotated[bool, typer.Option("--situations", help="Check only these, which takes no run.")] = False,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.", readable=False)] = None,
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     plugin: PluginOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check the expectations."""
+    """Check the expectations and the situations."""
     from model.experiments.expectations import ExpectationPlan
     from model.formats.results import results_json, save_junit
+    from model.situations.verdicts import exact_verdicts
     from projects import open_project
 
+    if situations and scenario is not None:
+        raise MindbenchError("A situation belongs to no scenario. Give --situations or --scenario, but not both.")
     opened = open_project(project)[0]
     plan = ExpectationPlan(opened, _prepare(project, plugin, junit), scenario)
     with stop_requests(at_once=False) as stop:
-        results = plan.results(_carry_out(plan.tasks, workers, scheduler, stop))
-        report = results_json(results)
+        results = [] if situations else plan.results(_carry_out(plan.tasks, workers, scheduler, stop))
+        judged = exact_verdicts(opened) if scenario is None else []
+        report = results_json(results, judged)
         try:
             if junit:
-                save_junit(opened.name, results, junit)
+                save_junit(opened.name, results, junit, judged)
         finally:
             if as_json:
                 say_json(report)
             else:
-                _say_results(results)
+                _say_results(results, report, "situations" if situations else "expectations")
     raise typer.Exit(stop.exit_status or int(report["failed"] > 0))
 
 

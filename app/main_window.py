@@ -30,6 +30,7 @@ from widgets.levels.commands import LevelCommands
 from widgets.plugin_watch import PluginWatch
 from widgets.sharing import list_pictures
 from widgets.simulate.workspace import SimulateWorkspace
+from widgets.situations.count import SituationCount
 from widgets.theme import THEMES, apply_palette, apply_style_sheet, icon, theme
 
 Keys = QKeySequence.StandardKey
@@ -82,7 +83,8 @@ class MainWindow(QMainWindow):
         ):
             self.tabs.addTab(icon(picture), title)
             self._stack.addWidget(workspace)
-        top = row(self.tabs, self.status, spacing=20)
+        self.situation_count = SituationCount(document)
+        top = row(self.tabs, self.status, self.situation_count, spacing=20)
         top.setStretch(1, 1)
         self.guide = Guide(document)
         self.recovery = Recovery(self, document, Path(settings.fileName()).with_name("recovery"))
@@ -328,6 +330,7 @@ class MainWindow(QMainWindow):
     def _choose_theme(self, name: str) -> None:
         self._settings.setValue("theme", name)
         use_theme(name)
+        self.situation_count.refresh()
         self.design.refresh()
 
     def _reset_layout(self) -> None:

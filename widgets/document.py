@@ -28,6 +28,7 @@ from widgets.common import literal
 from widgets.jobs import Job, fault_text
 from widgets.maps.symbols import find_pictures_from, symbol_problems
 from widgets.observations import Observations
+from widgets.situations.watch import VerdictWatch
 
 _CHECK_DELAY_MS = 120
 _LONGEST_CHECK_DELAY_MS = 1000
@@ -129,6 +130,7 @@ class Document(QObject):
         self.snap = 0.0
         """The side, in tiles, of the grid that things on a map snap to."""
         self.observed = Observations(self)
+        self.verdicts = VerdictWatch(self)
         self.undo_stack = QUndoStack(self)
         self._words = self.project, PlainWords(self.project)
         self._is_flushing = False
@@ -182,6 +184,7 @@ class Document(QObject):
             self.undo_stack.setClean()
         find_pictures_from(self.folder)
         self._take_problems(_problems_of(project, self.folder))
+        self.verdicts.follow(project)
         self.replaced.emit()
         self.changed.emit()
         self.selected.emit()
@@ -336,6 +339,7 @@ class Document(QObject):
         self.refusal = None
         # Until they are found again, keep only the problems whose place still exists.
         self.problems = [problem for problem in self.problems if exists(self.project, problem.path)]
+        self.verdicts.follow(self.project)
         self.changed.emit()
         if moved:
             self.selected.emit()

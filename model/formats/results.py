@@ -16,7 +16,10 @@ from model.experiments.sweeps import SweepPlan, SweepRun, estimate, grouped
 from model.formats.files import FileError, write_text
 from model.formats.project_file import SUFFIX, refuse_to_replace_a_project
 from model.schema.base import Item
+from model.schema.situations import Situation
+from model.situations.verdicts import Verdict
 
+_Judged = Sequence[tuple[Situation, Verdict]]
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -84,9 +87,11 @@ def save_sweep(plan: SweepPlan, runs: Sequence[SweepRun], path: Path, semicolons
         write_text(path, json.dumps(sweep_json(plan, runs), indent=2) + "\n")
 
 
-def results_json(results: Sequence[ExpectationResult]) -> dict[str, Any]:
-    listed = [
+def results_json(results: Sequence[ExpectationResult], judged: _Judged = ()) -> dict[str, Any]:
+    """A situation that cannot be scored has failed."""
+    listed: list[dict[str, Any]] = [
         {
+            "kind": "expectation",
             "scenario": each.scenario.id,
             "id": each.expectation.id,
             "name": each.expectation.label(),
@@ -99,7 +104,23 @@ def results_json(results: Sequence[ExpectationResult]) -> dict[str, Any]:
         }
         for each in results
     ]
-    verdicts = [each.passed for each in results]
+    listed += [
+        {
+            "kind": "situation",
+            "scenario": None,
+            "id": situation.id,
+            "name": situation.label(),
+            "passed": verdict.holds is True,
+            "seeds": 1,
+            "seeds_passed": int(verdict.holds is True),
+            "seed": None,
+            "tick": None,
+            "margin": None if verdict.holds is None else verdict.margin,
+            "message": "" if verdict.holds else verdict.reason,
+        }
+        for situation, verdict in judged
+    ]
+    verdicts = [each["passed"] for each in listed]
     return {"passed": verdicts.count(True), "failed": verdicts.count(False), "results": listed}
 
 
@@ -112,16 +133,16 @@ def _unique_name(item: Item, taken: set[str]) -> str:
     return name
 
 
-def save_junit(title: str, results: Sequence[ExpectationResult], path: Path) -> None:
+def save_junit(title: str, results: Sequence[ExpectationResult], path: Path, judged: _Judged = ()) -> None:
     def element(parent: ElementTree.Element | None, tag: str, **attributes: object) -> ElementTree.Element:
         plain = {name: _NOT_IN_XML.sub("\ufffd", str(value)) for name, value in attributes.items()}
         return ElementTree.Element(tag, plain) if parent is None else ElementTree.SubElement(parent, tag, plain)
 
-    def counts(some: Sequence[ExpectationResult]) -> dict[str, int]:
-        verdicts = [each.passed for each in some]
+    def counts(some: Sequence[ExpectationResult], situations: _Judged = ()) -> dict[str, int]:
+        verdicts = [*(each.passed for each in some), *(verdict.holds is True for _situation, verdict in situations)]
         return {"tests": len(some), "failures": verdicts.count(False), "errors": 0, "skipped": verdicts.count(None)}
 
-    root = element(None, "testsuites", name=title, **counts(results))
+    root = element(None, "testsuites", name=title, **counts(results, judged))
     suite_names: set[str] = set()
     for scenario in dict.fromkeys(each.scenario.id for each in results):
         some = [each for each in results if each.scenario.id == scenario]
@@ -131,6 +152,15 @@ def save_junit(title: str, results: Sequence[ExpectationResult], path: Path) -> 
             case = element(suite, "testcase", classname=scenario, name=_unique_name(each.expectation, case_names))
             if not each.passed:
                 outcome = element(case, "skipped" if each.passed is None else "failure", message=each.message)
+                outcome.text = outcome.get("message")
+    if judged:
+        name = _unique_name(Item(id="situations", name="Situations"), suite_names)
+        suite = element(root, "testsuite", name=name, **counts((), judged))
+        case_names = set()
+        for situation, verdict in judged:
+            case = element(suite, "testcase", classname="situations", name=_unique_name(situation, case_names))
+            if not verdict.holds:
+                outcome = element(case, "failure", message=verdict.reason)
                 outcome.text = outcome.get("message")
     ElementTree.indent(root)
     write_text(path, '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(root, encoding="unicode") + "\n")

@@ -8,12 +8,15 @@ from model.errors import MindbenchError
 from model.inspection.breakpoints import Breakpoints, Hit
 from model.inspection.decision_finder import DecisionFinder
 from model.inspection.snapshot import take_snapshot
+from model.records.decisions import DecisionRecord
 from model.records.run import Change
 from model.records.source import Abilities, Reply, ViewRequest
 from model.schema.checks import ProjectHasErrors
 from model.schema.project import Project
+from model.schema.situations import Situation
 from model.simulation.history import History, NeedsRestart
 from model.simulation.setup import Setup
+from model.situations.capturing import capture
 
 _SLICE_SECONDS = 0.03
 _SEEK_SLICE_SECONDS = 0.2
@@ -33,6 +36,11 @@ class SimulationSource:
 
     def restarted(self) -> "SimulationSource":
         return SimulationSource(self.scenario, self.seed, self.host_functions)
+
+    def situation_of(self, decision: DecisionRecord) -> Situation:
+        if self._playback is None:
+            raise MindbenchError("The run has stopped, so that moment cannot be kept.")
+        return self._playback.situation_of(decision)
 
     def serve(self, request: ViewRequest) -> Reply:
         """Works toward the tick for a moment, so that a long way there shows its progress and can be given up."""
@@ -64,6 +72,9 @@ class _Playback:
     def _is_over(self) -> bool:
         """Whether an outcome has ended the run on the present tick."""
         return self._history.now.state.ending is not None
+
+    def situation_of(self, decision: DecisionRecord) -> Situation:
+        return capture(self._history.replay(decision.tick), decision.agent, decision.cycle)
 
     def serve(self, request: ViewRequest, project: Project) -> Reply:
         hit = self._approach(request)

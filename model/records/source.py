@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from model.records.decisions import DecisionRecord
 from model.records.questions import MoveTrial, Question
 from model.records.run import Change
 from model.records.snapshot import Snapshot
 from model.records.values import GraphRequest
 from model.schema.project import Project
+from model.schema.situations import Situation
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,9 @@ class RunSource(Protocol):
 
         It may answer with a tick on the way to the one that was asked for, and is then asked again.
         """
+
+    def situation_of(self, decision: DecisionRecord) -> Situation:
+        """The moment of a decision that it has shown. It is called between requests, and may raise MindbenchError."""
 
     def restarted(self) -> "RunSource":
         """A source of the same run, with nothing played and nothing done by hand."""

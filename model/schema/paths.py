@@ -111,6 +111,8 @@ def place_text(root: Model, path: Path) -> str:
             words.append(part.label() if is_named else f"{listed_as} {step + 1}")
         elif step == "behaviors" and isinstance(holder, Archetype):
             words.append("Behaviors")
+        elif isinstance(holder, Model) and (spec := specs_of(type(holder)).get(step)):
+            words.append(spec.title)
         else:
-            words.append(specs_of(type(holder))[step].title if isinstance(holder, Model) else step)
+            words.append(step.capitalize() if isinstance(holder, Model) else step)
     return " › ".join(words)

@@ -16,9 +16,7 @@ class Situation(Item):
     archetype: str | None = field(None, "Archetype", "How the agent thinks.", refers_to="archetypes", unset="Choose…")
     expects: Expects = field("should", "The agent", "Whether choosing the behavior is right or wrong here.")
     behavior: str | None = field(None, "Behavior", "What it is about.", refers_to="behaviors", unset="Choose…")
-    target: str | None = field(
-        None, "Target", "One of the moment's entities, or a place such as @9.5,4.", editor="map", unset="Any"
-    )
+    target: str | None = field(None, "Target", "One of the moment's entities, or a place such as @9.5,4.", unset="Any")
     # With no title, forms, checks and usages pass over it, so that many situations do not slow editing.
     moment: Moment = Field(default=Moment())
 

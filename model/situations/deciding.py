@@ -1,5 +1,6 @@
 """Making a moment's decision with the engine's own cycles, and no world."""
 
+from collections import deque
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -18,7 +19,6 @@ from model.formula.frame import Frame
 from model.knowledge.policy import KnowledgePolicy
 from model.records.decisions import DecisionRecord
 from model.schema.checks import structural_problems
-from model.schema.identity import cached_by_identity
 from model.schema.moments import Moment
 from model.schema.paths import changed
 from model.schema.project import Project
@@ -30,6 +30,8 @@ from model.situations.minds import thawed_mind
 from model.world.codebook import Codebook
 from model.world.events import Journal
 
+_NO_PART = ("scenarios", "situations")
+
 
 class _Compiled:
     """A project's minds, compiled for each tick length that is asked for. Its scenarios play no part."""
@@ -39,12 +41,24 @@ class _Compiled:
         self.has_errors = any(each.severity == "error" for each in structural_problems(self._project))
         self.at = lru_cache(maxsize=8)(self._at)
 
+    def serves(self, project: Project) -> bool:
+        own = vars(self._project)
+        return all(own[name] is part for name, part in vars(resolved(project)).items() if name not in _NO_PART)
+
     def _at(self, tick_length: float) -> tuple[Playbook, KnowledgePolicy]:
         codebook = Codebook(self._project, Scenario(id="situation"))
         return Playbook(codebook, tick_length, {}), KnowledgePolicy(codebook, tick_length)
 
 
-_compiled = cached_by_identity(_Compiled)
+_recent: deque[_Compiled] = deque(maxlen=4)
+
+
+def _compiled(project: Project) -> _Compiled:
+    compiled = next((each for each in tuple(_recent) if each.serves(project)), None)
+    if compiled is None:
+        compiled = _Compiled(project)
+        _recent.appendleft(compiled)
+    return compiled
 
 
 def has_errors(project: Project) -> bool:

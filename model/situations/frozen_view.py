@@ -23,14 +23,18 @@ from model.world.looks import starting_values
 AGELESS = ("missing", "gone")
 """Fields that are known without having been observed."""
 _WORLD = 0
+_BLANK = vars(BelievedEntity(entity="blank"))
 
 
 def built_in_values(subject: Believed) -> dict[str, Value]:
-    """Those that the agent knows."""
+    """Those that the agent knows. One that has been given a value since it was unknown counts."""
     if not isinstance(subject, BelievedEntity | BelievedFaction):
         return {}
     held = {"seen": True, "missing": False, "gone": False} | vars(subject)
-    return {name: held[name] for name in BUILT_IN_FIELDS if name in held and name not in subject.unknown}
+    unknown = {name for name in subject.unknown if name in held and held[name] == _BLANK.get(name, held[name])}
+    if isinstance(subject, BelievedFaction):
+        unknown = set(subject.unknown)
+    return {name: held[name] for name in BUILT_IN_FIELDS if name in held and name not in unknown}
 
 
 class FrozenView:

@@ -6,6 +6,8 @@ from model.schema.paths import changed
 from model.schema.project import Project, find
 from model.schema.situations import Expects, Situation
 
+NEW_NAME = "New situation"
+
 
 def target_name(situation: Situation, target: str) -> str:
     entity = situation.moment.entity(target)
@@ -35,6 +37,16 @@ def expecting(
     situation = changed(situation, expects=expects, behavior=behavior, target=target)
     name = demand_words(project, situation)
     return changed(situation, name=name, id=edits.slug(name, "situation"))
+
+
+def with_demand(project: Project, situation: Situation, name: str, value: object) -> Situation:
+    """With its `expects`, `behavior` or `target` changed. A name that nobody has chosen follows."""
+    edited = changed(situation, **{name: value})
+    if edited.behavior != situation.behavior and find(project.behaviors, situation.behavior):
+        edited = changed(edited, target=None)
+    if situation.name.removesuffix(" copy") in (NEW_NAME, demand_words(project, situation)):
+        return changed(edited, name=demand_words(project, edited))
+    return edited
 
 
 def added(project: Project, situation: Situation) -> Project:

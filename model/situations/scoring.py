@@ -85,6 +85,10 @@ class Basis:
     def _constants_in_formulas(self) -> set[str]:
         return {use.name for use in references(self.project) if use.pool == ("constants",) and use.held_as == "formula"}
 
+    @cached_property
+    def _has_errors(self) -> bool:
+        return has_errors(self.project)
+
     def serves(self, project: Project) -> bool:
         own = self.project
         project = resolved(project)
@@ -104,7 +108,7 @@ class Basis:
             if len(old) != len(new) or not all(map(_reads_alike, old, new)):
                 return False
         # The error may have been in a number.
-        return not has_errors(own)
+        return not self._has_errors
 
 
 def _reads_alike(old: Behavior, new: Behavior) -> bool:

@@ -58,7 +58,12 @@ def context_meant(decision: Decision, situation: Situation) -> Context | None:
     """The best of those that the situation is about."""
     own = (each for each in decision.contexts if each.behavior.id == situation.behavior)
     named = (each for each in own if situation.target in (None, each.target))
-    return max(named, key=lambda each: (each.won, each.could_win, each.score), default=None)
+    return max(named, key=_nearness, default=None)
+
+
+def _nearness(context: Context) -> tuple[bool, bool, float, int]:
+    zeros = 0 if context.score else sum(factor.response == 0 for factor in context.factors)
+    return context.won, context.could_win, context.score, -zeros
 
 
 def _account(decision: Decision, situation: Situation, best: Choice | None) -> str:
@@ -93,7 +98,7 @@ def _absence(decision: Decision, situation: Situation) -> str:
     return f"{behavior.label()} has no target."
 
 
-class _Packed:
+class Packed:
     """Situations with their remembered records, ready to be scored under any numbers."""
 
     def __init__(self, project: Project) -> None:
@@ -114,23 +119,33 @@ class _Packed:
         return found
 
 
-_latest: list[_Packed] = []
+_latest: list[Packed] = []
+
+
+def packed_for(project: Project) -> Packed | None:
+    """If only weights, ranges and curves have changed since `verdicts` was last called."""
+    fitting = (each for each in tuple(_latest) if each.situations is project.situations)
+    return next((each for each in fitting if each.basis is basis_of(project)), None)
 
 
 def verdicts_at_once(project: Project) -> Sequence[Verdict] | None:
-    """If only weights, ranges and curves have changed since `verdicts` was last called, which makes it quick."""
+    """None unless that is quick."""
     if not project.situations:
         return []
-    for packed in tuple(_latest):
-        if packed.situations is project.situations and packed.basis is basis_of(project):
-            return packed.verdicts(project)
-    return None
+    packed = packed_for(project)
+    return packed.verdicts(project) if packed else None
 
 
 def verdicts(project: Project) -> list[Verdict]:
     """For each of the project's situations."""
     if (found := verdicts_at_once(project)) is not None:
         return list(found)
-    packed = _Packed(project)
-    _latest[:] = [packed]
+    packed = Packed(project)
+    # The window's, and that of a search which goes on beside it.
+    _latest[:] = [packed, *_latest[:1]]
     return packed.verdicts(project)
+
+
+def exact_verdicts(project: Project) -> list[tuple[Situation, Verdict]]:
+    """Each scored afresh, and with its reason."""
+    return [(situation, verdict(project, situation)) for situation in project.situations]

@@ -34,6 +34,7 @@ from widgets.design.welcome import Welcome
 from widgets.document import OVERVIEW, Document
 from widgets.forms.editor import Editor
 from widgets.picker import Entry, PickerDialog
+from widgets.situations.page import SITUATIONS, SituationsPage, add_made_up
 
 _PAGES: dict[object, type[Editor]] = {
     "behaviors": BehaviorPage,
@@ -41,6 +42,7 @@ _PAGES: dict[object, type[Editor]] = {
     "constants": ConstantPage,
     "shared_considerations": SharedConsiderationPage,
     "scenarios": ScenarioPage,
+    "situations": SituationsPage,
     "detectors": DetectorPage,
     "handlers": HandlerPage,
     OVERVIEW[0]: OverviewPage,
@@ -64,6 +66,7 @@ class DesignWorkspace(QMainWindow):
         self.commands.usages_wanted.connect(self._show_usages)
         self.welcome = Welcome()
         self.outline = Outline(document, self.commands)
+        self.outline.makers["situations"] = lambda: add_made_up(document)
         self.preview = Preview(document)
         self.problems = ProblemList(document)
         self.usages = UsageList(document)
@@ -156,7 +159,7 @@ class DesignWorkspace(QMainWindow):
         selection = self.document.selection
         if selection is None:
             return None
-        if selection[:1] in self.outline.pages:
+        if selection[:1] in (*self.outline.pages, SITUATIONS):
             return selection[:1]
         if len(selection) > 1 and exists(self.document.project, selection[:2]):
             return selection[:2]

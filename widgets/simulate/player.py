@@ -1,17 +1,20 @@
 """Asks a run source for snapshots, off the interface thread, and hands each one to the window."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from model.records.decisions import DecisionRecord
 from model.records.questions import MoveTrial, Question
 from model.records.run import Change
 from model.records.snapshot import Snapshot
 from model.records.source import Abilities, Reply, RunSource, ViewRequest
 from model.records.values import GraphRequest
 from model.schema.project import Project
+from model.schema.situations import Situation
 from widgets.jobs import fault_text
 
 _FRAME_MS = 33
@@ -24,6 +27,8 @@ class Player(QObject):
     shown = Signal(object)
     failed = Signal(str)
     playing_changed = Signal()
+    kept = Signal(object)
+    """A situation that was asked for, or why there is none."""
     _served = Signal(object, object, object)
 
     def __init__(self, parent: QObject) -> None:
@@ -104,6 +109,18 @@ class Player(QObject):
 
     def try_move(self, trial: MoveTrial | None) -> None:
         self._want(trial=trial)
+
+    def keep(self, decision: DecisionRecord, finish: Callable[[Situation], Situation]) -> None:
+        """Asks the source for a decision's moment."""
+
+        def work(source: RunSource) -> None:
+            try:
+                self.kept.emit(finish(source.situation_of(decision)))
+            except Exception as error:
+                self.kept.emit(fault_text(error))
+
+        if self.source and not self._is_shut_down:
+            self._thread.submit(work, self.source)
 
     def seek(self, tick: int) -> None:
         self.remark = ""

@@ -24,6 +24,7 @@ from widgets.common import button, column, holding, label, row
 from widgets.document import Document
 from widgets.sharing import offer_picture
 from widgets.simulate.docks import PanelLayout
+from widgets.simulate.keeping import SituationKeeper
 from widgets.simulate.maps import MapPair
 from widgets.simulate.panels.activity import ActivityPanel
 from widgets.simulate.panels.agents import AgentsPanel
@@ -146,6 +147,9 @@ class SimulateWorkspace(QMainWindow):
         self.scores.tree.opened.connect(self._edit)
         self.scores.tree.picked.connect(self._ask_about)
         self.scores.tree.pin_wanted.connect(self._pin)
+        self.keeper = SituationKeeper(self, self.document, self.player)
+        self.keeper.said.connect(self.said)
+        self.scores.corrections.wanted.connect(self.keeper.keep)
         self.scores.tree.behavior_picked.connect(lambda behavior: self.why_not.ask(Question(behavior)))
         self.scores.why_not_wanted.connect(lambda: self.bring_up("Why not"))
         self.matrix.picked.connect(self._ask_why_not)

@@ -59,7 +59,7 @@ def test_targets_fold_by_reason_stay_unfolded_and_are_pinned_from_a_button(desig
     d.seek(3)
     assert titles(d, 1, 0) == ["→ rock_0", "→ rock_1", "→ rock_2"]
     assert titles(d, 1, 0, 2)[-1].startswith("Ruled out: zeroed by")
-    d.choose(d.simulate.scores.pin, "Chosen hit → rock_2")
+    d.choose(d.simulate.scores.corrections.should, "As an expectation of the whole run", "hit → rock_2")
     (pinned,) = d.project.scenarios[0].expectations
     assert (pinned.behavior, pinned.target, pinned.time) == ("hit", "rock_2", 0.3)
     d.click(d.simulate.scores.why_not)

@@ -135,6 +135,10 @@ class ScoreTree(QTreeView):
                 self._unfold_again(row.children)
 
     @property
+    def scores(self) -> list[BehaviorScores]:
+        return self._scores
+
+    @property
     def picked_context(self) -> Context | None:
         """The target that was last clicked, as it is now, if that is not its behavior's best."""
         for scores in self._scores:

@@ -1,19 +1,17 @@
 """The watched agent's scores, with what the truth would have changed."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu
 
 from model.records.contexts import Decision
 from model.records.decisions import BehaviorRecord
 from model.records.hindsight_text import hindsight_text
 from model.records.score_groups import BehaviorScores
 from model.records.snapshot import Snapshot
-from widgets.common import ElidedLabel, add_action, button, column, holding, label, menu_button, row
+from widgets.common import ElidedLabel, button, column, holding, label, row
+from widgets.simulate.panels.corrections import Corrections
 from widgets.simulate.panels.panel import NO_AGENT, Panel
-from widgets.simulate.panels.score_rows import title_of
 from widgets.simulate.panels.score_tree import ScoreTree
 
 
@@ -29,25 +27,12 @@ class ScorePanel(Panel):
         self.search.textChanged.connect(self.refill)
         self.hide_zeros = self.option("Hide zeros", "They are still scored, only not listed.")
         self.tools = holding(row(self.search, self.hide_zeros))
-        self.pin = menu_button(
-            "pin-outline",
-            "It should have…",
-            "Pin a choice on this tick as an expectation, which Analyze then checks",
-            self._offer_pins,
-        )
+        self.corrections = Corrections(self.tree)
         self.why_not = button("help", "Why not…", "Ask why a behavior was not chosen", self.why_not_wanted.emit)
-        foot = row(self.pin, self.why_not, self.summary, spacing=4)
+        foot = row(self.corrections, self.why_not, self.summary, spacing=4)
         foot.setStretch(2, 1)
         # Below the tree, so that rows do not jump about as the banner comes and goes.
         self.setLayout(column(self.tree, self.hindsight, foot, margin=2, spacing=3))
-
-    def _offer_pins(self, menu: QMenu) -> None:
-        """Each behavior on its best target, after any other target that was clicked."""
-        contexts = [self.tree.picked_context, *(each.context for each in self.tree.source.rows)]
-        by_title = {title_of(each): each for each in contexts if each}
-        for title, context in by_title.items():
-            text = f"Chosen {title}, as it did" if context.won else f"Chosen {title}"
-            add_action(menu, text, partial(self.tree.pin_wanted.emit, context))
 
     def fill(self, snapshot: Snapshot) -> None:
         self._list_scores(snapshot)
@@ -56,7 +41,8 @@ class ScorePanel(Panel):
             verb = "Decided" if update.record.winner else "Stalled"
             summary = f"{verb} at {snapshot.run.time_text(update.record.tick)}"
         self.summary.setText(summary)
-        self.pin.setEnabled(any(each.context for each in self.tree.source.rows))
+        shown = (each.context for each in self.tree.source.rows)
+        self.corrections.show_winners([each for each in shown if each and each.won], bool(self.tree.scores))
         regrets = "\n".join(filter(None, (hindsight_text(each, snapshot.names) for each in snapshot.decisions)))
         self.hindsight.setText(regrets)
         self.hindsight.setVisible(bool(regrets))

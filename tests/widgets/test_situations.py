@@ -1,0 +1,100 @@
+"""Keeping, making up and editing situations in the window."""
+
+from tests.building import FOREVER, agent, at, behavior, do, number, project, thing
+from tests.model.situations.test_moments import pinned
+
+
+def duel(**fields):
+    return project(
+        [
+            behavior("hit", "is_enemy(target)", "1 - distance(target) / 10", on="others", steps=[FOREVER]),
+            behavior("flee", "1 - self.health / 100", steps=[FOREVER]),
+        ],
+        [agent("me", faction="red"), thing("foe", 4, faction="blue")],
+        mind={"omniscient": True, "selection": {"momentum": 1}, "think_interval": 0.5},
+        properties=[number("health", default=80)],
+        factions=[{"id": "red", "default_stance": "enemy"}, {"id": "blue"}],
+        combine="product",
+        **fields,
+    )
+
+
+def checked(d, count):
+    d.qtbot.waitUntil(lambda: len(d.project.situations) == count and not d.document.verdicts.is_checking)
+    return d.window.situation_count.text()
+
+
+def test_each_correction_in_scores_keeps_a_situation_and_undoes(designer):
+    d = designer
+    d.document.replace(duel(), None, None)
+    assert not d.window.situation_count.isVisible()
+    d.run()
+    d.seek(7)
+    corrections = d.simulate.scores.corrections
+    d.click(corrections.right)
+    assert checked(d, 1) == "1 situation holds"
+    d.choose(corrections.should, "flee")
+    assert checked(d, 2) == "1 of 2 situations fails"
+    d.choose(corrections.should_not, "Not hit → foe")
+    assert checked(d, 3) == "2 of 3 situations fail"
+    assert [(each.name, each.moment.tick) for each in d.project.situations] == [
+        ("me should hit → foe", 5),
+        ("me should flee", 5),
+        ("me should not hit → foe", 5),
+    ]
+    d.click(d.window.situation_count)
+    assert d.page.detail.target.box.currentText() == "Any"
+    assert d.page.detail.headline.text() == "Fails by 67%"
+    assert d.page.detail.reason.text() == "hit → foe scores 0.60, and comes first. flee scores 0.20."
+    d.document.undo()
+    assert checked(d, 2) == "1 of 2 situations fails"
+
+
+def test_a_spawned_agent_can_be_told_the_place_that_it_should_have_chosen(designer):
+    d = designer
+    hide = behavior("hide", "1 - distance(target) / 10", places={"radius": 2, "spacing": 1}, steps=[FOREVER])
+    spawn = do("spawn", type="imp", archetype="mind")
+    made = project(
+        [hide], [thing("nest", 0.5, 0.5)], types=[{"id": "imp"}], scenario={"events": [at(0.1, "nest", spawn)]}
+    )
+    d.document.replace(made, None, None)
+    d.run()
+    d.seek(3)
+    d.choose(d.simulate.scores.corrections.should, "hide", "(1.5, 0.5)")
+    assert checked(d, 1) == "1 of 1 situation fails"
+    assert d.project.situations[0].target == "@1.5,0.5"
+
+
+def test_one_is_made_up_edited_and_duplicated(designer):
+    d = designer
+    d.document.replace(duel(), None, ())
+    d.choose(d.window.design.outline.adder, "Situation")
+    detail = d.page.detail
+    assert detail.reason.text() == "Choose its behavior."
+    d.pick(d.field("behavior").box, "flee")
+    d.type(d.field("values", "health").box, "40")
+    d.choose(detail.form.adder, "Enemy (blue)")
+    d.type(detail.form.distance, "6")
+    assert (detail.headline.text(), checked(d, 1)) == ("Holds by 33%", "1 situation holds")
+    assert d.project.situations[0].name == "The agent should flee"
+
+    d.window.design.commands.actions["Duplicate"].trigger()
+    d.settle()
+    picture = d.page.detail.picture
+    drawing = picture.drawing()
+    enemy = drawing.points["enemy_blue"]
+    d.drag(picture, drawing.pixel(enemy), drawing.pixel(enemy / 3))
+    assert (d.page.detail.headline.text(), checked(d, 2)) == ("Fails by 25%", "1 of 2 situations fails")
+    d.document.undo()
+    assert checked(d, 2) == "2 situations hold"
+
+
+def test_a_property_that_was_added_later_is_named_and_can_be_filled_in(designer):
+    d = designer
+    d.document.replace(pinned(duel()), None, ("situations", 0))
+    d.document.set(("properties",), (*d.project.properties, number("nerve", default=10)))
+    d.document.set(("inputs", 2, "formula"), "self.nerve / 100")
+    assert checked(d, 1) == "1 of 1 situation cannot be scored"
+    assert "“nerve”" in d.page.detail.reason.text()
+    d.click(d.page.detail.fill_in)
+    assert checked(d, 1) == "1 situation holds"

@@ -1,0 +1,186 @@
+"""A situation as its agent believes it: the map, who is where, and what the choice is aimed at."""
+
+import cmath
+import contextlib
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from model.errors import MindbenchError
+from model.places import point_named
+from model.schema.moments import BelievedEntity, BelievedMap
+from model.schema.project import Project, find
+from model.schema.situations import Situation
+from model.situations.tiles import tile_kinds
+from model.world.looks import look_of
+from widgets.maps.symbols import icon_image
+from widgets.theme import theme
+
+_LEAST_METRES = 8.0
+_GRAB_PIXELS = 14
+_MOST_NAMES = 12
+
+
+@lru_cache(maxsize=32)
+def _tile_image(believed: BelievedMap, colors: tuple[str, ...]) -> QImage:
+    """The colours are the legend's, and then those of unexplored and of open ground."""
+    pixels = np.array([QColor(each).rgba() for each in colors], np.uint32)[tile_kinds(believed)]
+    return QImage(pixels.tobytes(), believed.width, len(pixels), QImage.Format.Format_ARGB32).copy()
+
+
+class Drawing:
+    """One situation, fitted into a rectangle. The marked targets are entities or places, by id."""
+
+    def __init__(self, project: Project, situation: Situation, marked: Iterable[str], box: QRectF) -> None:
+        self._project = project
+        self._moment = situation.moment
+        self._box = box
+        self._is_large = box.height() > 100
+        self.points = {
+            each.entity: complex(*each.position) for each in self._moment.entities if each.position and each.is_known
+        }
+        found = {target: self.points.get(target, point_named(target)) for target in marked}
+        self._marked = {target: point for target, point in found.items() if point is not None}
+        shown = np.array([*self.points.values(), *self._marked.values()] or [0j])
+        low = complex(shown.real.min(), shown.imag.min())
+        high = complex(shown.real.max(), shown.imag.max())
+        margin = 56 if self._is_large else 10
+        self.middle = (low + high) / 2
+        self.scale = min(
+            max(box.width() - 2 * margin, 1) / max((high - low).real, _LEAST_METRES),
+            max(box.height() - margin, 1) / max((high - low).imag, _LEAST_METRES),
+        )
+
+    def pixel(self, point: complex) -> QPointF:
+        offset = (point - self.middle) * self.scale
+        return self._box.center() + QPointF(offset.real, offset.imag)
+
+    def point(self, pixel: QPointF) -> complex:
+        offset = pixel - self._box.center()
+        return self.middle + complex(offset.x(), offset.y()) / self.scale
+
+    def paint(self, painter: QPainter, picked: str | None = None) -> None:
+        painter.save()
+        painter.setClipRect(self._box)
+        painter.fillRect(self._box, QColor(theme().floor))
+        if isinstance(self._moment.map, BelievedMap):
+            # The verdict says what is wrong with a damaged one.
+            with contextlib.suppress(MindbenchError):
+                self._paint_map(painter, self._moment.map)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for point in self._marked.values():
+            self._paint_aim(painter, point)
+        for entity in sorted(self._moment.entities, key=lambda each: each.entity == self._moment.agent):
+            if entity.entity in self.points:
+                self._paint_entity(painter, entity, entity.entity == picked)
+        painter.setPen(QColor(theme().line))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(self._box)
+        painter.restore()
+
+    def _paint_map(self, painter: QPainter, believed: BelievedMap) -> None:
+        look = theme()
+        kinds = (find(self._project.terrain_types, each.terrain_type) for each in believed.legend)
+        image = _tile_image(believed, (*(each.color if each else look.muted for each in kinds), look.fog, look.floor))
+        extent = complex(image.width(), image.height()) * believed.tile_size
+        painter.fillRect(self._box, QColor(look.window))
+        painter.drawImage(QRectF(self.pixel(0j), self.pixel(extent)), image)
+
+    def _paint_aim(self, painter: QPainter, point: complex) -> None:
+        color = QColor(theme().accent)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(color, 1.5, Qt.PenStyle.DashLine))
+        painter.drawLine(self.pixel(self.points.get(self._moment.agent, point)), self.pixel(point))
+        painter.setPen(QPen(color, 2 if self._is_large else 1))
+        radius = 13 if self._is_large else 4
+        painter.drawEllipse(self.pixel(point), radius, radius)
+
+    def _paint_entity(self, painter: QPainter, entity: BelievedEntity, is_picked: bool) -> None:
+        is_agent = entity.entity == self._moment.agent
+        look = look_of(self._project, entity.type, entity.faction, thinks=is_agent or entity.faction is not None)
+        centre = self.pixel(self.points[entity.entity])
+        radius = 8.0 if self._is_large else 2.5
+        body = QRectF(centre - QPointF(radius, radius), centre + QPointF(radius, radius))
+        text = QColor(theme().text)
+        painter.setOpacity(1.0 if entity.in_view or is_agent else 0.5)
+        painter.setPen(QPen(text, 2 if self._is_large else 1) if is_agent else Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(look.color))
+        if is_agent:
+            nose = cmath.rect(radius * 1.9, math.radians(entity.heading))
+            painter.drawLine(centre, centre + QPointF(nose.real, nose.imag))
+        if look.shape == "circle":
+            painter.drawEllipse(body)
+        else:
+            painter.drawRect(body)
+        if self._is_large and look.icon and (image := icon_image(look.icon, look.color, 24)):
+            painter.drawImage(body.adjusted(2, 2, -2, -2), image)
+        is_named = len(self.points) <= _MOST_NAMES or is_agent or is_picked or entity.entity in self._marked
+        if self._is_large and is_named:
+            font = painter.font()
+            font.setBold(is_picked)
+            painter.setFont(font)
+            painter.setPen(text)
+            below = QRectF(centre.x() - 80, body.bottom() + 2, 160, 20)
+            painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, " ".join(entity.label().split()))
+        painter.setOpacity(1.0)
+
+
+class MomentPicture(QWidget):
+    """The situation need not be in the project. What the agent does not have in view is faint."""
+
+    picked = Signal(str)
+    dragged = Signal(str, object, object)
+    """An entity, the point that it was dragged to, and an object that stands for this one drag."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.picked_entity: str | None = None
+        self._shown: tuple[Project, Situation, tuple[str, ...]] | None = None
+        self._drag: tuple[str, Drawing, QPointF] | None = None
+        self.setMinimumSize(200, 150)
+
+    def sizeHint(self) -> QSize:
+        return QSize(360, 230)
+
+    def show_moment(self, project: Project, situation: Situation, marked: Iterable[str] = ()) -> None:
+        self._shown = project, situation, tuple(marked)
+        self.update()
+
+    def drawing(self) -> Drawing | None:
+        if self._shown is None:
+            return None
+        drawing = Drawing(*self._shown, QRectF(self.rect()))
+        if self._drag:
+            # The frame stays still under the pointer.
+            drawing.middle = self._drag[1].middle
+            drawing.scale = self._drag[1].scale
+        return drawing
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        if drawing := self.drawing():
+            with QPainter(self) as painter:
+                drawing.paint(painter, self.picked_entity)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (drawing := self.drawing()) is None or not drawing.points:
+            return
+        pointer = drawing.point(event.position())
+        gap, entity = min((abs(point - pointer), entity) for entity, point in drawing.points.items())
+        if gap * drawing.scale <= _GRAB_PIXELS:
+            self._drag = entity, drawing, event.position()
+            self.picked.emit(entity)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        # A click that slips must not edit the moment.
+        if self._drag and (event.position() - self._drag[2]).manhattanLength() > 4:
+            point = self._drag[1].point(event.position())
+            self.dragged.emit(self._drag[0], (round(point.real, 1), round(point.imag, 1)), self._drag)
+
+    def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
+        self._drag = None
+        self.update()
