@@ -19,6 +19,7 @@ from app import (
     merge_command,
     new_command,
     table_command,
+    tune_command,
 )
 from app.options import (
     JsonOption,
@@ -267,6 +268,7 @@ cli.command()(export_commands.export)
 cli.command()(export_commands.vectors)
 cli.command()(batch_commands.test)
 cli.command()(batch_commands.sweep)
+cli.command()(tune_command.tune)
 cli.command()(balance_command.balance)
 cli.command()(merge_command.merge)
 cli.command("import-level")(level_command.import_level)

@@ -17,6 +17,7 @@ _COSMETIC = frozenset(
     {
         "name",
         "notes",
+        "protected",
         "color",
         "icon",
         "picture",
