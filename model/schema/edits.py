@@ -217,16 +217,18 @@ def rename(project: Project, path: Path, new: str) -> Project:
     # From right to left, so that each change leaves the spans before it true.
     project = _all_rewritten(project, sorted(uses, key=lambda use: use.span, reverse=True), new)
     renamed = put(project, path if isinstance(part, str) else (*path, "id"), new)
-    renamed = _with_stop_metrics_following(renamed, path, old, new)
-    return _with_sweeps_following(renamed, f"{path_text(project, path)}.", f"{path_text(renamed, path)}.")
+    renamed = _with_metric_keys_following(renamed, path, old, new)
+    return _with_number_paths_following(renamed, f"{path_text(project, path)}.", f"{path_text(renamed, path)}.")
 
 
-def _with_stop_metrics_following(project: Project, path: Path, old: str | None, new: str) -> Project:
+def _with_metric_keys_following(project: Project, path: Path, old: str | None, new: str) -> Project:
     for index, scenario in enumerate(project.scenarios):
         if path[:-2] in ((), ("scenarios", index)):
-            key = key_after_rename(scenario.sweep.stop_metric, str(path[-2]), old, new)
-            if key != scenario.sweep.stop_metric:
-                project = put(project, ("scenarios", index, "sweep", "stop_metric"), key)
+            goals = (("balance", "goals", place, "metric") for place in range(len(scenario.balance.goals)))
+            for inner in (("sweep", "stop_metric"), *goals):
+                key = key_after_rename(get(scenario, inner), str(path[-2]), old, new)
+                if key != get(scenario, inner):
+                    project = put(project, ("scenarios", index, *inner), key)
     return project
 
 
@@ -236,12 +238,13 @@ def start_of_number_path(text: str, item: str) -> str:
     return match[0] if match else ""
 
 
-def _with_sweeps_following(project: Project, old: str, new: str) -> Project:
+def _with_number_paths_following(project: Project, old: str, new: str) -> Project:
     for index, scenario in enumerate(project.scenarios):
-        for place, variation in enumerate(scenario.sweep.variations):
-            if start := start_of_number_path(variation.path, old):
-                path = ("scenarios", index, "sweep", "variations", place, "path")
-                project = put(project, path, start.removesuffix(old) + new + variation.path.removeprefix(start))
+        for pool in (("sweep", "variations"), ("balance", "ranges")):
+            for place, varied in enumerate(get(scenario, pool)):
+                if start := start_of_number_path(varied.path, old):
+                    path = ("scenarios", index, *pool, place, "path")
+                    project = put(project, path, start.removesuffix(old) + new + varied.path.removeprefix(start))
     return project
 
 

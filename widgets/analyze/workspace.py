@@ -1,4 +1,4 @@
-"""The Analyze workspace: expectations and sweeps."""
+"""The Analyze workspace: expectations, sweeps and Balance."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMainWindow, QTabWidget
@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMainWindow, QTabWidget
 from widgets.analyze.expectations import ExpectationsPage
 from widgets.analyze.runs_bar import RunsBar
 from widgets.analyze.sweeps import SweepPage
+from widgets.balance.page import BalancePage
 from widgets.common import column, holding
 from widgets.document import Document
 
@@ -20,8 +21,10 @@ class AnalyzeWorkspace(QMainWindow):
         document.replaced.connect(self.bar.stop)
         self.expectations = ExpectationsPage(document, self.bar)
         self.sweeps = SweepPage(document, self.bar)
+        self.balance = BalancePage(document, self.bar)
         self.tabs.addTab(self.expectations, "Expectations")
         self.tabs.addTab(self.sweeps, "Sweep")
+        self.tabs.addTab(self.balance, "Balance")
         self.setCentralWidget(holding(column(self.tabs, self.bar, margin=4, spacing=0)))
 
     def find_win_rate(self, scenario: str) -> None:

@@ -46,9 +46,10 @@ class ChangeList(QWidget):
     compared = Signal()
     """`changes` is up to date."""
 
-    def __init__(self, when_equal: str = "Nothing differs.", can_go: bool = True) -> None:
+    def __init__(self, when_equal: str = "Nothing differs.", can_go: bool = True, can_revert: bool = True) -> None:
         super().__init__()
         self._can_go = can_go
+        self._can_revert = can_revert
         self.when_equal = when_equal
         self.changes: list[Change] = []
         self.new: Project | None = None
@@ -100,6 +101,7 @@ class ChangeList(QWidget):
         if not self._can_go:
             card.setToolTip("")
             card.unsetCursor()
+        card.revert.setVisible(self._can_revert)
         card.clicked.connect(lambda: self.go_wanted.emit(change))
         card.revert.clicked.connect(lambda: self.revert_wanted.emit(change))
         return holding(column(label(heading, "heading"), card)) if heading else card

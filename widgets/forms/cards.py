@@ -5,12 +5,14 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QMenu
 
+from model.experiments.metrics import metric_titles
 from model.schema import edits
 from model.schema import effects as e
+from model.schema.balance import MetricGoal
 from model.schema.base import Model, Path
 from model.schema.behaviors import Behavior
 from model.schema.constraints import Condition
-from model.schema.paths import get
+from model.schema.paths import changed, get
 from model.schema.project import Project
 from model.schema.specs import specs_of
 from model.schema.templates import CONDITION_TEMPLATES, Template, add_template
@@ -75,7 +77,11 @@ class Card(QFrame):
 
     def _show_summary(self) -> None:
         assert isinstance(self.summary, QLabel)
-        self.summary.setText(_summary(self.document.words, get(self.document.project, self.path), self.path))
+        part = get(self.document.project, self.path)
+        if isinstance(part, MetricGoal):
+            titles = metric_titles(self.document.project, get(self.document.project, self.path[:2]))
+            part = changed(part, metric=titles.get(part.metric, part.metric))
+        self.summary.setText(_summary(self.document.words, part, self.path))
 
     def open_if_pointed_at(self) -> None:
         if is_pointed_at(self.document, self.path):

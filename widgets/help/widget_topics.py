@@ -31,6 +31,7 @@ WIDGETS: dict[str, Topic] = {
     "AnimationDialog": Topic("window", "Pictures and animations"),
     "ExpectationsPage": Topic("testing", "Expectations"),
     "SweepPage": Topic("testing", "Sweeps"),
+    "BalancePage": Topic("balancing"),
     "ApplyDialog": Topic("balance-table", "Apply a table"),
     "LevelDialog": Topic("levels", "Import a level"),
 }

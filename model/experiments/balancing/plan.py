@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from model.errors import MindbenchError
 from model.experiments.balancing.forecast import Trial
@@ -25,6 +26,8 @@ from model.schema.paths import path_text, place_text
 from model.schema.project import Project
 from model.schema.reuse.values import source_of, value_at
 from model.schema.scenarios import Scenario
+from model.schema.situations import Situation
+from model.situations.verdicts import verdict
 
 MOST_NUMBERS = 6
 
@@ -88,13 +91,29 @@ class BalancePlan:
         """Only those that change, since setting a variant's number even to what it is would override it."""
         return {path: new for path, old, new in zip(self.paths, self._present, values, strict=True) if new != old}
 
-    def _allows(self, values: Values) -> bool:
+    @cached_property
+    def _true_situations(self) -> list[Situation]:
+        """They are scored one by one, since the quicker way for all at once keeps a cache that the window is using."""
+        return [each for each in self.project.situations if verdict(self.project, each).holds]
+
+    def _objection(self, values: Values) -> str:
         try:
-            require_no_errors(with_numbers(self.project, self._numbers(values)))
+            version = with_numbers(self.project, self._numbers(values))
+            require_no_errors(version)
         except MindbenchError as error:
-            self._refusals[str(error)] = None
-            return False
-        return True
+            return str(error)
+        situations = self._true_situations
+        for place, situation in enumerate(situations):
+            if not verdict(version, situation).holds:
+                # It is the likeliest to break next time too.
+                situations.insert(0, situations.pop(place))
+                return f"They would break the situation “{situation.label()}”."
+        return ""
+
+    def _allows(self, values: Values) -> bool:
+        if objection := self._objection(values):
+            self._refusals[objection] = None
+        return not objection
 
     def _seed(self, step: int) -> int:
         return (self.scenario.seed + step) % (MAX_SEED + 1)
@@ -114,7 +133,7 @@ class BalancePlan:
         played: list[TaskResult] = []
         with workers_kept(executor):
             while True:
-                playing = search.next_round()
+                playing = self._next_round(search)
                 results = yield from self._play(search, playing, executor)
                 played += results
                 if playing.is_confirming:
@@ -132,6 +151,12 @@ class BalancePlan:
             trying=playing.points,
             result=self._result(search, playing, played),
         )
+
+    def _next_round(self, search: Search) -> Round:
+        try:
+            return search.next_round()
+        except MindbenchError as error:
+            raise MindbenchError(" ".join([str(error), *list(self._refusals)[:1]])) from None
 
     def _play(self, search: Search, playing: Round, executor: Executor) -> Generator[Progress, None, list[TaskResult]]:
         stage = f"Searching, round {search.rounds + 1} of {search.round_count}"
@@ -165,6 +190,8 @@ class BalancePlan:
         is_out_of_reach = is_far and not has_failed and search.seems_out_of_reach()
         errors = [each.error for each in played if each.error]
         remarks = [f"{len(errors)} of {len(played)} runs failed: {errors[0]}"] if errors else []
+        if untrue := len(self.project.situations) - len(self._true_situations):
+            remarks.append(f"Situations that did not hold before were left out: {untrue} of them.")
         if not are_met:
             remarks += self._advice(values, is_out_of_reach)
         numbers = self._numbers(values)

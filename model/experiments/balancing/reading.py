@@ -11,6 +11,7 @@ from model.schema.base import FAR, Path
 from model.schema.numbers import parse_number, resolve, with_numbers
 from model.schema.paths import place_text
 from model.schema.project import Project
+from model.schema.protection import is_protected
 from model.schema.reuse.values import source_of, value_at
 
 
@@ -79,6 +80,10 @@ def changeable_path(project: Project, text: str) -> Path:
         raise MindbenchError(
             f"“{place_text(project, path)}” is tied to the constant '{constant}'. "
             f"Change constants.{constant}.value instead, or untie it first."
+        )
+    if is_protected(project, path):
+        raise MindbenchError(
+            f"“{place_text(project, path)}” is locked, or moves a number that is. Unlock it, or choose another."
         )
     return path
 

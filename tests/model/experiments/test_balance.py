@@ -9,9 +9,18 @@ from model.experiments.executors import Processes, workers_kept
 from model.experiments.playing import play_together
 from model.experiments.tasks import Task, TaskResult
 from model.schema.balance import Balance
+from model.schema.edits import rename
+from model.schema.paths import put
+from model.schema.protection import with_protection
 from model.schema.reuse.values import tie
+from model.simulation.engine import Simulation
+from model.simulation.setup import Setup
+from model.situations.capturing import capture
+from model.situations.naming import added
+from model.situations.verdicts import verdicts
 from projects import open_project
 from tests.balancing import walker
+from tests.building import FOREVER, behavior, do, project
 
 SPEED = "archetypes.mind.speed=0.5..8"
 
@@ -29,9 +38,12 @@ class Here:
         yield list(enumerate(self.play(tasks)))[::-1]
 
 
+def wanted(goals, ranges):
+    return Balance(goals=tuple(map(typed_goal, goals)), ranges=tuple(map(typed_range, ranges)), budget=40)
+
+
 def plan_for(made, goals=("distance=3..3.5",), ranges=(SPEED,)):
-    wanted = Balance(goals=tuple(map(typed_goal, goals)), ranges=tuple(map(typed_range, ranges)), budget=40)
-    return BalancePlan(made, made.scenarios[0], wanted)
+    return BalancePlan(made, made.scenarios[0], wanted(goals, ranges))
 
 
 def result_of(plan, executor=None):
@@ -115,6 +127,35 @@ def test_a_tied_number_is_changed_through_its_constant():
         plan_for(tied)
     result = result_of(plan_for(tied, ranges=["constants.pace.value=0.5..8"]))
     assert result.is_reached and result.project.archetypes[0].ties == {"speed": "pace"}
+
+
+def test_situations_that_hold_are_kept_true():
+    walk = behavior("walk", 0.5, steps=[do("move_to", place="point(100, 0)")])
+    made = project([walk, behavior("rest", 0.6, steps=[FOREVER])], scenario={"duration": 0.5})
+    asked = (["time.walk=0.3..1"], ["behaviors.walk.weight=0.5..3"])
+    assert result_of(plan_for(made, *asked)).is_reached
+    simulation = Simulation(Setup(made, made.scenario(), None, None))
+    simulation.think()
+    result = result_of(plan_for(added(made, capture(simulation, "me")), *asked))
+    assert result.is_out_of_reach and verdicts(result.project)[0].holds
+    assert "would break the situation" in result.remarks[-1]
+
+
+def test_a_locked_number_is_refused():
+    locked = with_protection(walker(), ("behaviors", 0, "weight"), True)
+    with pytest.raises(MindbenchError, match="is locked"):
+        plan_for(locked, ranges=["behaviors.walk.weight=1..2"])
+
+
+def test_goals_and_ranges_follow_a_rename():
+    made = put(walker(), ("scenarios", 0, "balance"), wanted(["distance=3", "time.walk=1"], [SPEED]))
+    for path, name in (
+        (("archetypes", 0), "hiker"),
+        (("behaviors", 0), "hike"),
+        (("scenarios", 0, "metrics", 0), "far"),
+    ):
+        made = rename(made, path, name)
+    assert made.scenarios[0].balance == wanted(["far=3", "time.hike=1"], ["archetypes.hiker.speed=0.5..8"])
 
 
 def test_whole_numbers_are_known_and_numbers_that_slow_it_are_announced():

@@ -1,0 +1,1 @@
+"""The Balance tab of Analyze."""
