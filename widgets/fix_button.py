@@ -25,6 +25,12 @@ class FixButton(QWidget):
         self.button.installEventFilter(self)
         others = [menu_button("menu-down", "", "Other fixes", self._fill)] if len(problem.fixes) > 1 else []
         self.setLayout(row(self.button, *others, None, spacing=1))
+        self._text = self.button.text()
+        self._full_width = self.sizeHint().width()
+
+    def fit_into(self, width: int) -> None:
+        """Where its title has no room, it is left to the tooltip."""
+        self.button.setText(self._text if self._full_width <= width else "Fix")
 
     def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         # The second half of a double click would land on the fix for the next problem.

@@ -5,6 +5,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 
+from widgets.design.table.page import TABLE
+
 
 @pytest.mark.parametrize("title", ["Knowledge", "Events", "Agents"])
 def test_a_panel_under_the_maps_shows_six_rows_and_the_maps_are_still_taller(designer, title):
@@ -18,6 +20,23 @@ def test_a_panel_under_the_maps_shows_six_rows_and_the_maps_are_still_taller(des
         assert table.viewport().height() >= 6 * table.verticalHeader().defaultSectionSize()
         assert d.simulate.maps.left.height() > 1.5 * table.height()
         d.window.commands["reset_layout"].trigger()
+
+
+def test_no_page_makes_a_small_window_grow_and_a_fix_leaves_its_problem_room(designer, qtbot):
+    d = designer
+    d.open("shooter", "behaviors", 0)
+    d.window.showNormal()
+    d.window.resize(960, 540)
+    d.settle()
+    for page in (("scenarios", 0), ("archetypes", 0), TABLE, ("behaviors", 0)):
+        d.document.select(page)
+        d.settle()
+        assert d.window.width() == 960, page
+    d.document.set(("behavior_sets", 0, "behaviors"), d.project.behavior_sets[0].behaviors[1:])
+    d.document.check()
+    problems = d.design.problems
+    qtbot.waitUntil(lambda: problems.columnWidth(3) > 0)
+    assert problems.columnWidth(2) > problems.width() / 2
 
 
 def test_a_panel_is_filtered_and_closed_from_its_title_bar(designer):

@@ -15,6 +15,8 @@ from widgets.theme import severity_icon
 
 _KIND, _PLACE, _MESSAGE, _FIX = range(4)
 _ROOMY = 10
+_MOST_FOR_FIXES = 0.45
+"""As a share of the list's width."""
 
 
 class ProblemList(Table[Problem]):
@@ -74,6 +76,8 @@ class ProblemList(Table[Problem]):
             if self.source.rows[row].fixes and row not in self._buttons:
                 self._buttons[row] = FixButton(self._document, self.source.rows[row])
                 self.setIndexWidget(self.source.index(row, _FIX), self._buttons[row])
+        for each in self._buttons.values():
+            each.fit_into(int(self.width() * _MOST_FOR_FIXES))
         self.setColumnWidth(_FIX, max((each.sizeHint().width() for each in self._buttons.values()), default=0))
         # Where room is short, the icon alone tells an error from a warning.
         is_narrow = self.width() < _ROOMY * self._kind_width

@@ -168,6 +168,10 @@ class DesignWorkspace(QMainWindow):
     def refresh(self) -> None:
         document = self.document
         path = self._page_path()
+        has_preview = self.preview_toggle.isChecked() and (path or ("",))[0] in _PREVIEWED
+        # It goes before the next page comes, or a small window would grow to hold both.
+        if not has_preview:
+            self.docks["Preview"].hide()
         if path != (self.page.path if self.page else None):
             self._close_page()
             if path is not None:
@@ -176,9 +180,7 @@ class DesignWorkspace(QMainWindow):
         if self.page:
             self.page.refresh()
         self._stack.setCurrentWidget(self.page or self.welcome)
-        self.docks["Preview"].setVisible(
-            self.preview_toggle.isChecked() and bool(path) and (path or ("",))[0] in _PREVIEWED
-        )
+        self.docks["Preview"].setVisible(has_preview)
         self.docks["Problems"].setWindowTitle(
             f"Problems ({len(document.problems)})" if document.problems else "Problems"
         )

@@ -31,6 +31,7 @@ from widgets.common import (
 from widgets.design.scenario.map_editor import ScenarioMap, Tool
 from widgets.design.scenario.palette import Palette
 from widgets.document import Document
+from widgets.flow import FlowLayout
 from widgets.forms.editor import Editor
 from widgets.forms.form import Fields, ModelForm
 from widgets.forms.lines import NumberLine
@@ -141,7 +142,10 @@ class ScenarioPage(Editor):
         foot = row(self.hint, self.brush, self.count, self.snap)
         middle.setStretch(1, 1)
         foot.setStretch(0, 1)
-        left = column(row(*self.tools.values(), None, fit, spacing=4), middle, foot, margin=6)
+        toolbar = FlowLayout(spacing=4)
+        for tool in (*self.tools.values(), fit):
+            toolbar.addWidget(tool)
+        left = column(toolbar, middle, foot, margin=6)
         left.setStretch(1, 1)
 
         self.chooser = Choice()
@@ -171,7 +175,7 @@ class ScenarioPage(Editor):
         for title, parts in pages.items():
             self.tabs.addTab(scrolling(holding(column(*parts, None, margin=8))), title)
         self.tabs.setCurrentIndex(1)
-        self.tabs.setMinimumWidth(400)
+        self.tabs.setMinimumWidth(370)
         splitter = side_by_side(holding(left), self.tabs, 700, 420)
         splitter.setStretchFactor(0, 1)
         self.setLayout(column(splitter))
