@@ -117,6 +117,7 @@ class CurvePlot(Plot):
         )
         remark = f"; {beyond:.0%} outside" if beyond >= 0.005 else ""
         self._caption.setText(f"Bars: the last run{remark}" if len(values) else "", theme().muted)
+        self._caption.setVisible(bool(len(values)))
         self._caption.fill = pg.mkBrush(theme().base)
         self._fit_range()
 

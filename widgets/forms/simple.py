@@ -3,8 +3,9 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtGui import QColor, QIcon
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QMenu, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QColorDialog, QMenu, QWidget
 
 from model.schema import edits
 from model.schema.base import Item, Path
@@ -59,11 +60,30 @@ class NumberEditor(FieldEditor):
     def build(self) -> None:
         self.box = NumberLine(self.document, self.path, self.commit, self.spec.hint.unset if self.spec.optional else "")
         beside: list[QWidget] = [label(self.spec.hint.unit, "muted")] if self.spec.hint.unit else []
+        self._number = row(self.box, *beside, None)
+        self._row = row(self._number)
         self.mark: SourceMark | None = None
         if path := self.marked_path():
             self.mark = SourceMark(self.document, path, self, self.box)
-            beside.append(self.mark)
-        self.setLayout(row(self.box, *beside, None))
+            self._row.addWidget(self.mark, alignment=Qt.AlignmentFlag.AlignLeft)
+        self._row.addStretch(1)
+        self.setLayout(self._row)
+
+    def sizeHint(self) -> QSize:
+        """As wide as on one line, so that it gets that room back when there is any."""
+        size = super().sizeHint()
+        if self.mark:
+            size.setWidth(self._number.sizeHint().width() + self._row.spacing() + self.mark.sizeHint().width())
+        return size
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._place_mark()
+
+    def _place_mark(self) -> None:
+        """A constant's name goes beneath the number where it would be cut off beside it."""
+        is_named = self.mark is not None and self.mark.link.toolButtonStyle() != Qt.ToolButtonStyle.ToolButtonIconOnly
+        is_beneath = is_named and self.width() < self.sizeHint().width()
+        self._row.setDirection(QBoxLayout.Direction.TopToBottom if is_beneath else QBoxLayout.Direction.LeftToRight)
 
     def marked_path(self) -> Path | None:
         """The number that its mark is about, if that can be tied to a constant."""
@@ -73,6 +93,7 @@ class NumberEditor(FieldEditor):
         self.box.show_number(self.value)
         if self.mark:
             self.mark.refresh()
+            self._place_mark()
 
 
 class FlagEditor(FieldEditor):

@@ -8,6 +8,7 @@ from model.checking.gates import gate_of
 from model.checking.preview import competitors, preview_inputs, score_for, starting_values
 from model.schema.paths import put
 from model.schema.project import find
+from model.schema.reuse.values import make_constant
 from projects.library import project_from_kit
 from widgets.forms.cards import Card
 from widgets.forms.fold import Fold
@@ -60,6 +61,18 @@ def test_the_map_warns_of_little_health_but_not_of_little_hunger(designer, kit, 
     sketch = SimpleNamespace(legend=SimpleNamespace(add_line=listed.append))
     list_lowest(sketch, snapshot, {marker.id: marker for marker in snapshot.markers})
     assert len(listed) == lines
+
+
+def test_a_constants_name_is_shown_whole_beside_a_curve(designer):
+    d = designer
+    project = project_from_kit("shooter")
+    close = (*place_of(project, "shoot"), "considerations", 4)
+    d.document.replace(make_constant(project, (*close, "high"), "Longest rifle range"), None, close)
+    d.window.showNormal()
+    d.window.resize(1366, 768)
+    d.settle()
+    link = d.field("high").mark.link
+    assert link.width() >= link.sizeHint().width()
 
 
 def test_a_long_summary_wraps(designer):
