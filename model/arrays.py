@@ -85,7 +85,11 @@ def broadcast(values: Array, shape: tuple[int, ...]) -> Array:
 def groups(labels: Array) -> Iterator[tuple[int, Array]]:
     """Each distinct label, in ascending order, with the positions that hold it."""
     if len(labels) <= _FEW_LABELS:
-        for label in sorted(set(labels.tolist())):
+        distinct = sorted(set(labels.tolist()))
+        if len(distinct) == 1:
+            yield distinct[0], np.arange(len(labels))
+            return
+        for label in distinct:
             yield label, (labels == label).nonzero()[0]
         return
     order = labels.argsort(kind="stable")

@@ -67,7 +67,9 @@ def normalize(consideration: Consideration, raw: Array) -> Array:
     x = np.asarray((raw - consideration.low if consideration.low else raw) / (span or np.nan))
     if consideration.outside == "extend":
         return x
-    return np.asarray(x - np.floor(x) if consideration.outside == "wrap" else x.clip(0.0, 1.0, out=x))
+    if consideration.outside == "wrap":
+        return np.asarray(x - np.floor(x))
+    return np.minimum(np.maximum(x, 0.0, out=x), 1.0, out=x)
 
 
 def equation(curve: Curve) -> str:

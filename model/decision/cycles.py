@@ -98,6 +98,8 @@ def _due(decisions: DecisionPass, archetype: CompiledArchetype, cycle: int, agen
 def _drop_lost_targets(decisions: DecisionPass, view: View, cycle: int, agents: Array) -> None:
     mind = decisions.mind
     behaviors, members = np.nonzero(mind.running[:, agents] & (mind.cycle[:, agents] == cycle))
+    if not len(members):
+        return
     doers = agents[members]
     targets = mind.target[behaviors, doers].astype(np.int64)
     is_gone = view.read("gone", view.locate(doers, entities_among(targets))) != 0

@@ -126,7 +126,7 @@ def score(block: Block, behavior: CompiledBehavior) -> BehaviorScores:
     targets = broadcast(frame.variables["target"].index, is_context.shape)
     is_running = np.zeros((1, 1), bool)
     running = decisions.mind.running[behavior.index, frame.agents]
-    if running.any():
+    if np.count_nonzero(running):
         current_target = np.where(running, decisions.mind.target[behavior.index, frame.agents], NONE)
         is_running = (current_target == targets) & is_context
 
@@ -224,7 +224,7 @@ def _read(
     """An input's raw values, and where a fallback stands in for an unknown one."""
     raw = consideration.formula.run(frame)
     unknown = np.isnan(raw)
-    if not unknown.any():
+    if not np.count_nonzero(unknown):
         return _pooled(raw), np.zeros((), bool)
     _warn_of_fault(decisions, consideration, frame, unknown, is_context)
     if consideration.input.fallback is not None:

@@ -51,6 +51,7 @@ class ExpectationChecker:
         self.ticks = max(span[-1] for span in self._spans.values()) + 1
         """The most that it can take."""
         self.simulation = Simulation(setup)
+        self.simulation.is_inspected = False
         first_failures: dict[int, int] = {}
         self._checks = [
             RunChecks(self.simulation, run, self._prepared, self._spans, first_failures)

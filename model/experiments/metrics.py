@@ -50,6 +50,7 @@ class MetricCollector(TickObserver):
         self._beliefs = np.zeros(len(setup.seeds))
         self._first_emergency: dict[int, int] = {}
         simulation = Simulation(setup)
+        simulation.is_inspected = False
         self._fight = FightTally(simulation)
         simulation.observer = ObserverGroup(self, self._fight, *others)
         self.playthrough = Playthrough(simulation, ticks, self._count)

@@ -10,13 +10,15 @@ from model.arrays import NONE, Array, Columns, spans
 from model.knowledge.facts import COLUMNS, Facts, outranks
 
 _SHIFT = 32
+_STRIDE = np.array(2**_SHIFT, np.int64)
 _FEW_PAIRS = 2000
 _FIRST_HAND_COLUMNS = tuple(name for name in COLUMNS if name not in ("hops", "path"))
 _LAST_KEY = np.iinfo(np.int64).max
 
 
 def _keys(knowers: Array | int, subjects: Array | int) -> Array:
-    return np.asarray((np.asarray(knowers, np.int64) << _SHIFT) + subjects)
+    keys: Array = knowers * _STRIDE + subjects
+    return keys
 
 
 def _store(held: Facts, cells: Array, facts: Facts) -> None:

@@ -99,4 +99,8 @@ class KnowledgePass:
 
     def memory_owners(self) -> Array:
         """For each slot, whose memory it thinks with: its own, or its headquarters' while it is stationed."""
-        return np.where(self.world.stationed, self.world.faction, np.arange(len(self.world)))
+        owners = np.arange(len(self.world))
+        stationed = self.world.stationed.nonzero()[0]
+        if len(stationed):
+            owners[stationed] = self.world.faction[stationed]
+        return owners

@@ -118,13 +118,16 @@ class BeliefView(_CommonKnowledge):
     def __init__(self, knowledge: KnowledgePass) -> None:
         super().__init__(knowledge, omniscient=False)
         self._memory = knowledge.beliefs.contacts
+        self._is_anyone_stationed = bool(np.count_nonzero(knowledge.world.stationed))
         shared = self._codebook.first_entity
         self._public = {
             field: np.concatenate([knowledge.world.values[field, :shared], _NOBODY]) for field in self._policy.public
         }
 
     def locate(self, agents: Array, index: Array) -> Subjects:
-        knowers = agents if index is agents else np.where(index == agents, agents, self._owners[agents])
+        knowers = agents
+        if index is not agents and self._is_anyone_stationed:
+            knowers = np.where(index == agents, agents, self._owners[agents])
         rows = self._memory.find(knowers, index)
         return Subjects(broadcast(index, rows.shape), rows)
 
@@ -138,7 +141,7 @@ class BeliefView(_CommonKnowledge):
         index = np.where(
             (index < self._codebook.first_entity) | (memory.facts.tick[c.GONE][rows] != NEVER), NONE, index
         )
-        if (owners != agents).any():
+        if self._is_anyone_stationed and (owners != agents).any():
             # A stationed agent reads headquarters' rows, except for its own.
             me = agents[..., None]
             index = np.sort(np.concatenate([np.where(index == me, NONE, index), me], axis=-1), axis=-1)

@@ -85,10 +85,9 @@ class Simulation:
             self.state.mind.reset(np.arange(len(self.state.world)), len(self.state.world))
         self.tick = Tick(setup, self.state, observer)
         self.mind_before = self.state.mind
-        """In mid-tick, the mind as it was before the decisions, from which they can be made again.
-
-        Nobody inspects a batch, so it is kept only for a run that is alone.
-        """
+        """In mid-tick, the mind as it was before the decisions, from which they can be made again."""
+        self.is_inspected = True
+        """If not, `mind_before` is not kept."""
 
     def step(self) -> list[Event]:
         self.think()
@@ -123,7 +122,7 @@ class Simulation:
             observer.after_forgetting(self)
         answer_requests(tick)
         run_emergencies(tick)
-        if len(self.setup.seeds) == 1:
+        if self.is_inspected:
             self.mind_before = tick.mind.copy()
         decide(tick.decisions, tick.world.agents, observer.cycle_decided if observer else None)
         tick.decisions.has_decided = True

@@ -165,7 +165,8 @@ class World(Columns):
 
     @property
     def position(self) -> Array:
-        return np.asarray(self.values[POSITION])
+        points: Array = self.values[POSITION]
+        return points
 
     @property
     def radius(self) -> Array:
@@ -201,7 +202,7 @@ class World(Columns):
 
     @property
     def agents(self) -> Array:
-        return np.flatnonzero(self.exists & (self.archetype != NONE))
+        return (self.exists & (self.archetype != NONE)).nonzero()[0]
 
     def note_members(self) -> None:
         """Notes which factions have an entity, so that losing the last one can be told from never having any."""

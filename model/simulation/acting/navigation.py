@@ -51,14 +51,21 @@ class Navigator:
     def _barred(self) -> dict[int, Circles]:
         return believed_barred(self._run.tick, self._run.frame)
 
-    def _teams(self, some: Array) -> Iterator[tuple[Planner, Array]]:
-        """Each planner, with the positions in the step of the agents who use it. There are none on an open plain."""
-        for planner, members in self._terrain.planners(self._run.agents[some]):
-            yield planner, some[members]
+    @cached_property
+    def _all_teams(self) -> list[tuple[Planner, Array]]:
+        return list(self._terrain.planners(self._run.agents))
 
-    def _planners(self, some: Array) -> Iterator[tuple[int, Planner]]:
+    def _teams(self, where: Array) -> Iterator[tuple[Planner, Array]]:
+        """Each planner, with the positions in the step of the agents who use it. There are none on an open plain."""
+        if not np.count_nonzero(where):
+            return
+        for planner, places in self._all_teams:
+            if len(places := places[where[places]]):
+                yield planner, places
+
+    def _planners(self, where: Array) -> Iterator[tuple[int, Planner]]:
         """Each agent's position in the step, with its planner."""
-        for planner, places in self._teams(some):
+        for planner, places in self._teams(where):
             for place in places.tolist():
                 yield place, planner
 
@@ -86,7 +93,7 @@ class Navigator:
         within = within.astype(float)
         if run.tick.setup.landscape:
             points = run.tick.setup.landscape.truth.held_inside(points)
-            for planner, places in self._teams(where.nonzero()[0]):
+            for planner, places in self._teams(where):
                 within[places] += planner.allowances(points[places])
         return self.approach(where, points, self.as_near_as_others_allow(points, within), leash=leash)
 
@@ -129,34 +136,36 @@ class Navigator:
         if arrived.any() and run.tick.setup.landscape:
             # Close by with a wall between is not there yet.
             arrived[arrived] = self._terrain.line_of_sight(run.agents[arrived], run.here[arrived], points[arrived]) == 1
-        some = (able & ~arrived).nonzero()[0]
+        on_the_way = able & ~arrived
         to_go = np.full(len(points), np.inf)
-        if not len(some):
+        if not np.count_nonzero(on_the_way):
             return Approach(arrived, np.zeros(len(points), bool), to_go)
 
         # On an open plain, that is all there is to it.
-        is_too_near = distances < beyond
-        aims = np.where(is_too_near, points + self._away(points) * beyond, points)
-        remaining = np.where(is_too_near, beyond - distances, distances - within)
+        aims = points.astype(complex)
+        remaining = distances - within
+        if np.count_nonzero(is_too_near := distances < beyond):
+            aims = np.where(is_too_near, points + self._away(points) * beyond, points)
+            remaining = np.where(is_too_near, beyond - distances, remaining)
         if run.tick.setup.landscape or self._barred:
-            for place, waypoint in self._waypoints(some, points, within, beyond, leash):
+            for place, waypoint in self._waypoints(on_the_way, points, within, beyond, leash):
                 aims[place], remaining[place] = waypoint or (np.nan, np.nan)
 
-        lost = able & ~arrived & np.isnan(aims)
-        walking = self._unless_stuck(able & ~arrived & ~lost)
+        lost = on_the_way & np.isnan(aims)
+        walking = self._unless_stuck(on_the_way & ~lost)
         offsets = (aims - run.here)[walking]
         to_go[walking] = _way_to_circle(offsets, (points - run.here)[walking], within[walking])
         self._walk(walking, offsets, np.minimum(to_go[walking], np.abs(offsets)), points, remaining)
         return Approach(arrived, lost, to_go)
 
     def _waypoints(
-        self, some: Array, points: Array, within: Array, beyond: Array, leash: tuple[Array, Array] | None
+        self, where: Array, points: Array, within: Array, beyond: Array, leash: tuple[Array, Array] | None
     ) -> Iterator[tuple[int, Waypoint | None]]:
         """With no way round the zones, a walker goes on as if there were none, and hears at the edge why it may not."""
         here = self._run.here.tolist()
         goals = list(map(Goal, points.tolist(), within.tolist(), beyond.tolist()))
         if self._run.tick.setup.landscape is None:
-            for place in (place for place in some.tolist() if place in self._barred):
+            for place in (place for place in self._barred if where[place]):
                 goal = goals[place]
                 is_too_far = abs(goal.point - here[place]) > goal.within
                 if is_too_far and (found := detours.detour(here[place], goal.point, goal.within, self._barred[place])):
@@ -164,7 +173,7 @@ class Navigator:
             return
         tethers = list(map(Goal, leash[0].tolist(), leash[1].tolist())) if leash else [None] * len(goals)
         barred = self._barred
-        for planner, places in self._teams(some):
+        for planner, places in self._teams(where):
             planner.look_ahead(self._run.here[places], points[places])
             for place in places.tolist():
                 walk = (here[place], goals[place], tethers[place])
@@ -185,7 +194,7 @@ class Navigator:
             for place in (place for place in able.nonzero()[0].tolist() if place in self._barred):
                 offsets[place] = detours.swerve(run.here[place], away[place], self._barred[place]) or np.nan
         strides = run.stride(self._pace)
-        for place, planner in self._planners(able.nonzero()[0]):
+        for place, planner in self._planners(able):
             here = complex(run.here[place])
             found = self._avoiding(planner, self._barred.get(place, ())).escape(
                 here, complex(threats[place]), complex(away[place]), float(distances[place]), float(strides[place])

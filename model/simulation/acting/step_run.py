@@ -11,6 +11,7 @@ from model.decision.timing import capped, in_ticks, snapped
 from model.formula.frame import Frame
 from model.simulation.acting.intents import MoveIntents
 from model.simulation.tick import Tick
+from model.world.codebook import STATIONED
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,8 @@ class StepRun:
         return np.asarray(is_up)
 
     def fail(self, where: Array, reason: str, message: str = "") -> None:
+        if not np.count_nonzero(where):
+            return
         where = where & ~self.failed
         if where.any():
             self.failures.append(StepFailure(where, reason, message))
@@ -117,7 +120,10 @@ class StepRun:
         """The step fails for those among them who are not out on the map."""
         where = where & self.going
         world = self.tick.world
-        self.fail(where & world.stationed[self.agents], "no_route", "It is stationed and must deploy first.")
+        is_stationed = world.values[STATIONED][self.agents] == 1
         is_inside = world.outermost[self.agents] != NONE
+        if not np.count_nonzero(is_stationed | is_inside):
+            return where
+        self.fail(where & is_stationed, "no_route", "It is stationed and must deploy first.")
         self.fail(where & is_inside & must_move, "no_route", "It is inside something, and must get out first.")
         return np.asarray(where & ~self.failed)

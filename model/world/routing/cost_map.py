@@ -153,7 +153,7 @@ class CostMap:
         samples = np.where(numbers == counts[lines] - 1, 1.0, numbers * (1 / (counts - 1))[lines])
         points = (origins[lines] + offsets[lines] * samples)[:, None] + _ELBOW_ROOM * self.tile_size
         is_dear = (self.costs[self.cells_at(points)] > self.cheapest).any(axis=1)
-        return np.bincount(lines[is_dear], minlength=len(starts)) == 0
+        return np.asarray(np.bincount(lines[is_dear], minlength=len(starts)) == 0)
 
     def step_costs(self, cells: Array) -> Array:
         """(cells, 8): the cost, in tiles, of stepping into each cell from each of its neighbours."""
