@@ -9,6 +9,7 @@ using System.Globalization;
 using System.IO;
 using System.Linq;
 using Mindbench;
+using Mindbench.Internal;
 
 sealed class Mismatch : Exception
 {

@@ -1,3 +1,5 @@
+import functools
+import itertools
 import os
 import shutil
 import subprocess
@@ -26,9 +28,38 @@ def compile_csharp():
 
 
 @pytest.fixture(scope="session")
-def checker(compile_csharp, tmp_path_factory):
-    sources = [RUNTIME_SOURCES / "csharp/Conformance.cs", *runtime_files("csharp")]
-    return compile_csharp(tmp_path_factory.mktemp("csharp") / "check.exe", *sources)
+def csharp_library(compile_csharp, tmp_path_factory):
+    """The runtime, compiled once. A program finds it by lying in the same folder. Only the checker sees inside it."""
+    folder = tmp_path_factory.mktemp("csharp")
+    friend = folder / "Friend.cs"
+    friend.write_text('[assembly: System.Runtime.CompilerServices.InternalsVisibleTo("check")]', encoding="utf-8")
+    return compile_csharp(folder / "Mindbench.dll", "-target:library", friend, *runtime_files("csharp"))
+
+
+@pytest.fixture(scope="session")
+def csharp_program(compile_csharp, csharp_library):
+    """Compiles sources, each a path or C# text, against the runtime. Gives a program for `run("mono", program)`."""
+    numbers = itertools.count()
+
+    def as_file(source):
+        if not isinstance(source, str):
+            return source
+        file = csharp_library.with_name(f"Source{next(numbers)}.cs")
+        file.write_text(source, encoding="utf-8")
+        return file
+
+    @functools.cache
+    def build(*sources):
+        program = csharp_library.with_name(f"program{next(numbers)}.exe")
+        return compile_csharp(program, f"-r:{csharp_library}", *map(as_file, sources))
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def checker(compile_csharp, csharp_library):
+    source = RUNTIME_SOURCES / "csharp/Conformance.cs"
+    return compile_csharp(csharp_library.with_name("check.exe"), f"-r:{csharp_library}", source)
 
 
 @pytest.fixture(params=["python", "csharp"])

@@ -1,8 +1,8 @@
-using System;
-using System.Collections.Generic;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+    using System.Collections.Generic;
+
     /// <summary>The places that an agent is offered, and those that its teammates have reserved.</summary>
     sealed class Candidates
     {
@@ -84,7 +84,7 @@ namespace Mindbench
         }
 
         static bool Clashes(Reservation held, int agent, int side, Value point, double radius) =>
-            held.Side == side && held.Holder != agent && held.Point.DistanceTo(point) < Math.Max(held.Radius, radius) - Places.Slack;
+            held.Side == side && held.Holder != agent && held.Point.DistanceTo(point) < Math.Max(held.Radius, radius) - PlaceLayout.Slack;
 
         /// <summary>Whether a teammate had a place too near this one when the tick's decisions began.</summary>
         public bool IsReserved(Frame frame, Behavior behavior, int target)

@@ -1,9 +1,9 @@
-using System;
-using System.Globalization;
-using System.Text;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+    using System.Globalization;
+    using System.Text;
+
     /// <summary>Random numbers as a pure function of seed, tick, purpose and entities.</summary>
     sealed class Chance
     {

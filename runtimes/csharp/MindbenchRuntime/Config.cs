@@ -1,9 +1,10 @@
-using System;
-using System.Collections.Generic;
-using System.Linq;
-
 namespace Mindbench
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+    using Mindbench.Internal;
+
     /// <summary>An exported config, checked and compiled. It never changes, so many runtimes can share one.</summary>
     public sealed class Config
     {

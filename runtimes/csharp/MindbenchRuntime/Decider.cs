@@ -1,8 +1,8 @@
-using System;
-using System.Collections.Generic;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+    using System.Collections.Generic;
+
     /// <summary>One agent's decisions: for each cycle that is due, tandem waves and then one solo winner.</summary>
     sealed class Decider
     {

@@ -1,9 +1,9 @@
-using System;
-using System.Collections.Generic;
-using System.Linq;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+
     sealed class Detector
     {
         public readonly string Id, Kind, Lost;

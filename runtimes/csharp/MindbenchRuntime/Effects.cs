@@ -1,7 +1,7 @@
-using System.Collections.Generic;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System.Collections.Generic;
+
     /// <summary>Finding an effect's recipients and computing its operands.</summary>
     static class Effects
     {

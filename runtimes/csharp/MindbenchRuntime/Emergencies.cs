@@ -1,8 +1,8 @@
-using System;
-using System.Collections.Generic;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+    using System.Collections.Generic;
+
     /// <summary>
     /// What acts from above the agents: requests between factions, detectors, and handlers going from phase to phase.
     /// Owners go through each stage together, so that what one does is seen by the others exactly as in the workbench.

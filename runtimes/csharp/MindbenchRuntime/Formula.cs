@@ -1,9 +1,9 @@
-using System;
-using System.Collections.Generic;
-using System.Linq;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+
     /// <summary>One node of a formula's tree.</summary>
     sealed class Formula
     {

@@ -1,8 +1,8 @@
-using System;
-using System.Collections.Generic;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+    using System.Collections.Generic;
+
     /// <summary>Command is headquarters' memory, with the truth about the faction and its members laid over it.</summary>
     enum View { Usual, Beliefs, Truth, Command }
 

@@ -1,9 +1,10 @@
-using System;
-using System.Collections.Generic;
-
 // What passes between the runtime and the game.
 namespace Mindbench
 {
+    using System;
+    using System.Collections.Generic;
+    using Mindbench.Internal;
+
     /// <summary>A host function. Read names with Runtime.NameOf and Runtime.EntityOf. Return Value.Unknown if it cannot tell.</summary>
     public delegate Value HostFunction(IReadOnlyList<Value> arguments);
 

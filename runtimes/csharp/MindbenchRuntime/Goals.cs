@@ -1,7 +1,7 @@
-using System.Collections.Generic;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System.Collections.Generic;
+
     /// <summary>Goals: behaviors that run other behaviors, layer by layer.</summary>
     sealed class Goals
     {

@@ -1,7 +1,7 @@
-using System;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+
     /// <summary>The starting and ending of behaviors.</summary>
     static class Lifecycle
     {

@@ -1,8 +1,8 @@
-using System;
-using System.Collections.Generic;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+    using System.Collections.Generic;
+
     /// <summary>Merging facts into a memory, and forgetting them.</summary>
     static class Memory
     {

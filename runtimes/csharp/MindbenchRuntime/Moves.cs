@@ -1,8 +1,8 @@
-using System;
-using System.Collections.Generic;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+    using System.Collections.Generic;
+
     /// <summary>Whether a move is allowed, on the truth or on an agent's beliefs.</summary>
     static class Moves
     {

@@ -1,8 +1,8 @@
-using System;
-using System.Linq;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+    using System.Linq;
+
     /// <summary>From a normalized input to a response between 0 and 1.</summary>
     sealed class ResponseCurve
     {

@@ -1,11 +1,12 @@
-using System;
-using System.Collections.Generic;
-using System.Linq;
-
 namespace Mindbench
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Linq;
+    using Mindbench.Internal;
+
     /// <summary>What a game calls. Each tick: Set and Observe, Think, act and report each End, then NextTick.</summary>
-    public sealed class Runtime
+    public sealed partial class Runtime
     {
         public readonly Config Config;
         internal readonly State State;
@@ -352,7 +353,7 @@ namespace Mindbench
                 if (when == "fired" && effect.Actor == agent && Array.IndexOf(plans, effect.Plan) >= 0) found.Add(effect);
             foreach (EffectPlan plan in plans)
                 if (when == "fired" ? plan.When != "interruption" && !plan.IsSettledInWave : plan.When == when)
-                    Mindbench.Effects.Evaluate(State, plan, agent, State.TargetFor(target), found);
+                    Internal.Effects.Evaluate(State, plan, agent, State.TargetFor(target), found);
         }
 
         /// <summary>One formula of a step, on the agent's beliefs; "requires" reads the truth. An empty one is unknown.</summary>

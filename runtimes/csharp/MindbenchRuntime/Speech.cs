@@ -1,9 +1,9 @@
-using System;
-using System.Globalization;
-using System.Text;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+    using System.Globalization;
+    using System.Text;
+
     /// <summary>Something to say that has blanks. Each piece is either words or a formula.</summary>
     sealed class Speech
     {

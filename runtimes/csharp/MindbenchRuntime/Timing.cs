@@ -1,7 +1,7 @@
-using System;
-
-namespace Mindbench
+namespace Mindbench.Internal
 {
+    using System;
+
     /// <summary>
     /// Time between ticks, by which repeated acts keep their pace at any tick length. A moment is a time counted in ticks,
     /// which need not be whole. What falls due at a moment happens on the first tick at or after it. The lag is how much
