@@ -132,14 +132,19 @@ def _offer(project: Project, gap: _Gap) -> Offer:
 
 
 def offer_for(lesson: Lesson) -> Offer | None:
-    """The input that parts them most widely, of those with which they can all be made to hold."""
+    """The input that parts them most widely. One with which all hold at once comes before one that needs teaching."""
     behaviors = dict.fromkeys(each.behavior for each in lesson.situations if each.behavior)
     gaps = [gap for behavior in behaviors for gap in _gaps(lesson, behavior)]
+    teachable = None
     for gap in sorted(gaps, key=lambda each: -each.width)[:_MOST_CONFIRMED]:
         offer = _offer(lesson.project, gap)
         made = [record(offer.project, each) for each in lesson.situations]
         records = [each for each in made if isinstance(each, DecisionRecord)]
         trial = replace(lesson, project=offer.project, records=records, tunables=tunables_of(offer.project))
-        if len(records) == len(made) and trial.any_solution():
+        if len(records) < len(made):
+            continue
+        if not trial.failing():
             return offer
-    return None
+        if teachable is None and trial.any_solution():
+            teachable = offer
+    return teachable
