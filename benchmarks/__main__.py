@@ -10,6 +10,7 @@ GROUPS = {
     **dict.fromkeys(("table", "large_table"), "table"),
     **dict.fromkeys(("batches", "other_batches", "workers", "thousand"), "batches"),
     "results": "analyze",
+    **dict.fromkeys(("recovery", "teaching"), "teaching"),
     "balance": "balance",
     "paths": "paths",
     "places": "places",
