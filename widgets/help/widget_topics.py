@@ -32,6 +32,9 @@ WIDGETS: dict[str, Topic] = {
     "ExpectationsPage": Topic("testing", "Expectations"),
     "SweepPage": Topic("testing", "Sweeps"),
     "BalancePage": Topic("balancing"),
+    "TeachDialog": Topic("tuning", "Teach"),
+    "ChangedDecisionsDialog": Topic("tuning", "Other decisions"),
+    "AskDialog": Topic("tuning", "Ask me"),
     "ApplyDialog": Topic("balance-table", "Apply a table"),
     "LevelDialog": Topic("levels", "Import a level"),
 }

@@ -13,6 +13,7 @@ from widgets.document import Document
 from widgets.forms.editor import Editor
 from widgets.situations.detail import SituationDetail
 from widgets.situations.listing import SituationList
+from widgets.teach.buttons import TeachButtons
 
 SITUATIONS: Path = ("situations",)
 _ADVICE = (
@@ -35,7 +36,7 @@ class SituationsPage(Editor):
         self.detail: SituationDetail | None = None
         self.list = SituationList(document)
         self.new = button("plus", "New", "Make one up: “health 40, an enemy at 6 m”", lambda: add_made_up(document))
-        self.actions_row = row(label("Situations", "title"), None, self.new)
+        self.actions_row = row(label("Situations", "title"), None, TeachButtons(document), self.new)
         self._advice = label(_ADVICE, "muted", wrap=True)
         self._body = column(self._advice)
         holder = QWidget()
