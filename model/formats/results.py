@@ -140,7 +140,7 @@ def save_junit(title: str, results: Sequence[ExpectationResult], path: Path, jud
 
     def counts(some: Sequence[ExpectationResult], situations: _Judged = ()) -> dict[str, int]:
         verdicts = [*(each.passed for each in some), *(verdict.holds is True for _situation, verdict in situations)]
-        return {"tests": len(some), "failures": verdicts.count(False), "errors": 0, "skipped": verdicts.count(None)}
+        return {"tests": len(verdicts), "failures": verdicts.count(False), "errors": 0, "skipped": verdicts.count(None)}
 
     root = element(None, "testsuites", name=title, **counts(results, judged))
     suite_names: set[str] = set()
