@@ -18,6 +18,7 @@ from app import (
     level_command,
     merge_command,
     new_command,
+    pin_command,
     table_command,
     tune_command,
 )
@@ -268,6 +269,7 @@ cli.command()(export_commands.export)
 cli.command()(export_commands.vectors)
 cli.command()(batch_commands.test)
 cli.command()(batch_commands.sweep)
+cli.command()(pin_command.pin)
 cli.command()(tune_command.tune)
 cli.command()(balance_command.balance)
 cli.command()(merge_command.merge)
