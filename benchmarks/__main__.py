@@ -11,6 +11,7 @@ GROUPS = {
     **dict.fromkeys(("batches", "other_batches", "workers", "thousand"), "batches"),
     "results": "analyze",
     **dict.fromkeys(("recovery", "teaching"), "teaching"),
+    "situations": "situations",
     "balance": "balance",
     "paths": "paths",
     "places": "places",

@@ -1,7 +1,13 @@
 """Keeping, making up and editing situations in the window."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from model.schema.curves import PointsCurve
+from model.schema.paths import put
 from tests.building import FOREVER, agent, at, behavior, do, number, project, thing
 from tests.model.situations.test_moments import pinned
+from widgets.design.curve_plot import CurvePlot
 
 
 def duel(**fields):
@@ -98,3 +104,23 @@ def test_a_property_that_was_added_later_is_named_and_can_be_filled_in(designer)
     assert "“nerve”" in d.page.detail.reason.text()
     d.click(d.page.detail.fill_in)
     assert checked(d, 1) == "1 situation holds"
+
+
+def test_the_count_and_the_dot_on_a_curve_go_red_in_the_middle_of_a_drag(designer):
+    d = designer
+    points = PointsCurve(points=((0.0, 0.0), (0.6, 0.6), (1.0, 1.0)))
+    path = ("behaviors", 0, "considerations", 1)
+    d.document.replace(pinned(put(duel(), (*path, "curve"), points)), None, path)
+    assert checked(d, 1) == "1 situation holds"
+    d.settle()
+    plot = next(each for each in d.page.findChildren(CurvePlot) if each.isVisible())
+
+    def dots():
+        return [(round(each.pos().x(), 2), each.symbol()) for each in plot.situation_dots.points()]
+
+    assert dots() == [(0.6, "o")]
+    QTest.mousePress(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.pixel_of(0.6, 0.6).toPoint())
+    QTest.mouseMove(plot.viewport(), plot.pixel_of(0.6, 0.1).toPoint())
+    assert plot.is_dragged and not d.document.verdicts.is_checking
+    assert (d.window.situation_count.text(), dots()) == ("1 of 1 situation fails", [(0.6, "x")])
+    QTest.mouseRelease(plot.viewport(), Qt.MouseButton.LeftButton)

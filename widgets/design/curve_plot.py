@@ -20,6 +20,7 @@ from widgets.common import tip
 from widgets.design.curve_handles import Handle, dragged, handles_of
 from widgets.document import Document
 from widgets.plots import Plot
+from widgets.situations.dots import SituationDots
 from widgets.theme import theme, tint
 
 _X = np.linspace(0, 1, 401)
@@ -68,6 +69,9 @@ class CurvePlot(Plot):
         self.addItem(self._now, ignoreBounds=True)
         self.addItem(self._line)
         self.addItem(self._dots)
+        self.situation_dots = SituationDots(document)
+        self.addItem(self.situation_dots, ignoreBounds=True)
+        document.verdicts.changed.connect(self._show_situations)
         self.setMinimumSize(240, 130)
         self.setToolTip(tip("Drag a handle to shape the curve."))
         document.interrupted.connect(self._let_go)
@@ -91,6 +95,7 @@ class CurvePlot(Plot):
             pen=pg.mkPen(look.text, width=2),
             brush=pg.mkBrush(look.base),
         )
+        self.situation_dots.show_for(path)
         read = find(self.document.project.inputs, shown.input)
         title = (reading_label(read, shown.reads) + (f" ({read.unit})" if read.unit else "")) if read else "Input"
         self.dress(title, "Response")
@@ -105,6 +110,10 @@ class CurvePlot(Plot):
             )
             self.getAxis("bottom").setTicks([[(0, "No"), (1, "Yes")] if is_flag else ticks])
             self._show_histogram(shown, survey.values_of(self.document.project, path) if survey else np.zeros(0))
+
+    def _show_situations(self) -> None:
+        if self.isVisible():
+            self.situation_dots.show_for(self.path)
 
     def _show_histogram(self, shown: Consideration, values: Array) -> None:
         with np.errstate(all="ignore"):
