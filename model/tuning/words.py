@@ -11,7 +11,7 @@ from model.schema.project import Project, find
 from model.schema.specs import specs_of
 from model.tuning.tunables import Tunable
 
-_RANGE_ENDS = {"low": "range from", "high": "range to"}
+_RANGE_ENDS = {"low": "start of range", "high": "end of range"}
 
 
 @dataclass(frozen=True)

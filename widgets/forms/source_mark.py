@@ -182,7 +182,8 @@ class SourceMark(Editor):
             self.link.setToolTip(tip(f"Tied to the constant “{name}”. Changing it here changes it everywhere."))
         else:
             self.link.setIcon(icon("link-variant-plus") if is_lit else QIcon())
-            self.link.setToolTip(tip("Make this a constant, or tie it to one."))
+            locking = " Or lock it against Teach." if can_protect(self.document.project, self.path) else ""
+            self.link.setToolTip(tip(f"Make this a constant, or tie it to one.{locking}"))
         if is_locked:
             self.link.setIcon(icon("lock", theme().accent))
             self.link.setToolTip(tip("Locked: Teach and Balance leave it alone."))

@@ -1,6 +1,6 @@
 """Decisions from the scenarios, one at a time, each with a picture and choices. An answer becomes a situation."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QPushButton, QWidget
 
 from model.errors import MindbenchError
-from model.places import place_name, point_named
+from model.places import place_name
 from model.records.decisions import Choice
 from model.schema.project import Project, find
 from model.schema.situations import Expects
+from model.situations.facts import facts_of
 from model.situations.naming import added, expecting
 from model.tuning.close_calls import CloseCall, close_calls
 from model.tuning.sampling import ChangedDecision, SampledDecision
@@ -41,6 +42,12 @@ def _words(project: Project, decision: SampledDecision, choice: Choice | None) -
     return f"{name} → {decision.record.names.get(choice.target) or place_name(choice.target)}"
 
 
+def _wanting(text: str, choice: Choice, rivals: Iterable[Choice | None]) -> _Answer:
+    """Where the question is which behavior, any target will do for it."""
+    is_about_target = any(each and each != choice and each.behavior == choice.behavior for each in rivals)
+    return _Answer(text, "should", choice.behavior, choice.target if is_about_target else None)
+
+
 class Question(QWidget):
     """One decision. `answered` is called once an answer has been kept."""
 
@@ -50,9 +57,10 @@ class Question(QWidget):
         self._answered = answered
         self.text = wrapping("", "heading")
         self.picture = MomentPicture()
+        self.facts = wrapping("")
         self.buttons: list[QPushButton] = []
         self._answers = column()
-        layout = column(self.text, self.picture, self._answers)
+        layout = column(self.text, self.picture, self.facts, self._answers)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -64,10 +72,12 @@ class Question(QWidget):
         except MindbenchError as error:
             self.text.setText(str(error))
             self.picture.hide()
+            self.facts.setText("")
             return
         self.text.setText(f"{decision.when}. What should {decision.who} do?")
         self.picture.show()
         self.picture.show_moment(self._document.project, situation, marked)
+        self.facts.setText("\n".join(facts_of(self._document.project, situation.moment, marked)))
         for answer in answers:
             made = QPushButton(literal(answer.text), autoDefault=False)
             made.setToolTip(tip("Keep this as a situation."))
@@ -159,10 +169,8 @@ class AskDialog(QDialog):
         answers = []
         # By name, so that their order does not tell which the agent chose.
         for choice in sorted(call.choices, key=lambda each: each.behavior):
-            # The question is which behavior, and any place will do for it.
-            target = choice.target if point_named(choice.target) is None else None
             text = _words(self._document.project, call.decision, choice)
-            answers.append(_Answer(text, "should", choice.behavior, target))
+            answers.append(_wanting(text, choice, call.choices))
         self.question.ask(call.decision, answers, [each.target for each in call.choices])
 
 
@@ -188,7 +196,7 @@ class ChangedDecisionsDialog(QDialog):
         layout = column(side_by_side(self.rows, self.question, 300, 520), bottom, margin=12, spacing=10)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.resize(860, parent.height())
+        self.resize(860, min(560, parent.screen().availableSize().height()))
         self.finished.connect(self.deleteLater)
         self.rows.currentRowChanged.connect(self._show)
         self.rows.setCurrentRow(0)
@@ -199,7 +207,7 @@ class ChangedDecisionsDialog(QDialog):
         for title, choice, other in (("As now", before, after), ("As proposed", after, before)):
             text = f"{title}: {_words(self._project, decision, choice)}"
             if choice:
-                answers.append(_Answer(text, "should", choice.behavior, choice.target))
+                answers.append(_wanting(text, choice, [other]))
             elif other:
                 answers.append(_Answer(text, "should_not", other.behavior, None))
         self.question.ask(decision, answers, [each.target for each in (before, after) if each])

@@ -1,10 +1,18 @@
-"""The sample of other decisions, kept for as long as only the situations change."""
+"""The sample of other decisions, kept for as long as only the situations and the locked numbers change."""
 
 from model.decision.hosts import HostFunctions
 from model.schema.paths import changed
 from model.schema.project import Project
+from model.schema.protection import protected_numbers, with_protection
 from model.tuning.sampling import Sample, SampledDecision, take_sample
 from widgets.teach.work_bar import Tell
+
+
+def _as_played(project: Project) -> Project:
+    project = changed(project, situations=())
+    for path in list(protected_numbers(project)):
+        project = with_protection(project, path, is_wanted=False)
+    return project
 
 
 class Sampler:
@@ -13,7 +21,7 @@ class Sampler:
 
     def sample(self, project: Project, hosts: HostFunctions, tell: Tell) -> Sample:
         """It plays the scenarios, so call it off the interface thread."""
-        source = (changed(project, situations=()), hosts)
+        source = (_as_played(project), hosts)
         (kept_for, decisions) = self._kept
         if source == kept_for:
             return Sample(project, decisions)

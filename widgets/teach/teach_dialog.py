@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QMenu, QPushButton, QWidget
 
 from model.experiments.executors import executor_for
@@ -58,8 +59,12 @@ class TeachDialog(QDialog):
         bottom = row(self.work, close)
         for each in (top, bottom):
             each.setStretch(0, 1)
-        self.setLayout(column(top, scrolling(holding(column(self._rows, None))), bottom, margin=12, spacing=10))
-        self.resize(720, min(560, parent.window().height()))
+        self._list = holding(column(self._rows, None))
+        self._area = scrolling(self._list)
+        self.setLayout(column(top, self._area, bottom, margin=12, spacing=10))
+        self._tallest = parent.window().height() - 40
+        self.resize(720, 200)
+        self._area.verticalScrollBar().rangeChanged.connect(self._grow, Qt.ConnectionType.QueuedConnection)
         self.work.produced.connect(self._take)
         self.work.ended.connect(self._end)
         document.changed.connect(self._follow)
@@ -70,6 +75,12 @@ class TeachDialog(QDialog):
         self._document.changed.disconnect(self._follow)
         self.work.shut_down()
         self.deleteLater()
+
+    def _grow(self) -> None:
+        """It starts small, and takes the height that its cards need, as far as the window has it."""
+        viewport = self._area.viewport()
+        needed = self._list.heightForWidth(viewport.width()) + self.height() - self._area.height()
+        self.resize(self.width(), max(self.height(), min(needed, self._tallest)))
 
     def _follow(self) -> None:
         if self._document.project is not self._project and self._browser is None:
@@ -133,7 +144,9 @@ class TeachDialog(QDialog):
     def _summary(self, teaching: Teaching) -> str:
         if teaching.proposals:
             rest = "the other situations" if teaching.obstacles else "every situation"
-            return f"{counted(len(teaching.proposals), 'way')} to make {rest} hold, the smallest first."
+            if len(teaching.proposals) == 1:
+                return f"The smallest change that makes {rest} hold."
+            return f"{len(teaching.proposals)} ways to make {rest} hold, the smallest first."
         if teaching.obstacles:
             return "No change of numbers makes every situation hold."
         if self._project.situations:

@@ -1,10 +1,11 @@
 """Teach and Ask me, with the mouse."""
 
-from model.schema.paths import get
-from model.schema.protection import is_protected
+from model.schema.paths import get, put
+from model.schema.protection import is_protected, with_protection
 from model.situations.verdicts import verdicts
 from tests.model.tuning.teaching import EAT, diner, household, wishing
 from widgets.teach.questions import ChangedDecisionsDialog
+from widgets.teach.sampler import Sampler
 
 
 def opened(d, made, name="Teach"):
@@ -47,6 +48,14 @@ def test_locking_or_confining_makes_it_look_again(designer):
     assert get(d.project, EAT) == 0.76
 
 
+def test_a_lock_does_not_play_the_scenarios_again_but_another_weight_does():
+    sampler = Sampler()
+    made = diner(scenario={"duration": 0.3})
+    versions = (made, with_protection(made, EAT, True), put(made, EAT, 2.0))
+    (first, locked, other) = (sampler.sample(each, {}, lambda *_: None).decisions for each in versions)
+    assert locked is first and other is not first
+
+
 def test_a_changed_decision_is_kept_and_then_respected(designer):
     d = designer
     dialog = opened(d, wishing(household("self.hunger"), ("al", "should", "eat")))
@@ -87,6 +96,7 @@ def test_each_answer_to_ask_me_becomes_a_situation(designer):
     d = designer
     dialog = opened(d, household("self.hunger"), "Ask me")
     assert "What should bo do?" in dialog.question.text.text()
+    assert dialog.question.facts.text() == "bo: hunger 0.6"
     d.click(dialog.question.buttons[1])
     d.click(dialog.skip)
     d.click(dialog.question.buttons[0])
