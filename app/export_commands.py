@@ -33,6 +33,9 @@ def export(
         Path, typer.Option("--output", "-o", metavar="CONFIG", help="The config to write.", readable=False)
     ],
     runtime: Annotated[Language | None, typer.Option(help="Write this runtime's source beside the config.")] = None,
+    names: Annotated[
+        Language | None, typer.Option(help="Write its ids as constants in this language, beside the config.")
+    ] = None,
     archetype: Annotated[
         list[str] | None, typer.Option(help="Export only this one, by id or name. Repeat it for more.")
     ] = None,
@@ -44,14 +47,19 @@ def export(
     from projects import open_project
 
     refuse_to_overwrite(project, output)
-    exported = write_export(open_project(project)[0], output, archetype or None, runtime)
+    exported = write_export(open_project(project)[0], output, archetype or None, runtime, names)
     folder = exported.runtime_folder
     if exported.backups:
         complain(backups_text(exported.backups))
     if as_json:
-        say_json({"output": str(output), "runtime": folder and str(folder), "backups": [*map(str, exported.backups)]})
-    else:
-        say(f"Wrote {output}" + (f", and the runtime in {folder}." if folder else "."))
+        written = {"output": str(output), "runtime": folder and str(folder), "backups": [*map(str, exported.backups)]}
+        if exported.names_file:
+            written["names"] = str(exported.names_file)
+        say_json(written)
+        return
+    say(f"Wrote {output}" + (f", and the runtime in {folder}." if folder else "."))
+    if exported.names_file:
+        say(f"Wrote the typed names in {exported.names_file}.")
 
 
 def vectors(

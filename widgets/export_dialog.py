@@ -21,12 +21,13 @@ from PySide6.QtWidgets import (
 from model.errors import MindbenchError
 from model.formats import json_text
 from model.formats.config import build_config
-from model.formats.export import RUNTIMES, backups_text, export
+from model.formats.export import RUNTIMES, backups_text, export, names_file
 from model.formats.files import is_there
 from model.schema.project import Project
 from widgets.common import Choice, column, holding, label, message_box, row, side_by_side
 
 _LANGUAGES = ((None, "None: the config only"), ("python", "Python"), ("csharp", "C#"))
+_NAMES = ((None, "None"), ("python", "Python"), ("csharp", "C#"))
 _SUPPLIES = {"properties": "Properties", "host_functions": "Host functions", "queries": "Queries"}
 
 
@@ -38,6 +39,8 @@ class ExportChoices:
     runtime: str | None = None
     left_out: tuple[str, ...] = ()
     """Archetypes. Those made later are exported without being asked for."""
+    names: str | None = None
+    """The language of the typed names."""
 
     def as_text(self) -> str:
         return json.dumps(asdict(self))
@@ -47,7 +50,8 @@ class ExportChoices:
         try:
             said = json.loads(str(text))
             runtime = said["runtime"] if said["runtime"] in RUNTIMES else None
-            return ExportChoices(str(said["file"]), runtime, tuple(said["left_out"]))
+            names = said.get("names") if said.get("names") in dict(_NAMES) else None
+            return ExportChoices(str(said["file"]), runtime, tuple(said["left_out"]), names)
         except (ValueError, TypeError, KeyError):
             return self
 
@@ -66,11 +70,14 @@ class ExportDialog(QDialog):
         self._folder = Path(choices.file).absolute().parent
         self.archetypes = QListWidget()
         self.runtime = Choice()
+        self.names = Choice()
+        self.names.setToolTip("Every id as a constant, so that after a rename the game's code no longer compiles.")
         self.file = QLineEdit(choices.file)
         for archetype in project.archetypes:
             item = QListWidgetItem(archetype.label(), self.archetypes)
             item.setCheckState(Qt.CheckState.Unchecked if archetype.id in choices.left_out else Qt.CheckState.Checked)
         self.runtime.show_options(_LANGUAGES, choices.runtime)
+        self.names.show_options(_NAMES, choices.names)
         self.preview = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.preview.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.summary = label(wrap=True)
@@ -80,9 +87,8 @@ class ExportDialog(QDialog):
         cancel = QPushButton("Cancel")
         self.confirm.setDefault(True)
 
-        options = column(
-            label("Archetypes"), self.archetypes, self.summary, label("Runtime to write too"), self.runtime
-        )
+        code = (label("Runtime to write too"), self.runtime, label("Typed names for the game's code"), self.names)
+        options = column(label("Archetypes"), self.archetypes, self.summary, *code)
         both = side_by_side(holding(options), holding(column(label("Preview"), self.preview)), 280, 560)
         destination = row(label("Write to"), self.file, self.browse)
         buttons = row(None, cancel, self.confirm)
@@ -93,6 +99,7 @@ class ExportDialog(QDialog):
 
         self.archetypes.itemChanged.connect(self._show_config)
         self.runtime.currentIndexChanged.connect(self._show_destination)
+        self.names.currentIndexChanged.connect(self._show_destination)
         self.file.textChanged.connect(self._show_destination)
         self.browse.clicked.connect(self._browse)
         self.confirm.clicked.connect(self._export)
@@ -136,6 +143,8 @@ class ExportDialog(QDialog):
         notes = ["The file that is there will be replaced."] if is_there(self._path()) else []
         if self.runtime.current:
             notes.append(f"The runtime goes into the folder {RUNTIMES[self.runtime.current]}, beside it.")
+        if self.names.current:
+            notes.append(f"The typed names go into {names_file(self.names.current, self._path()).name}.")
         self.note.setText(lacking or " ".join(notes))
         self.confirm.setEnabled(not lacking)
 
@@ -150,11 +159,11 @@ class ExportDialog(QDialog):
 
     def _export(self) -> None:
         try:
-            exported = export(self._project, self._path(), self._chosen(), self.runtime.current)
+            exported = export(self._project, self._path(), self._chosen(), self.runtime.current, self.names.current)
         except MindbenchError as error:
             self.note.setText(f"The config was not exported. {error}")
             return
-        self.exported.emit(ExportChoices(str(self._path()), self.runtime.current, self._left_out()))
+        self.exported.emit(ExportChoices(str(self._path()), self.runtime.current, self._left_out(), self.names.current))
         if exported.backups:
             detail = backups_text(exported.backups)
             message_box(self._window, QMessageBox.Icon.Information, "The config was exported.", detail).open()

@@ -168,7 +168,9 @@ class Item(Model):
 
     id: Id = field(..., "Id", "What formulas, scripts and the game call this. Changing it updates every reference.")
     name: str = field("", "Name", "What people call this. Any text will do.")
-    notes: str = field("", "Notes", "Anything worth remembering. Notes are not exported.", editor="notes")
+    notes: str = field(
+        "", "Notes", "Anything worth remembering. Notes are exported only as comments on typed names.", editor="notes"
+    )
 
     def label(self) -> str:
         return self.name or self.id
