@@ -1,10 +1,22 @@
 """Runs the minds of a config that Mindbench exported. It needs Python 3.11 and nothing else."""
 
 from .config import Config, load
-from .game import Context, Effect, Event, Game
+from .game import Context, Decision, Effect, Event, Game
 from .moves import Refusal
 from .places import point_of
 from .reading import ConfigError
 from .runtime import Runtime
 
-__all__ = ["Config", "ConfigError", "Context", "Effect", "Event", "Game", "Refusal", "Runtime", "load", "point_of"]
+__all__ = [
+    "Config",
+    "ConfigError",
+    "Context",
+    "Decision",
+    "Effect",
+    "Event",
+    "Game",
+    "Refusal",
+    "Runtime",
+    "load",
+    "point_of",
+]

@@ -75,7 +75,7 @@ def settle_reservations(state: State) -> list[Reservation]:
     reserving = [(each, each.places.reserve) for each in state.config.behaviors if each.places and each.places.reserve]
     made = []
     for behavior, radius in reserving:
-        for holder in state.subjects:
+        for holder in state.minds:
             doing = holder.doings.get(behavior.index)
             if doing and doing.running and doing.target >= FIRST_PLACE:
                 reservation = Reservation(

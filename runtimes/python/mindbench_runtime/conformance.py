@@ -12,6 +12,7 @@ from .config import Config, load
 from .effects import Effect
 from .memory import row_of
 from .names import MISSING, SENSES
+from .plain import plain_row
 from .runtime import Runtime
 from .state import Fact, Game, Row
 
@@ -104,7 +105,10 @@ class Replay(Game):
                 for knower, subject, confidence, perceived in line["looks"]:
                     runtime.observe(knower, subject, confidence, line["sense"], perceived)
             case "receive":
-                runtime.receive(line["listener"], {name: self._row(each) for name, each in line["report"].items()})
+                state = runtime.state
+                told = {name: plain_row(state, self._row(each)) for name, each in line["report"].items()}
+                report = {name: {"added": state.added, "facts": facts} for name, facts in told.items()}
+                runtime.receive(line["listener"], report)
             case "plant":
                 knower = runtime.state.subject(line["knower"])
                 subject = runtime.state.subject(line["subject"])

@@ -8,13 +8,14 @@ from .candidates import settle_reservations
 from .chance import roll
 from .effects import evaluate
 from .frame import Frame
+from .game import Decision
 from .lifecycle import drop_old_delays, end, fail, rest, start, starting_lag
-from .names import CYCLES, FIXED, GONE, NEVER, NONE, UPDATE
+from .names import CYCLES, DISCARDED, FIXED, GONE, NEVER, NONE, UPDATE
 from .parts import Archetype, Behavior, Lineup
 from .places import FIRST_PLACE
 from .scoring import Context, Scorer, is_context, targets_of
-from .state import RESIGNED, Event, State, Subject
-from .timing import latest_beat
+from .state import RESIGNED, CycleStart, Event, State, Subject
+from .turns import Turns, beat_of, think_ticks
 
 
 def settle_places(state: State) -> None:
@@ -26,42 +27,102 @@ def settle_places(state: State) -> None:
             fail(state, holder, state.config.behaviors[late.behavior], late.place, "reserved")
 
 
-def decide(state: State, agent: Subject, archetype: Archetype) -> None:
-    config = state.config
-    frame = Frame(state, agent)
-    has_resigned = RESIGNED in agent.phases
-    phases = tuple(phase if phase >= 0 and config.phases[phase].changes_sets else NONE for phase in agent.phases)
-    lineups = config.idle if has_resigned else archetype.lineups[phases]
+def decide(state: State, agent: Subject, turns: Turns) -> bool:
+    """Returns whether its update cycle ran."""
     drop_old_delays(state, agent)
     if agent.changed_sides:
         _drop_former_orders(state, agent)
-    think_ticks = max(1, state.length(archetype.think_interval))
-    beat = latest_beat(state.tick, think_ticks)
-    for cycle in (FIXED, UPDATE):
-        lineup = lineups[cycle]
-        is_due = cycle == FIXED or beat > state.tick - 1
-        # Before targets are checked, so that a goal whose last child destroyed the target still completes.
-        if is_due or agent.awake:
-            goals.advance(state, agent, lineup)
-        for index in sorted(at for at, doing in agent.doings.items() if doing.running and doing.cycle == cycle):
-            doing = agent.doing(index)
-            if doing.running and doing.target < FIRST_PLACE and frame.read(GONE, doing.target) != 0:
-                fail(state, agent, config.behaviors[index], doing.target, "target_gone")
-        if is_due or agent.awake:
-            state.beat = beat if cycle == UPDATE and think_ticks > 1 and not agent.awake else None
-            may_wake = cycle == FIXED and bool(lineup.tandems) and think_ticks > 1 and not state.first_rules
-            held_before = _keys_held(state, agent) if may_wake else None
-            _open_cycle(state, agent, cycle)
-            _run_tandems(frame, lineup, cycle)
-            if held_before is not None:
-                # Otherwise a new key could be gone before the update cycle next ran.
-                agent.awake |= bool(_keys_held(state, agent) - held_before)
-            choice = _select(frame, archetype, lineup, cycle)
-            if cycle == UPDATE:
-                choice = _unless_stalled(frame, archetype, choice, has_resigned)
-            _commit(state, agent, choice, cycle)
-            goals.run_children(frame, lineup, cycle)
-            agent.awake &= cycle != UPDATE
+    lineups = _lineups(state, agent)
+    beat = beat_of(state, agent)
+    first_context = len(state.breakdown)
+    starts = []
+
+    def thinks() -> bool:
+        """Whether its update cycle is to run. Each stage can wake it, so this is asked anew."""
+        return (beat > state.tick - 1 or agent.awake) and turns.grant(agent)
+
+    # Goals go on before targets are checked, so that one whose last child destroyed the target still completes.
+    goals.advance(state, agent, lineups[FIXED])
+    _check_targets(state, agent, FIXED)
+    state.beat = None
+    if not lineups[FIXED].is_empty and thinks():
+        starts += _note_start(state, agent, FIXED)
+    run_cycle(state, agent, FIXED)
+    if thinks():
+        goals.advance(state, agent, lineups[UPDATE])
+    _check_targets(state, agent, UPDATE)
+    if not thinks():
+        return False
+    if think_ticks(state, agent) > 1 and not agent.awake:
+        state.beat = beat
+    starts += _note_start(state, agent, UPDATE)
+    run_cycle(state, agent, UPDATE)
+    _note_thought(state, agent, starts, state.breakdown[first_context:])
+    return True
+
+
+def _lineups(state: State, agent: Subject) -> list[Lineup]:
+    config = state.config
+    if RESIGNED in agent.phases or agent.archetype is None:
+        return config.idle
+    phases = tuple(phase if phase >= 0 and config.phases[phase].changes_sets else NONE for phase in agent.phases)
+    return agent.archetype.lineups[phases]
+
+
+def _check_targets(state: State, agent: Subject, cycle: int) -> None:
+    for index in sorted(at for at, doing in agent.doings.items() if doing.running and doing.cycle == cycle):
+        doing = agent.doing(index)
+        if not doing.running or doing.target >= FIRST_PLACE:
+            continue
+        if doing.target == DISCARDED or Frame(state, agent).read(GONE, doing.target) != 0:
+            fail(state, agent, state.config.behaviors[index], doing.target, "target_gone")
+
+
+def _note_start(state: State, agent: Subject, cycle: int) -> list[CycleStart]:
+    """Nothing if it is scored in full anyway."""
+    if state.debug:
+        return []
+    subjects = [agent.snapshot()]
+    if agent.thinks_with not in (NONE, agent.index):
+        subjects.append(state.subjects[agent.thinks_with].snapshot())
+    return [CycleStart(cycle, state.beat, state.reservations, subjects)]
+
+
+def _note_thought(state: State, agent: Subject, starts: list[CycleStart], contexts: list[Context]) -> None:
+    agent.awake = False
+    agent.due_since = None
+    agent.thought_at = state.tick
+    agent.cycle_starts = starts
+    solo = agent.solos[UPDATE]
+    if solo == NONE:
+        agent.decision = Decision(state.tick, None, None, contexts)
+    else:
+        agent.decision = Decision(
+            state.tick, state.config.behaviors[solo].id, state.aim_of(agent.doing(solo)), contexts
+        )
+
+
+def run_cycle(state: State, agent: Subject, cycle: int) -> None:
+    archetype = agent.archetype
+    assert archetype is not None
+    lineup = _lineups(state, agent)[cycle]
+    if cycle == FIXED and lineup.is_empty:
+        _open_cycle(state, agent, cycle)
+        _commit(state, agent, None, cycle)
+        return
+    frame = Frame(state, agent)
+    may_wake = cycle == FIXED and bool(lineup.tandems) and think_ticks(state, agent) > 1 and not state.first_rules
+    held_before = _keys_held(state, agent) if may_wake else None
+    _open_cycle(state, agent, cycle)
+    _run_tandems(frame, lineup, cycle)
+    if held_before is not None:
+        # Otherwise a new key could be gone before the update cycle next ran.
+        agent.awake |= bool(_keys_held(state, agent) - held_before)
+    choice = _select(frame, archetype, lineup, cycle)
+    if cycle == UPDATE:
+        choice = _unless_stalled(frame, archetype, choice, RESIGNED in agent.phases)
+    _commit(state, agent, choice, cycle)
+    goals.run_children(frame, lineup, cycle)
 
 
 def _drop_former_orders(state: State, agent: Subject) -> None:

@@ -1,17 +1,18 @@
 """Taking a detector's readings for one owner, and telling whether it fires."""
 
 from .frame import Frame
-from .names import GONE, NAN
+from .names import DISCARDED, GONE, NAN
 from .parts import Detector
+from .state import Counted
 
 Gauge = tuple[float, float]
 """A value and its peak."""
 _SLACK = 1e-9
 
 
-def _state_of(frame: Frame, detector: Detector, topic: str) -> list[tuple[int, float]]:
+def _state_of(frame: Frame, detector: Detector, gauge: int = 0) -> list[tuple[int, float]]:
     """One list of the detector's state, without what has left its window. The caller changes it in place."""
-    marks = frame.me.marks.setdefault((detector, topic), [])
+    marks = frame.me.marks.setdefault((detector, gauge), [])
     state = frame.state
     if detector.window is not None:
         marks[:] = [mark for mark in marks if state.tick - mark[0] <= state.ticks(detector.window)]
@@ -21,7 +22,7 @@ def _state_of(frame: Frame, detector: Detector, topic: str) -> list[tuple[int, f
 def _against_peak(frame: Frame, detector: Detector, gauge: int) -> Gauge:
     """Only values that may yet be the peak are kept: those that nothing later has matched."""
     value = detector.measures[gauge].run(frame)
-    marks = _state_of(frame, detector, f"peak {gauge}")
+    marks = _state_of(frame, detector, gauge)
     peak = marks[0][1] if marks and not value > marks[0][1] else value
     marks[:] = [mark for mark in marks if not mark[1] <= value]
     if value == value and (detector.window is not None or value >= peak):
@@ -30,7 +31,7 @@ def _against_peak(frame: Frame, detector: Detector, gauge: int) -> Gauge:
 
 
 def _held(frame: Frame, detector: Detector) -> Gauge:
-    marks = _state_of(frame, detector, "since")
+    marks = _state_of(frame, detector)
     if detector.measures[0].run(frame) != 1:
         marks.clear()
         return NAN, 0.0
@@ -46,10 +47,9 @@ def _attrition(frame: Frame, detector: Detector) -> Gauge:
     fresh = 0.0
     counted = []
     subjects = frame.state.subjects
-    sides = dict(frame.me.marks.get((detector, "sides"), ()))
-    for subject, before in frame.me.marks.get((detector, "worth"), ()):
+    for subject, before, was_member in frame.me.counted.get(detector, ()):
         frame.variables[1] = subject
-        has_left = sides[subject] == frame.agent and subjects[subject].faction != frame.agent
+        has_left = subject == DISCARDED or (was_member and subjects[subject].faction != frame.agent)
         is_lost = has_left or frame.read(GONE, subject) == 1 or (among and among.run(frame) == 0)
         fall = before - (0.0 if is_lost else measure.run(frame))
         if fall > 0:
@@ -57,10 +57,9 @@ def _attrition(frame: Frame, detector: Detector) -> Gauge:
     for subject in frame.known() if among else (frame.agent,):
         frame.variables[1] = subject
         if (not among or among.run(frame) == 1) and (worth := measure.run(frame)) == worth:
-            counted.append((subject, worth))
-    frame.me.marks[detector, "worth"] = counted
-    frame.me.marks[detector, "sides"] = [(subject, subjects[subject].faction) for subject, _worth in counted]
-    losses = _state_of(frame, detector, "losses")
+            counted.append(Counted(subject, worth, subjects[subject].faction == frame.agent))
+    frame.me.counted[detector] = counted
+    losses = _state_of(frame, detector)
     if fresh:
         losses.append((frame.state.tick, fresh))
     return sum((loss for _tick, loss in losses), 0.0), 0.0

@@ -56,7 +56,7 @@ class Emergencies:
         state = self._state
         owners = [
             each
-            for each in state.subjects
+            for each in state.minds
             if each.plan != NONE and each.exists and (each.archetype or each.takes_part) and RESIGNED not in each.phases
         ]
         # Sleeping detectors are read too, so that their gauges go on.
@@ -74,7 +74,7 @@ class Emergencies:
                 self._apply(routine.effects, [owner for owner in members if self._is_due(routine.every, owner)])
         while active:
             active = self._take_transitions(active)
-        for subject in state.subjects:
+        for subject in state.minds:
             faction = None if subject.faction == NONE else state.subjects[subject.faction]
             subject.phases[FACTIONS] = faction.phases[OWN] if faction else NONE
             subject.phases_started[FACTIONS] = faction.phases_started[OWN] if faction else NEVER
@@ -96,7 +96,7 @@ class Emergencies:
         if not effects:
             return
         self._state.game.apply(effects)
-        for subject in self._state.subjects:
+        for subject in self._state.minds:
             know_self(self._state, subject)
 
     def _apply(self, plans: list[EffectPlan], owners: Owners, target: Subject | None = None) -> None:
@@ -161,14 +161,14 @@ class Emergencies:
     def _set_phase(self, owner: Subject, phase: int) -> None:
         owner.phases[OWN] = phase
         owner.phases_started[OWN] = self._state.tick
-        for subject in self._state.subjects:
+        for subject in self._state.minds:
             subject.awake |= owner.index in (subject.index, subject.faction)
 
     def _recover(self, phase: Phase, owner: Subject) -> None:
         if owner.alarmed[OWN]:
             owner.alarmed[OWN] = False
             owner.calm_since = self._state.tick
-            owner.marks = {}
+            owner.forget_detectors()
             self._state.events.append(Event("recovered", owner.id, phase.handler))
 
     def _leaves_by(self, transition: Transition, owner: Subject) -> bool:

@@ -13,6 +13,7 @@ from .names import CONTAINER, FACTION, GONE, HEADING, MISSING, NAN, NEVER, NONE,
 from .parts import PAIR as PAIR
 from .parts import Formula as Formula
 from .reading import Part
+from .state import Subject
 
 Run = Callable[[Frame], Any]
 NEVER_RAN = 1e6
@@ -75,8 +76,15 @@ def _acting_on(frame: Frame, entity: float) -> float:
     return 0.0
 
 
+def _phase_holder(frame: Frame) -> Subject:
+    """Only an agent keeps a copy of its faction's phase."""
+    me = frame.me
+    return me if me.archetype or me.faction == NONE else frame.state.subjects[me.faction]
+
+
 def _phase_time(frame: Frame) -> float:
-    began = (tick for phase, tick in zip(frame.me.phases, frame.me.phases_started, strict=True) if phase >= 0)
+    holder = _phase_holder(frame)
+    began = (tick for phase, tick in zip(holder.phases, holder.phases_started, strict=True) if phase >= 0)
     return frame.state.since(next(began, frame.state.tick))
 
 
@@ -139,7 +147,7 @@ _STRICT: dict[str, tuple[int, Callable[..., Any]]] = {
     "answer": (2, lambda frame, request, asked: frame.state.answers.get((request, _own_faction(frame), asked), 0.0)),
     "tribute_from": (1, lambda frame, giver: frame.state.tribute.get((giver, _own_faction(frame)), 0.0)),
     "can_afford": (1, _can_afford),
-    "in_emergency": (0, lambda frame: float(any(frame.me.alarmed))),
+    "in_emergency": (0, lambda frame: float(any(_phase_holder(frame).alarmed))),
     "phase_time": (0, _phase_time),
     "has_key": (1, lambda frame, key: float(frame.me.holds(int(key), frame.state.tick))),
     "since_ran": (1, _since_ran),

@@ -9,7 +9,7 @@ from .state import Fact, Row, State, Subject
 
 BELIEFS, TRUTH, COMMAND = range(3)
 """COMMAND is headquarters' memory, with the truth about the faction and its members laid over it."""
-_EYES = (SENSES.index("self"), SENSES.index("sight"))
+EYES = (SENSES.index("self"), SENSES.index("sight"))
 
 
 def seen_at(row: Row) -> int:
@@ -80,9 +80,10 @@ class Frame:
             if self.view != TRUTH:
                 rows = self._memory.items()
                 self._known = [at for at, row in rows if at >= first and not row[GONE] and not self._is_exact(at)]
-            if self.view != BELIEFS:
-                entities = self.state.subjects[first:]
-                self._known += [each.index for each in entities if each.exists and self._is_exact(each.index)]
+            if self.view == TRUTH:
+                self._known = [each.index for each in self.state.subjects[first:] if each.exists]
+            elif self.view == COMMAND:
+                self._known += self.me.members
             elif self.me.thinks_with != self.agent and self.agent not in self._known:
                 self._known.append(self.agent)
             self._known.sort()
@@ -130,8 +131,12 @@ class Frame:
     def in_view(self, subject: int) -> bool:
         if subject != NONE and self._is_exact(subject):
             return self.state.subjects[subject].exists
-        seen = self._fact(SEEN, subject)
-        return seen is not None and seen.tick == self.state.tick and seen.sense in _EYES and not seen.hops
+        if (seen := self._fact(SEEN, subject)) is None:
+            return False
+        if seen.tick == self.state.tick and seen.sense in EYES and not seen.hops:
+            return True
+        knower = self.me if subject == self.agent else self.state.subjects[self.me.thinks_with]
+        return knower.in_view_until.get(subject, NEVER) > self.state.tick
 
     def containers(self, subject: int) -> list[int]:
         """From the nearest outward. Beliefs of different ages can form a ring, so it stops at a place it marked."""

@@ -71,3 +71,12 @@ class Context:
     blocked_by: list[str]
     """Any of disabled, cooldown, retry, reserved, lock, threshold, busy, rank and limit. It is eligible with none."""
     considerations: list[Reading] = field(default_factory=list)
+
+
+class Decision(NamedTuple):
+    """An agent's last thought: its tick, the solo that it was left with, and the contexts of both its cycles."""
+
+    tick: int
+    behavior: str | None
+    target: str | None
+    contexts: list[Context]

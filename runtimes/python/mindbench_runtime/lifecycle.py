@@ -1,6 +1,6 @@
 """The starting and ending of behaviors."""
 
-from .names import CYCLES, FAILURES, NEVER, NONE, UPDATE
+from .names import CYCLES, DISCARDED, FAILURES, NEVER, NONE, UPDATE
 from .parts import Behavior
 from .state import Event, State, Subject
 from .timing import capped, snapped
@@ -67,7 +67,7 @@ def end(state: State, agent: Subject, behavior: Behavior, outcome: str, moment: 
     for child in (child for layer in behavior.layers for child in layer.children):
         if agent.doing(child).parent == behavior.index:
             end(state, agent, state.config.behaviors[child], "interrupted")
-    state.events.append(Event("stopped", agent.id, behavior.id, state.id_of(doing.target), outcome))
+    state.events.append(Event("stopped", agent.id, behavior.id, state.aim_of(doing), outcome))
     if doing.parent == NONE:
         agent.solos[doing.cycle] = NONE
     agent.awake |= doing.cycle == UPDATE
@@ -87,7 +87,8 @@ def drop_old_delays(state: State, agent: Subject) -> None:
 
 
 def _delay(agent: Subject, key: tuple[str, int, int], until: float) -> None:
-    agent.delays[key] = max(until, agent.delays.get(key, NEVER))
+    if key[2] != DISCARDED:
+        agent.delays[key] = max(until, agent.delays.get(key, NEVER))
 
 
 def rest(state: State, agent: Subject, behavior: Behavior, target: int, outcome: str, moment: float) -> None:
@@ -114,7 +115,7 @@ def fail(
     end(state, agent, behavior, "failed", moment)
     agent.doing(behavior.index).failure = FAILURES.index(reason)
     # A target that was only forgotten is worth another try the moment it is seen again.
-    if reason != "target_gone":
+    if reason != "target_gone" and target != DISCARDED:
         _delay_retry(state, agent, behavior, target, moment)
 
 

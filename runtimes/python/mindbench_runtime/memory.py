@@ -3,7 +3,7 @@
 import math
 
 from .frame import BELIEFS, Frame, seen_at
-from .names import GONE, MISSING, TYPE
+from .names import GONE, MISSING, NEVER, TYPE
 from .state import Fact, Row, State, Subject
 
 _DEPENDENT_FIELDS = (TYPE, MISSING, GONE)
@@ -13,6 +13,7 @@ _DEPENDENT_FIELDS = (TYPE, MISSING, GONE)
 def row_of(state: State, knower: Subject, subject: int) -> Row:
     if subject not in knower.memory:
         knower.memory[subject] = [None] * len(state.config.names.fields)
+        state.enlist(knower)
     return knower.memory[subject]
 
 
@@ -40,15 +41,15 @@ def merge(state: State, knower: Subject, subject: Subject, offered: Row) -> None
             row[field] = fact
 
 
-def drop_expired(state: State, subject: Subject, row: Row) -> None:
+def drop_expired(state: State, subject: Subject, row: Row, now: int) -> None:
     kind = state.config.types[subject.type]
     seen = seen_at(row)
     old = [
         field
         for field, fact in enumerate(row)
         if fact
-        and state.tick - fact.tick >= (lifetime := state.lifetimes[kind.kinds[field]])
-        and (not kind.surest[field] or state.tick - seen >= lifetime)
+        and now - fact.tick >= (lifetime := state.lifetimes[kind.kinds[field]])
+        and (not kind.surest[field] or now - seen >= lifetime)
     ]
     for field in old:
         if field not in _DEPENDENT_FIELDS:
@@ -66,6 +67,11 @@ def know_self(state: State, agent: Subject) -> None:
             row[field] = Fact(agent.values[field], state.tick, 1.0, agent.index, 0)
 
 
+def _clock(state: State, knower: Subject, subject: int, row: Row) -> int:
+    """The tick by which a row is forgotten. While a sighting holds, it stands at that sighting."""
+    return seen_at(row) if knower.in_view_until.get(subject, NEVER) > state.tick else state.tick
+
+
 def forget_expired(state: State, knower: Subject) -> None:
     config = state.config
     unwanted = []
@@ -74,10 +80,10 @@ def forget_expired(state: State, knower: Subject) -> None:
         subject = state.subjects[index]
         frame.variables[1] = index
         rule = config.knowledge[config.types[subject.type].knowledge].forget_when
-        is_contact = index >= state.first_entity and seen_at(row) < state.tick
+        is_contact = index >= state.first_entity and seen_at(row) < _clock(state, knower, index, row)
         if subject.expires <= state.tick or (rule and is_contact and rule.run(frame) == 1):
             unwanted.append(index)
     for index, row in list(knower.memory.items()):
-        drop_expired(state, state.subjects[index], row)
+        drop_expired(state, state.subjects[index], row, _clock(state, knower, index, row))
         if index in unwanted or not any(row):
-            del knower.memory[index]
+            knower.forget(index)

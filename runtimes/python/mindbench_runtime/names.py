@@ -11,6 +11,8 @@ from .reading import Part
 
 NAN = math.nan
 NONE = -1
+DISCARDED = -2
+"""Stands in place of an entity that has been discarded."""
 NEVER = -(2**30)
 FOREVER = 2**30
 CYCLES = ("update", "fixed")
@@ -76,6 +78,7 @@ class Names:
         ]
         self.fields += map(self._property, root["properties"].items())
         self.field_ids = [field.id for field in self.fields]
+        self.field_codes = {name: self.field_ids.index(name) for name in self.field_ids}
 
     def _property(self, part: Part) -> Field:
         kind = part["kind"].one_of("number", "boolean", "enumeration", "point", "faction", "entity", "route")

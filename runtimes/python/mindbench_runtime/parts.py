@@ -172,7 +172,7 @@ class Behavior:
             raise part["cheapest_first"].fault("does not name each consideration once")
         self.locks = config.each(Lock, part["locks"])
         self.effects = config.each(EffectPlan, part["effects"])
-        self.steps = config.each(Step, part["steps"])
+        self.steps: list[Step] = config.each(Step, part["steps"])
         self.layers = config.each(Layer, part["layers"])
 
     def overridden(self, part: Part) -> "Behavior":
@@ -203,6 +203,7 @@ class Lineup:
         self.managed = listed("managed")
         self.goals = listed("goals")
         self.tandems = listed("tandems")
+        self.is_empty = not (self.solos or self.managed or self.goals or self.tandems)
         self.stages = [stage.number() for stage in part["tandem_stages"].items()] if part else []
         if part and len(self.stages) != len(self.tandems):
             raise part["tandem_stages"].fault("does not match the tandems")
@@ -440,6 +441,8 @@ class BaseConfig:
 
     def code(self, kind: str, name: str) -> int:
         """For names that the game passes in."""
+        if kind == "field" and name in self.names.field_codes:
+            return self.names.field_codes[name]
         names = self.names.field_ids if kind == "field" else self.names.of[kind]
         if name not in names:
             raise ValueError(f"The config has no {kind} '{name}'.")
