@@ -8,7 +8,7 @@ from model.experiments.balancing.plan import BalancePlan, Progress
 from model.experiments.balancing.result import BalanceResult
 from model.experiments.executors import executor_for
 from widgets.analyze.runs_bar import RunsBar
-from widgets.balance.search_plot import SearchPlot
+from widgets.balance.search_plot import LEGEND, SearchPlot
 from widgets.changes.change_list import ChangeList
 from widgets.common import Choice, ElidedLabel, button, column, holding, label, row, scrolling, side_by_side, tip
 from widgets.document import Document
@@ -66,14 +66,16 @@ class BalancePage(QWidget):
         running = row(self.meter, self.cancel, self.status)
         running.setStretch(2, 1)
         self._running = holding(running)
-        self._plotted = holding(column(row(self.goal, self.number, None), self.plot))
+        plotted = column(row(self.goal, self.number, None), self.plot, label(LEGEND, "muted", wrap=True))
+        plotted.setStretchFactor(self.plot, 1)
+        self._plotted = holding(plotted)
         self._proposal = holding(column(self.changes, row(self.apply, None)))
-        words = scrolling(holding(column(self.headline, self.summary, None)))
+        words = scrolling(holding(column(self.headline, self.summary, None, margin=8)))
         told = side_by_side(words, self._proposal, 540, 360)
         told.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         right = column(self._running, told, self._plotted, margin=6)
         right.setStretchFactor(told, 2)
-        right.setStretchFactor(self._plotted, 3)
+        right.setStretchFactor(self._plotted, 4)
         self.setLayout(column(side_by_side(holding(column(head, self.forms, margin=6)), holding(right), 430, 930)))
 
     @property

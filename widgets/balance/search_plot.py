@@ -10,6 +10,8 @@ from widgets.common import tip
 from widgets.plots import Plot
 from widgets.theme import theme, tint
 
+LEGEND = "Green: the goal.   ● Tried.   Dotted: being played.   ★ Fresh seeds, with their interval."
+
 
 class SearchPlot(Plot):
     def __init__(self) -> None:
@@ -17,12 +19,7 @@ class SearchPlot(Plot):
         self.points: list[tuple[float, float]] = []
         """Each trial's number and mean, as drawn."""
         self.setMinimumSize(260, 130)
-        self.setToolTip(
-            tip(
-                "Each dot is one set of values that was tried, and a larger one had more runs. "
-                "Dotted lines are being played. The star is what fresh seeds gave."
-            )
-        )
+        self.setToolTip(tip("Each dot is one set of values that was tried, and a larger one had more runs."))
 
     def show_search(self, plan: BalancePlan, progress: Progress, goal: int, number: int) -> None:
         look = theme()
