@@ -19,7 +19,10 @@ from widgets.jobs import Job
 from widgets.maps.canvas import Camera
 from widgets.sharing import to_pillow
 from widgets.simulate.animation import Frames, Recorder
+from widgets.simulate.panels.corrections import Corrections
 from widgets.simulate.world_map import WorldMap
+from widgets.teach.sampler import Sampler
+from widgets.teach.teach_dialog import TeachDialog
 from widgets.theme import THEMES
 
 IMAGES = Path(__file__).with_name("images")
@@ -44,15 +47,30 @@ def capture(window: MainWindow, name: str, part: QWidget | None = None) -> None:
     (part or window).grab().save(str(IMAGES / f"{name}.png"))
 
 
+def teaching(window: MainWindow) -> None:
+    """The watched soldier should have shot."""
+    corrections = window.findChild(Corrections)
+    assert corrections is not None
+    decision = window.simulate.scores.tree.scores[0].decision
+    corrections.wanted.emit(decision.record, "should", "shoot", None)
+    wait(window)
+    window.document.reveal(("situations", 0))
+    dialog = TeachDialog(window, window.document, Sampler())
+    dialog.open()
+    capture(window, "tutorial-teach", dialog)
+    dialog.cards[0].apply.click()
+
+
 def tutorial(window: MainWindow) -> None:
     window.commands["shooter"].trigger()
     capture(window, "tutorial-kit")
     window.tabs.setCurrentIndex(SIMULATE)
-    window.simulate.player.seek(40)
+    window.simulate.player.seek(34)
     wait(window)
     scores = window.simulate.scores.tree
-    scores.expand(scores.model().index(0, 0))
+    scores.expand(scores.model().index(1, 0))
     capture(window, "tutorial-scores")
+    teaching(window)
     window.tabs.setCurrentIndex(DESIGN)
     window.recipes.open_gallery()
     gallery = window.findChild(RecipeGallery)

@@ -4,6 +4,9 @@ from model.schema.paths import get, put
 from model.schema.protection import is_protected, with_protection
 from model.situations.verdicts import verdicts
 from tests.model.tuning.teaching import EAT, diner, household, wishing
+from widgets.changes.parts import CurvePicture
+from widgets.simulate.panels.corrections import Corrections
+from widgets.situations.count import SituationCount
 from widgets.teach.questions import ChangedDecisionsDialog
 from widgets.teach.sampler import Sampler
 
@@ -33,6 +36,27 @@ def test_a_proposal_is_applied_in_one_undo_step(designer):
     assert holds(designer) == [True]
     designer.document.undo()
     assert designer.project == made
+
+
+def test_the_tutorial_goes_round_the_loop(designer):
+    d = designer
+    d.open("shooter")
+    d.run()
+    d.seek(34)
+    assert d.simulate.scores.tree.source.rows[0].context.behavior.id == "take_cover"
+    d.choose(d.window.findChild(Corrections).should, "Shoot", "Any target")
+    count = d.window.findChild(SituationCount)
+    d.qtbot.waitUntil(lambda: count.holds is False, timeout=60_000)
+    d.click(count)
+    d.click(d.button(d.page, "Teach"))
+    dialog = d.dialog()
+    d.qtbot.waitUntil(lambda: bool(dialog.cards), timeout=60_000)
+    (first, _second, _third) = dialog.cards
+    assert first.proposal.changes[0].text == "Take cover › Is hurt: end of range 70 → 56"
+    assert len(first.findChildren(CurvePicture)) == 2
+    d.click(first.apply)
+    d.run()
+    assert d.simulate.scores.tree.source.rows[0].context.behavior.id == "shoot"
 
 
 def test_locking_or_confining_makes_it_look_again(designer):
