@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from model.records.contexts import Context
@@ -30,7 +30,24 @@ class Corrections(QWidget):
         )
         self.should_not = menu_button("thumb-down-outline", "", "It should not have…", self._offer_winners)
         self.right = button("thumb-up-outline", "", "That was right", self._approve)
-        self.setLayout(row(self.should, self.should_not, self.right, spacing=0))
+        self._row = row(self.should, self.should_not, self.right, spacing=0)
+        self.setLayout(self._row)
+        # So that the words, which give way to icons, do not hold the panel open.
+        self.setMinimumWidth(self.sizeHint().width())
+        for each in (self.should_not, self.right):
+            each.setText(each.accessibleName())
+        self.spell_out(True)
+        self.width_in_words = self.sizeHint().width()
+        self.spell_out(False)
+
+    def spell_out(self, has_room: bool) -> None:
+        """All three in words, or the last two as icons."""
+        styles = Qt.ToolButtonStyle
+        self.should.setToolButtonStyle(styles.ToolButtonTextOnly if has_room else styles.ToolButtonTextBesideIcon)
+        for each in (self.should_not, self.right):
+            each.setToolButtonStyle(styles.ToolButtonTextOnly if has_room else styles.ToolButtonIconOnly)
+            each.setAutoRaise(not has_room)
+        self._row.setSpacing(4 if has_room else 0)
 
     def show_winners(self, winners: list[Context], has_scores: bool) -> None:
         """What won or fired, the main choice first."""

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from model.records.contexts import Decision
 from model.records.decisions import BehaviorRecord
@@ -13,6 +15,9 @@ from widgets.common import ElidedLabel, button, column, holding, label, row
 from widgets.simulate.panels.corrections import Corrections
 from widgets.simulate.panels.panel import NO_AGENT, Panel
 from widgets.simulate.panels.score_tree import ScoreTree
+
+_TWO_ROWS_FROM = 260
+"""The height from which the buttons may take a second row."""
 
 
 class ScorePanel(Panel):
@@ -29,10 +34,18 @@ class ScorePanel(Panel):
         self.tools = holding(row(self.search, self.hide_zeros))
         self.corrections = Corrections(self.tree)
         self.why_not = button("help", "Why not…", "Ask why a behavior was not chosen", self.why_not_wanted.emit)
-        foot = row(self.corrections, self.why_not, self.summary, spacing=4)
-        foot.setStretch(2, 1)
+        rest = row(self.why_not, self.summary, spacing=4)
+        rest.setStretch(1, 1)
+        self._foot = row(self.corrections, rest, spacing=4)
+        self._foot.setAlignment(self.corrections, Qt.AlignmentFlag.AlignLeft)
         # Below the tree, so that rows do not jump about as the banner comes and goes.
-        self.setLayout(column(self.tree, self.hindsight, foot, margin=2, spacing=3))
+        self.setLayout(column(self.tree, self.hindsight, self._foot, margin=2, spacing=3))
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        has_room = self.height() >= _TWO_ROWS_FROM and self.width() >= self.corrections.width_in_words + 4
+        self.corrections.spell_out(has_room)
+        self._foot.setDirection(QBoxLayout.Direction.TopToBottom if has_room else QBoxLayout.Direction.LeftToRight)
+        self._foot.setStretch(1, int(not has_room))
 
     def fill(self, snapshot: Snapshot) -> None:
         self._list_scores(snapshot)
