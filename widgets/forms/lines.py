@@ -91,6 +91,9 @@ class NumberLine(Line):
 
     def show_number(self, number: float | None) -> None:
         self._number = number
+        if isinstance(number, float) and abs(number) < 1e6 and float(f"{number:.10g}") != number:
+            # Nobody typed it, and its digits would run out of the box.
+            number = float(f"{number:.6g}")
         self.show_text("" if number is None else format_number(number))
 
     def _commit_text(self, text: str) -> None:
