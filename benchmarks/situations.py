@@ -1,11 +1,13 @@
 """Checking many situations after an edit."""
 
+import gc
 from collections.abc import Iterator
 from functools import partial
 from statistics import median
 
 from benchmarks.figures import Figure, milliseconds
 from model.formats.project_file import dumps
+from model.schema.curves import LogisticCurve
 from model.schema.paths import changed, put
 from model.schema.project import Project
 from model.schema.reuse.settling import settle
@@ -32,20 +34,35 @@ def _with_situations(project: Project) -> Project:
     return changed(project, situations=project.situations[:_COUNT])
 
 
+def _edits(project: Project) -> Iterator[Project]:
+    """Every weight, rank, range, curve and momentum in turn, but for those of tandems that can change an input."""
+    for place, behavior in enumerate(project.behaviors):
+        path = ("behaviors", place)
+        yield put(project, (*path, "weight"), behavior.weight * 1.1)
+        if behavior.mode == "tandem":
+            continue
+        yield put(project, (*path, "rank"), behavior.rank + 1)
+        for index, consideration in enumerate(behavior.considerations):
+            yield put(project, (*path, "considerations", index, "high"), consideration.high + 0.5)
+            yield put(project, (*path, "considerations", index, "curve"), LogisticCurve())
+    for place, archetype in enumerate(project.archetypes):
+        yield put(project, ("archetypes", place, "selection", "momentum"), archetype.selection.momentum + 0.1)
+
+
 def situations() -> Iterator[Figure]:
-    for name in ("squad", "village"):
+    for name in ("squad", "village", "heist"):
         bare = changed(open_project(f"example:{name}")[0], situations=())
         project = _with_situations(bare)
         afresh = milliseconds(partial(verdicts, project))
-        edits = [
-            settle(project, put(project, ("behaviors", place, "weight"), behavior.weight * 1.1))
-            for place, behavior in enumerate(project.behaviors)
-            if behavior.mode != "tandem" and behavior.cycle == "update"
-        ]
+        edits = [settle(project, edited) for edited in _edits(project)]
+        # The window collects garbage between edits, and not in the middle of one.
+        gc.collect()
         times = [milliseconds(partial(verdicts, edited)) for edited in edits]
-        detail = f"median {median(times):.1f} ms; {afresh / max(times):.0f} times faster than afresh"
+        detail = (
+            f"median of {len(times)} edits {median(times):.1f} ms; {afresh / max(times):.0f} times faster than afresh"
+        )
         yield Figure(
-            f"{name}: {_COUNT} situations after a weight, at worst", max(times), "ms", at_most=16, detail=detail
+            f"{name}: {_COUNT} situations after an edit, at worst", max(times), "ms", at_most=16, detail=detail
         )
         yield Figure(f"{name}: {_COUNT} situations afresh", afresh, "ms")
         yield Figure(f"{name}: a situation in the file", (len(dumps(project)) - len(dumps(bare))) / _COUNT, "bytes")

@@ -1,4 +1,4 @@
-"""A situation's decision record: made afresh, or remembered from a project that differs only in tunable numbers."""
+"""A situation's decision record: made afresh, or remembered from a project that has the same inputs."""
 
 import threading
 from collections import deque
@@ -20,7 +20,8 @@ from model.schema.situations import Situation
 from model.situations.deciding import decide_moment, has_errors
 
 _COSMETIC = frozenset({"name", "notes", "color", "ties", "protected"})
-_TUNABLE = _COSMETIC | {"weight", "low", "high", "curve"}
+_RESCORED = frozenset({"weight", "rank", "low", "high", "curve"})
+_AFTER_THE_CHOICE = frozenset({"steps", "effects", "payload"})
 _COMPARED_APART = _COSMETIC | {"scenarios", "situations", "constants", "shared_considerations", "behaviors"}
 _MOST_REMEMBERED = 5000
 _ONE_AT_A_TIME = threading.Lock()
@@ -59,7 +60,7 @@ def base_record(project: Project, situation: Situation) -> DecisionRecord | Unsc
 
 
 class Basis:
-    """The records that serve every project which differs from one only in weights, ranges and curves."""
+    """The records that serve every project which differs from one only in how it weighs the same inputs."""
 
     def __init__(self, project: Project) -> None:
         self.project = changed(resolved(project), scenarios=(), situations=())
@@ -93,7 +94,10 @@ class Basis:
         own = self.project
         project = resolved(project)
         fields = (name for name in vars(own) if name not in _COMPARED_APART)
-        if not all(_alike(getattr(own, name), getattr(project, name), _COSMETIC | {"overrides"}) for name in fields):
+        but_for = _COSMETIC | {"overrides", "overridden"}
+        if not any(each.cycle == "fixed" and each.mode != "tandem" for each in own.behaviors):
+            but_for |= {"selection"}
+        if not all(_alike(getattr(own, name), getattr(project, name), but_for) for name in fields):
             return False
         if not _alike(own.constants, project.constants, _COSMETIC | {"value"}):
             return False
@@ -113,8 +117,12 @@ class Basis:
 
 def _reads_alike(old: Behavior, new: Behavior) -> bool:
     """Tandems and the fixed cycle go first, so their numbers can change what the others read."""
-    goes_first = old.mode == "tandem" or old.cycle == "fixed"
-    return _alike(old, new, _COSMETIC if goes_first else _TUNABLE)
+    if old.mode == "tandem":
+        # It fires on the same target under any weight above 0.
+        return _alike(old, new, _COSMETIC | {"weight"} if min(old.weight, new.weight) > 0 else _COSMETIC)
+    if old.cycle == "fixed":
+        return _alike(old, new, _COSMETIC)
+    return _alike(old, new, _COSMETIC | _RESCORED | _AFTER_THE_CHOICE)
 
 
 def _alike(old: object, new: object, but_for: frozenset[str]) -> bool:

@@ -109,6 +109,11 @@ class Packed:
         self.places = [place for place, fault in enumerate(self.faults) if not fault]
         records = [each for place in self.places if isinstance(each := made[place], DecisionRecord)]
         self.rescorer = Rescorer(records, [wish_of(self.situations[place]) for place in self.places])
+        self._children = [case for case, made in enumerate(records) if self._is_about_a_child(case, made)]
+
+    def _is_about_a_child(self, case: int, made: DecisionRecord) -> bool:
+        behavior = self.situations[self.places[case]].behavior
+        return any(each.role == "child" and each.behavior == behavior for each in made.behaviors)
 
     def verdicts(self, project: Project) -> list[Verdict]:
         found = [Verdict(None, reason=fault) for fault in self.faults]
@@ -116,6 +121,10 @@ class Packed:
             scored = self.rescorer.score(project)
             for place, holds, margin in zip(self.places, scored.holds.tolist(), scored.margins.tolist(), strict=True):
                 found[place] = Verdict(holds, margin)
+            # A child is scored after the choice, which may break it off and so start its cooldown.
+            for case in self._children:
+                if scored.winner(case) != self.rescorer.records[case].winner:
+                    found[self.places[case]] = verdict(project, self.situations[self.places[case]])
         return found
 
 
@@ -123,7 +132,7 @@ _latest: list[Packed] = []
 
 
 def packed_for(project: Project) -> Packed | None:
-    """If only weights, ranges and curves have changed since `verdicts` was last called."""
+    """If no edit since `verdicts` was last called can have changed an input."""
     fitting = (each for each in tuple(_latest) if each.situations is project.situations)
     return next((each for each in fitting if each.basis is basis_of(project)), None)
 

@@ -13,7 +13,7 @@ CHECKING = Verdict(None, reason="Checking…")
 
 
 class VerdictWatch(QObject):
-    """After a change of weights, ranges or curves they are there at once. After any other, a moment later."""
+    """They are there at once after an edit that can change no input. After any other, a moment later."""
 
     changed = Signal()
 

@@ -207,6 +207,40 @@ def test_after_a_change_of_numbers_verdicts_come_at_once_and_agree_with_the_scor
 
 
 @pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        (("behaviors", 0, "weight"), 3.0),
+        (("behaviors", 1, "weight"), 0.1),
+        (("behaviors", 3, "rank"), 1),
+        (("behaviors", 3, "steps"), ()),
+        (("archetypes", 0, "selection", "momentum"), 0.5),
+        (("archetypes", 0, "selection", "threshold"), 2.0),
+        (("archetypes", 0, "selection", "pick"), "draw"),
+    ],
+    ids=str,
+)
+def test_the_quick_verdicts_on_a_tandem_a_goal_and_its_child_are_the_scorers(path, value):
+    made = project(
+        [
+            tandem("alert", gives="alarm"),
+            behavior("plan", 0.6, mode="goal", lock='has_key("alarm")', layers=[{"children": ["child"]}]),
+            behavior("child", steps=[FOREVER], cooldown={"duration": 5, "after_interruption": True}),
+            behavior("rest", 0.55, steps=[FOREVER]),
+        ],
+        keys=[{"id": "alarm"}],
+    )
+    for each in made.behaviors:
+        made = pinned(made, tick=2, behavior=each.id)
+    assert [each.holds for each in verdicts(made)] == [True, True, True, False]
+    edited = put(made, path, value)
+    exact = [verdict(edited, each) for each in edited.situations]
+    assert [(each.holds, each.margin) for each in verdicts_at_once(edited)] == [
+        (each.holds, each.margin) for each in exact
+    ]
+    assert verdicts_at_once(put(made, ("behaviors", 0, "weight"), 0.0)) is None
+
+
+@pytest.mark.parametrize(
     ("damage", "said"),
     [({"tiles": "5."}, "5 tiles"), ({"tiles": "12z"}, "'z' stands for nothing"), ({"heights": "6b"}, "6 heights")],
 )
