@@ -8,10 +8,10 @@ import numpy as np
 from model.schema.base import Path
 from model.schema.paths import get
 from model.schema.project import Project
-from model.situations.verdicts import packed_for
+from model.situations.verdicts import Packed, packed_for
 
 
-class Reading(NamedTuple):
+class Bearing(NamedTuple):
     situation: int
     """Its position in the project."""
     raw: float
@@ -26,14 +26,20 @@ def _uses(project: Project, path: Path) -> dict[str, str]:
     return {item.id: each.id for item in project.behaviors for each in item.considerations if each.shared == part.id}
 
 
-def readings(project: Project, path: Path) -> Iterator[Reading]:
+def bearings(project: Project, path: Path) -> list[Bearing] | None:
     """For each situation that is about its behavior, or in which that is the strongest rival.
 
-    There are none while the situations are still being scored.
+    None while the situations are still being scored.
     """
+    if not project.situations:
+        return []
     packed = packed_for(project)
-    if packed is None or not packed.places:
-        return
+    if packed is None:
+        return None
+    return list(_bearings(packed, project, path)) if packed.places else []
+
+
+def _bearings(packed: Packed, project: Project, path: Path) -> Iterator[Bearing]:
     uses = _uses(project, path)
     archetype = get(project, path[:2]).id if path[0] == "archetypes" else None
     rescorer = packed.rescorer
@@ -50,4 +56,4 @@ def readings(project: Project, path: Path) -> Iterator[Reading]:
         contexts = np.where(is_meant, best_meant, each.best)
         for row in np.flatnonzero(is_meant | (rivals[sheet.cases] == sheet.columns)).tolist():
             case = sheet.cases[row]
-            yield Reading(packed.places[case], float(raws[contexts[row]]), bool(scored.holds[case]))
+            yield Bearing(packed.places[case], float(raws[contexts[row]]), bool(scored.holds[case]))

@@ -1,19 +1,36 @@
 """Making a situation up, and editing its moment: "health 40, an enemy at 6 m, cover at 4 m"."""
 
 import cmath
+import math
 from typing import TypeVar
 
+from model.errors import MindbenchError
 from model.schema import edits
 from model.schema.base import Value
-from model.schema.moments import Believed, BelievedEntity, BelievedFaction, Doing, HeldKey, Moment
+from model.schema.moments import (
+    MOST_TILES,
+    Believed,
+    BelievedEntity,
+    BelievedFaction,
+    BelievedMap,
+    Doing,
+    HeldKey,
+    Moment,
+)
 from model.schema.paths import changed
 from model.schema.project import Project, find
+from model.schema.reuse.resolving import resolved
 from model.schema.scenarios import Placement
 from model.schema.situations import Situation
 from model.situations.naming import NEW_NAME
+from model.situations.tiles import painted
 from model.world.looks import look_of, starting_values
 
 USUAL_DISTANCE = 5.0
+_PLAIN_METRES = 20
+"""How far the map of an open plain reaches beyond those on it, once it is painted."""
+_START = (_PLAIN_METRES + 0.5, _PLAIN_METRES + 0.5)
+"""A map begins at (0, 0), so this leaves room on every side."""
 _TURN = 0.9
 """In radians, from each added entity to the next, so that none hides another."""
 _BelievedT = TypeVar("_BelievedT", bound=Believed)
@@ -27,14 +44,14 @@ def made_up(project: Project) -> Situation:
     """An agent like the first in the scenarios, alone on an open plain, with all its starting values."""
     like = next((each for each in _placements(project) if each.archetype), Placement(id="agent"))
     archetype = like.archetype or next((each.id for each in project.archetypes), None)
-    agent = _entity(project, "self", "The agent", like.type, like.faction, 0j)
+    agent = _entity(project, "self", "The agent", like.type, like.faction, complex(*_START))
     factions = (
         BelievedFaction(
             faction=item.id, stances={other.id: _stance(project, item.id, other.id) for other in project.factions}
         )
         for item in project.factions
     )
-    moment = Moment(entities=(changed(agent, home=(0.0, 0.0)),), factions=tuple(factions), properties=())
+    moment = Moment(entities=(changed(agent, home=_START),), factions=tuple(factions), properties=())
     return Situation(id="new_situation", name=NEW_NAME, archetype=archetype, moment=filled_in(project, moment))
 
 
@@ -93,6 +110,26 @@ def at_distance(moment: Moment, entity: BelievedEntity, metres: float) -> tuple[
     offset = complex(*entity.position) - origin if entity.position else 0j
     point = origin + cmath.rect(metres, cmath.phase(offset))
     return round(point.real, 9), round(point.imag, 9)
+
+
+def map_with(project: Project, situation: Situation, point: complex, terrain_type: str | None) -> BelievedMap:
+    """Its map, with this terrain or else open ground at a point. An open plain becomes a map. Raises MindbenchError."""
+    archetype = find(resolved(project).archetypes, situation.archetype)
+    if archetype is None:
+        raise MindbenchError("Choose its archetype first.")
+    believed = situation.moment.map
+    if not isinstance(believed, BelievedMap):
+        believed = _plain_round(situation.moment)
+    return painted(project, archetype, believed, point, find(project.terrain_types, terrain_type))
+
+
+def _plain_round(moment: Moment) -> BelievedMap:
+    coordinates = [number for each in moment.entities for number in each.position or ()] or [0.0]
+    side = math.ceil(max(coordinates)) + _PLAIN_METRES
+    if min(coordinates) < 0 or side**2 > MOST_TILES:
+        limit = math.isqrt(MOST_TILES) - _PLAIN_METRES
+        raise MindbenchError(f"To be given a map, it needs every position to be between 0 and {limit} m.")
+    return BelievedMap(width=side, tiles=f"{side**2}.")
 
 
 def doing_only(moment: Moment, behavior: str | None, target: str | None) -> Moment:

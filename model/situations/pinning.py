@@ -4,7 +4,7 @@ from model.arrays import NEVER
 from model.decision.playbook import FIXED, UPDATE
 from model.errors import MindbenchError
 from model.places import id_at, typed_point
-from model.schema.project import find, pick
+from model.schema.project import Project, find, pick
 from model.schema.situations import Expects, Situation
 from model.simulation.history import History
 from model.situations.capturing import capture
@@ -29,13 +29,16 @@ def pinned(history: History, agent: str, expects: Expects, behavior: str | None,
         situation = fixed
     if situation.behavior is None:
         raise MindbenchError(f"{world.names[slot]} chose nothing on tick {tick}. Name a behavior, with --should.")
-    if target is None:
-        return situation
+    return situation if target is None else aimed_at(project, situation, target)
+
+
+def aimed_at(project: Project, situation: Situation, target: str) -> Situation:
+    """The target is the id or the name of an entity in its moment, or a place such as "9.5,4"."""
     known = [(each.entity, each.name) for each in situation.moment.entities]
     if target not in (name for _id, name in known) and (point := typed_point(target)) is not None:
-        target = id_at(point)
-        if target is None:
+        target_id = id_at(point)
+        if target_id is None:
             raise MindbenchError("That place is too far out to be a target.")
     else:
-        target = known[pick(known, target, "known entity")][0]
-    return expecting(project, situation, expects, situation.behavior, target)
+        target_id = known[pick(known, target, "known entity")][0]
+    return expecting(project, situation, situation.expects, situation.behavior, target_id)

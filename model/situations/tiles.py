@@ -1,5 +1,6 @@
-"""A believed map as a moment keeps it, and back."""
+"""A believed map as a moment keeps it: packing, unpacking and painting it."""
 
+import math
 import re
 import string
 from dataclasses import replace
@@ -12,6 +13,7 @@ from model.arrays import Array
 from model.errors import MindbenchError
 from model.schema.archetypes import Archetype
 from model.schema.moments import MOST_TILES, BelievedMap, TileKind
+from model.schema.paths import changed
 from model.schema.project import Project, find
 from model.schema.terrain import Terrain
 from model.schema.terrain_types import MovementClass, TerrainType
@@ -39,6 +41,17 @@ def _unpacked(text: str, meanings: dict[str, float], width: int) -> Array:
     return np.repeat([meanings[symbol] for _count, symbol in runs], counts).reshape(-1, width)
 
 
+def _tile_kind(project: Project, archetype: Archetype, item: TerrainType, symbol: str) -> TileKind:
+    mover = find(project.movement_classes, archetype.movement_class)
+    return TileKind(
+        symbol=symbol,
+        terrain_type=item.id,
+        opacity=item.opacity,
+        cost=item.costs.get(mover.id, item.cost) if mover else item.cost,
+        shunned=archetype.shuns.get(item.id, 1.0),
+    )
+
+
 def frozen_map(project: Project, archetype: Archetype, ground: Ground) -> BelievedMap | None:
     """With what each kind of tile means to this archetype. None if it is too large to keep."""
     kinds = [kind for kind in np.unique(ground.kinds).tolist() if kind >= 0]
@@ -51,17 +64,8 @@ def frozen_map(project: Project, archetype: Archetype, ground: Ground) -> Believ
     symbols = np.array([*"." * len(project.terrain_types), "?", "."])
     legend = []
     for kind, symbol in zip(kinds, string.ascii_letters, strict=False):
-        item = project.terrain_types[kind]
         symbols[kind] = symbol
-        legend.append(
-            TileKind(
-                symbol=symbol,
-                terrain_type=item.id,
-                opacity=item.opacity,
-                cost=item.costs.get(mover.id, item.cost) if mover else item.cost,
-                shunned=archetype.shuns.get(item.id, 1.0),
-            )
-        )
+        legend.append(_tile_kind(project, archetype, project.terrain_types[kind], symbol))
     frozen = BelievedMap(
         width=ground.kinds.shape[1],
         tile_size=ground.tile_size,
@@ -78,6 +82,33 @@ def tile_kinds(believed: BelievedMap) -> Array:
     """(rows, columns): positions in its legend, or OPEN or UNEXPLORED."""
     meanings: dict[str, float] = {each.symbol: place for place, each in enumerate(believed.legend)}
     return _unpacked(believed.tiles, meanings | {".": OPEN, "?": UNEXPLORED}, believed.width).astype(np.int16)
+
+
+def painted(
+    project: Project, archetype: Archetype, believed: BelievedMap, point: complex, terrain_type: TerrainType | None
+) -> BelievedMap:
+    """With the tile under a point made of this, or with none, of open ground. Off the map, nothing changes."""
+    kinds = tile_kinds(believed)
+    row = math.floor(point.imag / believed.tile_size)
+    column = math.floor(point.real / believed.tile_size)
+    if not (0 <= row < len(kinds) and 0 <= column < believed.width):
+        return believed
+    legend = believed.legend
+    symbols = np.array([*(each.symbol for each in legend), "?", "."])[kinds]
+    symbols[row, column] = "."
+    if terrain_type:
+        if all(each.terrain_type != terrain_type.id for each in legend):
+            free = sorted(set(string.ascii_letters) - {each.symbol for each in legend}, key=str.swapcase)
+            if not free:
+                raise MindbenchError("This map has as many kinds of tile as a situation can keep.")
+            legend = (*legend, _tile_kind(project, archetype, terrain_type, free[0]))
+        symbols[row, column] = next(each.symbol for each in legend if each.terrain_type == terrain_type.id)
+    heights = believed.heights
+    if heights and kinds[row, column] == UNEXPLORED:
+        levels = _unpacked(heights, _HEIGHTS, believed.width)
+        levels[row : row + 1, column] = 0
+        heights = _packed(np.array([*_HEIGHTS])[np.nan_to_num(levels, nan=10).astype(int)])
+    return changed(believed, tiles=_packed(symbols), heights=heights, legend=legend)
 
 
 @lru_cache(maxsize=16)

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from model.schema.curves import PointsCurve
-from model.schema.paths import put
+from model.schema.paths import changed, put
 from tests.building import FOREVER, agent, at, behavior, do, number, project, thing
-from tests.model.situations.test_moments import pinned
+from tests.model.situations.test_moments import fight, pinned, reading
 from widgets.design.curve_plot import CurvePlot
 
 
@@ -89,7 +89,7 @@ def test_one_is_made_up_edited_and_duplicated(designer):
     picture = d.page.detail.picture
     drawing = picture.drawing()
     enemy = drawing.points["enemy_blue"]
-    d.drag(picture, drawing.pixel(enemy), drawing.pixel(enemy / 3))
+    d.drag(picture, drawing.pixel(enemy), drawing.pixel(enemy - 4))
     assert (d.page.detail.headline.text(), checked(d, 2)) == ("Fails by 25%", "1 of 2 situations fails")
     d.document.undo()
     assert checked(d, 2) == "2 situations hold"
@@ -124,3 +124,43 @@ def test_the_count_and_the_dot_on_a_curve_go_red_in_the_middle_of_a_drag(designe
     assert plot.is_dragged and not d.document.verdicts.is_checking
     assert (d.window.situation_count.text(), dots()) == ("1 of 1 situation fails", [(0.6, "x")])
     QTest.mouseRelease(plot.viewport(), Qt.MouseButton.LeftButton)
+    QTest.mouseMove(plot.viewport(), plot.pixel_of(0.6, 0.11).toPoint())
+    assert "Fails: me should hit → foe" in plot.toolTip()
+
+
+def test_a_wall_is_painted_between_the_agent_and_its_enemy_in_one_step(designer):
+    d = designer
+    d.document.replace(reading(changed(duel(), terrain_types=fight().terrain_types), "line_of_sight(target)"), None, ())
+    d.choose(d.window.design.outline.adder, "Situation")
+    detail = d.page.detail
+    d.pick(d.field("behavior").box, "hit")
+    d.choose(detail.form.adder, "Enemy (blue)")
+    assert detail.headline.text().startswith("Holds")
+    d.pick(detail.tools, f"Paint {d.project.terrain_types[0].label()}")
+    drawing = detail.picture.drawing()
+    between = drawing.points["self"] + 2
+    d.drag(detail.picture, drawing.pixel(between - 1j), drawing.pixel(between + 1j))
+    assert (detail.headline.text(), checked(d, 1)) == ("Fails outright", "1 of 1 situation fails")
+    d.pick(detail.tools, "Paint open ground")
+    d.click(detail.picture, drawing.pixel(between))
+    assert checked(d, 1) == "1 situation holds"
+    d.document.undo()
+    d.document.undo()
+    assert d.project.situations[0].moment.map == "open_plain"
+
+    d.type(detail.form.distance, "-30")
+    d.click(detail.picture)
+    assert "between 0 and 236 m" in d.window.status.text()
+
+
+def test_the_corrections_are_in_words_where_there_is_room(designer):
+    d = designer
+    d.document.replace(duel(), None, None)
+    d.run()
+    scores = d.simulate.scores
+    right = scores.corrections.right
+    assert right.width() > right.fontMetrics().horizontalAdvance("That was right")
+    d.window.resize(960, 540)
+    d.settle()
+    assert d.window.width() == 960 and right.width() < 40
+    assert scores.why_not.geometry().left() > scores.corrections.geometry().right()

@@ -27,6 +27,7 @@ _X = np.linspace(0, 1, 401)
 _EDGES = np.linspace(0, 1, 31)
 _HANDLE_PIXELS = 13
 _GRAB_PIXELS = 14
+_ADVICE = "Drag a handle to shape the curve."
 
 
 def _ticks(low: float, high: float) -> list[tuple[float, str]]:
@@ -73,7 +74,7 @@ class CurvePlot(Plot):
         self.addItem(self.situation_dots, ignoreBounds=True)
         document.verdicts.changed.connect(self._show_situations)
         self.setMinimumSize(240, 130)
-        self.setToolTip(tip("Drag a handle to shape the curve."))
+        self.setToolTip(tip(_ADVICE))
         document.interrupted.connect(self._let_go)
 
     @property
@@ -164,6 +165,7 @@ class CurvePlot(Plot):
         if self._drag and event.buttons() & Qt.MouseButton.LeftButton:
             self.document.set((*self.path, "curve"), dragged(*self._drag, *self.value_at(event)), gesture=self._drag)
         else:
+            self.setToolTip(tip(self.situation_dots.words_at(event.position(), self.pixel_of) or _ADVICE))
             self.viewport().setCursor(
                 Qt.CursorShape.ArrowCursor if self._handle_at(event) is None else Qt.CursorShape.OpenHandCursor
             )

@@ -48,7 +48,8 @@ class SituationCount(QToolButton):
         total = f"{len(found)} situation{'' if len(found) == 1 else 's'}"
         if failing := holding.count(False):
             self.holds = False
-            self.setText(f"{failing} of {total} {'fails' if failing == 1 else 'fail'}")
+            unscored = f", and {holding.count(None)} cannot be scored" if None in holding else ""
+            self.setText(f"{failing} of {total} {'fails' if failing == 1 else 'fail'}{unscored}")
         elif None in holding:
             self.holds = None
             self.setText(f"{holding.count(None)} of {total} cannot be scored")

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout
 
 from model.places import point_named
@@ -19,7 +20,7 @@ from model.situations import making
 from model.situations.naming import target_name, with_demand
 from model.situations.scoring import record
 from model.situations.verdicts import judge
-from widgets.common import button, column, holding, label, row, tip
+from widgets.common import Choice, button, column, holding, label, row, tip
 from widgets.document import Document
 from widgets.forms.editor import Editor
 from widgets.forms.fold import Fold
@@ -32,6 +33,7 @@ from widgets.situations.picture import MomentPicture
 
 _PLACES_OFFERED = 8
 _TWO_COLUMNS_FROM = 760
+_MOVING = ("move", None)
 
 
 class _DemandEditor(ChoiceEditor):
@@ -75,9 +77,12 @@ class SituationDetail(Editor):
         )
         self.picture = MomentPicture()
         self.picture.setFixedHeight(230)
-        self.picture.setToolTip(
-            tip("What the agent believes. Those that it cannot see are faint. Drag one to move it.")
-        )
+        self.picture.setToolTip(tip("What the agent believes. Those that it cannot see are faint."))
+        self._tool: tuple[str, str | None] = _MOVING
+        self.tools = Choice(16)
+        self.tools.setToolTip(tip("What a drag in the picture does."))
+        self.tools.on_pick(self._take_tool)
+        self._tool_row = holding(row(label("Drag to", "muted"), self.tools, None))
         self.target = _TargetEditor(document, (*path, "target"), specs_of(Situation)["target"])
         names = ("name", "archetype", "expects", "behavior", "target")
         special = {
@@ -96,9 +101,10 @@ class SituationDetail(Editor):
         self.form.picked.connect(self._show_pick)
         self.picture.picked.connect(self.form.pick_entity)
         self.picture.dragged.connect(self._move)
+        self.picture.painted.connect(self._paint)
         decision = column(self._demand, self._more, self.scores)
         decision.setStretch(2, 1)
-        self._sides = row(holding(decision), holding(column(self.picture, self.form)), spacing=16)
+        self._sides = row(holding(decision), holding(column(self._tool_row, self.picture, self.form)), spacing=16)
         self._sides.setDirection(QBoxLayout.Direction.TopToBottom)
         whole = column(row(self.headline, None, self.fill_in), self.reason, self._sides, margin=8)
         whole.setStretch(2, 1)
@@ -119,6 +125,28 @@ class SituationDetail(Editor):
         self._more.refresh()
         self.form.refresh()
         self._show_pick()
+        self._take_tool(self._tool)
+
+    def _take_tool(self, tool: tuple[str, str | None]) -> None:
+        terrain_types = self.document.project.terrain_types
+        options: dict[tuple[str, str | None], str] = {_MOVING: "Move someone"}
+        if terrain_types and self.value.moment.map != "answers_only":
+            options |= {("paint", each.id): f"Paint {each.label()}" for each in terrain_types}
+            options["paint", None] = "Paint open ground"
+        self._tool = tool if tool in options else _MOVING
+        self.tools.show_options(options.items(), self._tool)
+        self._tool_row.setVisible(len(options) > 1)
+        self.picture.is_painting = self._tool != _MOVING
+        self.picture.setCursor(Qt.CursorShape.CrossCursor if self.picture.is_painting else Qt.CursorShape.ArrowCursor)
+
+    def _paint(self, point: complex, stroke: object) -> None:
+        path = (*self.path, "moment", "map")
+        self.document.edit(
+            "Paint a situation's map",
+            path,
+            lambda project: put(project, path, making.map_with(project, get(project, self.path), point, self._tool[1])),
+            gesture=stroke,
+        )
 
     def _score(self) -> None:
         project = self._scored_with = self.document.project

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -19,11 +19,12 @@ from model.schema.situations import Situation
 from model.situations.tiles import tile_kinds
 from model.world.looks import look_of
 from widgets.maps.symbols import icon_image
-from widgets.theme import theme
+from widgets.theme import theme, tint
 
 _LEAST_METRES = 8.0
 _GRAB_PIXELS = 14
 _MOST_NAMES = 12
+_RADIUS = 8.0
 
 
 @lru_cache(maxsize=32)
@@ -77,7 +78,9 @@ class Drawing:
             self._paint_aim(painter, point)
         for entity in sorted(self._moment.entities, key=lambda each: each.entity == self._moment.agent):
             if entity.entity in self.points:
-                self._paint_entity(painter, entity, entity.entity == picked)
+                self._paint_entity(painter, entity)
+        if self._is_large:
+            self._paint_names(painter, picked)
         painter.setPen(QColor(theme().line))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(self._box)
@@ -100,11 +103,11 @@ class Drawing:
         radius = 13 if self._is_large else 4
         painter.drawEllipse(self.pixel(point), radius, radius)
 
-    def _paint_entity(self, painter: QPainter, entity: BelievedEntity, is_picked: bool) -> None:
+    def _paint_entity(self, painter: QPainter, entity: BelievedEntity) -> None:
         is_agent = entity.entity == self._moment.agent
         look = look_of(self._project, entity.type, entity.faction, thinks=is_agent or entity.faction is not None)
         centre = self.pixel(self.points[entity.entity])
-        radius = 8.0 if self._is_large else 2.5
+        radius = _RADIUS if self._is_large else 2.5
         body = QRectF(centre - QPointF(radius, radius), centre + QPointF(radius, radius))
         text = QColor(theme().text)
         painter.setOpacity(1.0 if entity.in_view or is_agent else 0.5)
@@ -119,15 +122,38 @@ class Drawing:
             painter.drawRect(body)
         if self._is_large and look.icon and (image := icon_image(look.icon, look.color, 24)):
             painter.drawImage(body.adjusted(2, 2, -2, -2), image)
-        is_named = len(self.points) <= _MOST_NAMES or is_agent or is_picked or entity.entity in self._marked
-        if self._is_large and is_named:
-            font = painter.font()
-            font.setBold(is_picked)
-            painter.setFont(font)
-            painter.setPen(text)
-            below = QRectF(centre.x() - 80, body.bottom() + 2, 160, 20)
-            painter.drawText(below, Qt.AlignmentFlag.AlignHCenter, " ".join(entity.label().split()))
         painter.setOpacity(1.0)
+
+    def _paint_names(self, painter: QPainter, picked: str | None) -> None:
+        """Each on the first side where it hides nothing. Of those that find none, only the telling ones are written."""
+        telling = {self._moment.agent, picked, *self._marked}
+        corner = QPointF(_RADIUS, _RADIUS)
+        taken = [QRectF(self.pixel(point) - corner, self.pixel(point) + corner) for point in self.points.values()]
+        named = (each for each in self._moment.entities if each.entity in telling or len(self.points) <= _MOST_NAMES)
+        for entity in sorted(named, key=lambda each: each.entity not in telling):
+            if entity.entity not in self.points:
+                continue
+            font = painter.font()
+            font.setBold(entity.entity == picked)
+            painter.setFont(font)
+            name = painter.fontMetrics().elidedText(" ".join(entity.label().split()), Qt.TextElideMode.ElideRight, 160)
+            size = QSizeF(painter.fontMetrics().horizontalAdvance(name) + 6, painter.fontMetrics().height())
+            sides = _boxes_round(self.pixel(self.points[entity.entity]), size)
+            free = [box for box in sides if self._box.contains(box) and not any(map(box.intersects, taken))]
+            if free or entity.entity in telling:
+                box = (free or sides)[0]
+                taken.append(box)
+                painter.fillRect(box, tint(theme().floor, 0.8))
+                painter.setPen(QColor(theme().text if entity.in_view or entity.entity in telling else theme().muted))
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
+
+
+def _boxes_round(centre: QPointF, size: QSizeF) -> list[QRectF]:
+    """Below, above, to the right and to the left of an entity."""
+    across = _RADIUS + 2 + size.width() / 2
+    down = _RADIUS + 2 + size.height() / 2
+    box = QRectF(centre - QPointF(size.width(), size.height()) / 2, size)
+    return [box.translated(*offset) for offset in ((0, down), (0, -down), (across, 0), (-across, 0))]
 
 
 class MomentPicture(QWidget):
@@ -136,10 +162,14 @@ class MomentPicture(QWidget):
     picked = Signal(str)
     dragged = Signal(str, object, object)
     """An entity, the point that it was dragged to, and an object that stands for this one drag."""
+    painted = Signal(object, object)
+    """In place of those, while it `is_painting`: a point under the pointer, and an object for this one stroke."""
 
     def __init__(self) -> None:
         super().__init__()
         self.picked_entity: str | None = None
+        self.is_painting = False
+        self._stroke: object = None
         self._shown: tuple[Project, Situation, tuple[str, ...]] | None = None
         self._drag: tuple[str, Drawing, QPointF] | None = None
         self.setMinimumSize(200, 150)
@@ -169,6 +199,10 @@ class MomentPicture(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (drawing := self.drawing()) is None or not drawing.points:
             return
+        if self.is_painting:
+            self._stroke = object()
+            self.mouseMoveEvent(event)
+            return
         pointer = drawing.point(event.position())
         gap, entity = min((abs(point - pointer), entity) for entity, point in drawing.points.items())
         if gap * drawing.scale <= _GRAB_PIXELS:
@@ -176,6 +210,8 @@ class MomentPicture(QWidget):
             self.picked.emit(entity)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._stroke and (drawing := self.drawing()):
+            self.painted.emit(drawing.point(event.position()), self._stroke)
         # A click that slips must not edit the moment.
         if self._drag and (event.position() - self._drag[2]).manhattanLength() > 4:
             point = self._drag[1].point(event.position())
@@ -183,4 +219,5 @@ class MomentPicture(QWidget):
 
     def mouseReleaseEvent(self, _event: QMouseEvent) -> None:
         self._drag = None
+        self._stroke = None
         self.update()
