@@ -10,7 +10,7 @@ from widgets.common import tip
 from widgets.plots import Plot
 from widgets.theme import theme, tint
 
-LEGEND = "Green: the goal.   ● Tried.   Dotted: being played.   ★ Fresh seeds, with their interval."
+LEGEND = "Green is the goal. Dots were tried, dotted lines are being played, and the star is from fresh seeds."
 
 
 class SearchPlot(Plot):

@@ -151,7 +151,7 @@ class TeachDialog(QDialog):
             return "No change of numbers makes every situation hold."
         if self._project.situations:
             return "Every situation holds already."
-        return "There is nothing to teach yet. Choose It should have… in Scores, or Ask me."
+        return "There is nothing to teach yet. Choose “It should have…” under Scores, or “Ask me”."
 
     def _proposal_card(self, proposal: Proposal) -> ProposalCard:
         card = ProposalCard(self._project, proposal)

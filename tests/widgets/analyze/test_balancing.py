@@ -39,6 +39,10 @@ def test_goals_are_stated_by_mouse_and_what_is_found_is_applied_as_one_step(desi
     assert d.project is before
     (card,) = page.findChildren(ChangeCard)
     assert "1 m/s → 3.3" in card.text.text() and not card.revert.isVisible()
+    d.window.resize(960, 540)
+    d.settle()
+    for each in (page.headline, page.apply, page.plot.viewport()):
+        assert each.visibleRegion().boundingRect() == each.rect()
     d.click(page.apply)
     assert 2.9 < d.project.archetypes[0].speed < 3.5 and not page.apply.isEnabled()
     d.document.undo()
