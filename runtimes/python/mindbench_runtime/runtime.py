@@ -19,14 +19,15 @@ from .game import Context, Decision, Event, Game
 from .needs import check_needs
 from .reports import Report as Report
 from .state import State, Subject
+from .stream_calls import StreamCalls
 from .turns import Turns
 from .world_calls import WorldCalls
 
 
-class Runtime(WorldCalls, ActingCalls):
+class Runtime(WorldCalls, ActingCalls, StreamCalls):
     """The minds of one game: it is told what is true and who sees it, and says what each agent does.
 
-    Its other calls are in `WorldCalls`, `MemoryCalls` and `ActingCalls`.
+    Its other calls are in `WorldCalls`, `MemoryCalls`, `ActingCalls` and `StreamCalls`.
     """
 
     def __init__(
@@ -59,6 +60,8 @@ class Runtime(WorldCalls, ActingCalls):
         if state.has_decided:
             raise RuntimeError("The agents have already thought on this tick. Call next_tick() first.")
         limit = None if max_agents is None else count("max_agents", max_agents)
+        if self._streams:
+            self._streams.before_think(state)
         state.events = []
         state.breakdown = []
         state.keys_for_others = {}
@@ -70,6 +73,8 @@ class Runtime(WorldCalls, ActingCalls):
         events = state.events
         state.events = []
         state.has_decided = True
+        if self._streams:
+            self._streams.after_think(state, events)
         return events
 
     def _think(self, limit: int | None) -> None:
@@ -93,7 +98,11 @@ class Runtime(WorldCalls, ActingCalls):
 
     def _decide(self, agent: Subject, turns: Turns) -> None:
         self.state.debug = self.debug or agent.is_watched
-        decide(self.state, agent, turns)
+        if self._streams and self._streams.watches(agent):
+            with self._streams.listen(self.state, agent) as thought:
+                thought.has_updated = decide(self.state, agent, turns)
+        else:
+            decide(self.state, agent, turns)
 
     def next_tick(self) -> None:
         self.state.tick += 1

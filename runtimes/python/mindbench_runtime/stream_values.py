@@ -1,0 +1,43 @@
+"""How the stream writes values: as lines, rounded, and as changes. docs/stream.md has the format."""
+
+import json
+import math
+from typing import Any
+
+STREAM = 1
+"""The version of the format."""
+LONGEST_LINE = 16 * 2**20
+Json = dict[str, Any]
+
+_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
+
+
+def line_of(message: Json) -> bytes:
+    return (_encode(message) + "\n").encode("ascii")
+
+
+def rounded(number: float, steps: int) -> float | None:
+    """To the nearest of so many steps in 1. None if it is not finite."""
+    if not abs(number) < 1e9:
+        return number if math.isfinite(number) else None
+    count = math.floor(number * steps + 0.5)
+    return count / steps if count % steps else count // steps
+
+
+def without_empty(members: Json) -> Json:
+    return {name: value for name, value in members.items() if value}
+
+
+def change(old: Any, new: Any) -> Any:
+    """What turns one value into another that differs from it."""
+    if type(old) is dict and type(new) is dict:
+        changed = {
+            name: change(old.get(name), value) for name, value in new.items() if name not in old or old[name] != value
+        }
+        if lost := sorted(name for name in old if name not in new):
+            changed["-"] = lost
+        return changed
+    # A list of plain values is shorter whole.
+    if type(old) is list and type(new) is list and len(old) == len(new) and type(new[0]) in (dict, list):
+        return {str(place): change(old[place], item) for place, item in enumerate(new) if old[place] != item}
+    return new
