@@ -24,6 +24,8 @@ class SituationDots(pg.ScatterPlotItem):  # type: ignore[misc]
         super().__init__(antialias=True)
         self._document = document
         self._path: Path = ()
+        self._drawn_for: tuple[object, object] = (None, None)
+        """The project and the theme. One edit asks twice: for the curve, and for the verdicts."""
         self._marks: list[tuple[bool, float, str]] = []
         """Whether each holds, its input and its name."""
 
@@ -31,7 +33,10 @@ class SituationDots(pg.ScatterPlotItem):  # type: ignore[misc]
     def show_for(self, path: Path) -> None:
         """The path is a consideration's. A value beyond its range is drawn at the edge."""
         project = self._document.project
+        if path == self._path and self._drawn_for[0] is project and self._drawn_for[1] == theme():
+            return
         found = bearings(project, path) if path and exists(project, path) else []
+        self._drawn_for = (None if found is None else project, theme())
         # While they are being scored, the last marks stay, and do not flicker.
         if found is not None or path != self._path:
             marks = ((each.holds, each.raw, project.situations[each.situation].label()) for each in found or ())
