@@ -98,6 +98,13 @@ def heist(window: MainWindow) -> None:
     capture(window, "design")
 
 
+def situations(window: MainWindow) -> None:
+    window.open_example("squad", play=False)
+    window.tabs.setCurrentIndex(DESIGN)
+    window.document.select(("situations", 4))
+    capture(window, "situations")
+
+
 def animation(window: MainWindow) -> None:
     """The README's picture: the whole window, while a guard goes where the thief no longer is."""
     window.open_example("heist", play=False)
@@ -166,6 +173,7 @@ def main() -> None:
         thumbnails(window)
         tutorial(window)
         heist(window)
+        situations(window)
         analyze(window)
         animation(window)
         window.close()
