@@ -1,0 +1,116 @@
+// Heist guards in a game at 60 frames a second, a tick to a frame. guards.py plays the same game in Python.
+//     Guards CONFIG GUARDS SECONDS PLAYS
+// Prints each frame's milliseconds, then the bytes that were allocated and the behaviors that started, all after a warm-up.
+#nullable disable
+using System.Diagnostics;
+using Mindbench;
+
+sealed class Guards
+{
+    const int Rate = 60, FramesToAThought = 12, Squad = 5;
+    const int WarmUp = 40 * Rate;
+    const double SightRange = 9;
+
+    readonly Runtime runtime;
+    readonly Subject[] guards, thieves;
+    readonly string[] doing;
+    readonly int[] doneAt;
+    long starts;
+
+    static void Main(string[] arguments)
+    {
+        Config config = Config.Load(File.ReadAllText(arguments[0]));
+        var best = new double[int.Parse(arguments[2]) * Rate];
+        Array.Fill(best, double.MaxValue);
+        long allocated = 0, starts = 0;
+        // Every play is the same, so a frame's best time is its own cost without the machine's other work.
+        for (int play = 0; play < int.Parse(arguments[3]); play++)
+        {
+            var game = new Guards(config, int.Parse(arguments[1]));
+            for (int frame = 0; frame < WarmUp; frame++) game.Play(frame);
+            game.starts = 0;
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            for (int frame = 0; frame < best.Length; frame++)
+            {
+                long began = Stopwatch.GetTimestamp();
+                game.Play(WarmUp + frame);
+                best[frame] = Math.Min(best[frame], Stopwatch.GetElapsedTime(began).TotalMilliseconds);
+            }
+            allocated = GC.GetAllocatedBytesForCurrentThread() - before;
+            starts = game.starts;
+        }
+        Console.WriteLine(string.Join(" ", best));
+        Console.WriteLine($"{allocated} {starts}");
+    }
+
+    Guards(Config config, int count)
+    {
+        runtime = new Runtime(config, tickLength: 1.0 / Rate);
+        guards = new Subject[count];
+        thieves = new Subject[count / Squad];
+        doing = new string[count];
+        doneAt = new int[count];
+        for (int at = 0; at < count; at++)
+        {
+#if RELEASED
+            guards[at] = runtime.Add($"guard_{at}", "guard", "guard", "guards");
+#else
+            guards[at] = runtime.Add($"guard_{at}", "guard", "guard", "guards", thinkOffset: at % FramesToAThought);
+#endif
+            guards[at].Tag = at;
+        }
+        for (int at = 0; at < thieves.Length; at++) thieves[at] = runtime.Add($"thief_{at}", "thief", faction: "thieves");
+    }
+
+    /// <summary>Back and forth between 0 and 1, in 20 seconds.</summary>
+    static double Swing(int frame) => Math.Abs(frame % (20 * Rate) / (10.0 * Rate) - 1);
+
+    static Value PlaceOfGuard(int at, int frame) => new Value(at % Squad + Swing(frame), at / Squad * 100);
+    static Value PlaceOfThief(int at, int frame) => new Value(4 + 20 * Swing(frame + 37 * at), at * 100);
+
+    void Play(int frame)
+    {
+        for (int at = 0; at < thieves.Length; at++) runtime.Set(thieves[at], "position", PlaceOfThief(at, frame));
+        for (int at = 0; at < guards.Length; at++) runtime.Set(guards[at], "position", PlaceOfGuard(at, frame));
+        for (int at = 0; at < guards.Length; at++)
+        {
+#if RELEASED
+            if (frame % FramesToAThought == 0) Look(at, frame);
+#else
+            if (frame % FramesToAThought == at % FramesToAThought) Look(at, frame);
+#endif
+        }
+        foreach (MindEvent news in runtime.Think())
+        {
+            if (news.Kind != EventKind.Started) continue;
+            int at = (int)news.Agent.Tag;
+            doing[at] = news.Name;
+            doneAt[at] = frame + 3 * Rate;
+            starts++;
+        }
+        for (int at = 0; at < guards.Length; at++)
+            if (doneAt[at] == frame) Finish(at);
+        runtime.NextTick();
+    }
+
+    /// <summary>A guard sees the rest of its squad, and their thief when that is near.</summary>
+    void Look(int at, int frame)
+    {
+        int squad = at / Squad;
+        for (int other = squad * Squad; other < (squad + 1) * Squad; other++)
+            if (other != at) See(guards[at], guards[other]);
+        if (PlaceOfGuard(at, frame).DistanceTo(PlaceOfThief(squad, frame)) < SightRange) See(guards[at], thieves[squad]);
+    }
+
+#if RELEASED
+    void See(Subject guard, Subject subject) => runtime.Observe(guard, subject);
+#else
+    void See(Subject guard, Subject subject) => runtime.Observe(guard, subject, holdsFor: 0.2);
+#endif
+
+    void Finish(int at)
+    {
+        if (doing[at] == "check_last_sighting") runtime.Miss(guards[at], thieves[at / Squad]);
+        if (doing[at] == "check_last_sighting" || doing[at] == "search") runtime.End(guards[at], doing[at]);
+    }
+}
