@@ -71,6 +71,9 @@ def vectors(
     ticks: TicksOption = None,
     seed: SeedOption = None,
     plugin: PluginOption = None,
+    saves: Annotated[
+        bool, typer.Option("--saves", help="Have the runtime saved and restored, or reloaded, on every tick.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Record a run as test vectors for a runtime."""
@@ -86,7 +89,7 @@ def vectors(
         recorder = Recorder(opened, opened.scenario(scenario), seed, Plugin.read(plugin)() if plugin else None)
         total = recorder.setup.duration_ticks if ticks is None else ticks
         with recording_to(output) as write, progress("Recording", total + 1) as advance:
-            for text in recorder.lines(total):
+            for text in recorder.lines(total, saves):
                 write(text)
                 advance()
     warn(recorder.warnings)

@@ -32,13 +32,16 @@ class Recorder:
         self.simulation.observer = self._transcript
         self.warnings: list[str] = []
 
-    def lines(self, ticks: int) -> Iterator[str]:
-        """JSON Lines: the header, and then one piece of text for each tick."""
+    def lines(self, ticks: int, saves: bool = False) -> Iterator[str]:
+        """JSON Lines: the header, and then one piece of text for each tick.
+
+        With `saves`, the runtime is saved and restored or reloaded on every tick, which must make no difference.
+        """
         setup = self.setup
         yield _text(
             {
                 "kind": "mindbench-vectors",
-                "format": 1,
+                "format": 2 if saves else 1,
                 "rules": RULES,
                 "scenario": setup.scenario.id,
                 "seed": str(setup.seed),
@@ -51,7 +54,19 @@ class Recorder:
             self._transcript.is_full = number % FULL_CHECK_EVERY == 0 or number == ticks - 1
             events = self.simulation.step()
             self.warnings += [event.details["message"] for event in events if event.kind == "warning"]
-            yield "".join(map(_text, self._transcript.lines))
+            lines = self._transcript.lines
+            yield "".join(map(_text, _with_saves(lines, number) if saves else lines))
+
+
+def _with_saves(lines: list[Line], tick: int) -> Iterator[Line]:
+    """In turn just before the agents think, and between their thinking and their acting."""
+    for line in lines:
+        save = {"do": "restore" if tick % 3 else "reload"}
+        if line["do"] == "think" and tick % 2:
+            yield save
+        yield line
+        if line["do"] == "decided" and not tick % 2:
+            yield save
 
 
 def _text(line: Line) -> str:

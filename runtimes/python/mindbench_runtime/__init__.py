@@ -6,6 +6,7 @@ from .moves import Refusal
 from .places import point_of
 from .reading import ConfigError
 from .runtime import Runtime
+from .save_text import SaveError
 
 __all__ = [
     "Config",
@@ -17,6 +18,7 @@ __all__ = [
     "Game",
     "Refusal",
     "Runtime",
+    "SaveError",
     "load",
     "point_of",
 ]

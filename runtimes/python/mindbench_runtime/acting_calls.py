@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import lifecycle, moves
-from .calls import Calls, choice
+from .calls import Calls
 from .effects import Effect, evaluate
 from .frame import TRUTH, Frame
-from .names import CYCLES, DISCARDED, FOREVER, NONE, UPDATE
+from .names import CYCLES, DISCARDED, FOREVER, NONE, UPDATE, choice
 from .parts import Step
 from .speech import filled_in
 from .state import OWN, RESIGNED

@@ -1,7 +1,6 @@
 """What the groups of a runtime's calls share."""
 
 import math
-from collections.abc import Sequence
 
 from .config import Config
 from .state import State
@@ -16,12 +15,6 @@ class Calls:
 
     config: Config
     state: State
-
-
-def choice(word: str, words: Sequence[str]) -> int:
-    if word not in words:
-        raise ValueError(f"'{word}' is not one of: {', '.join(words)}.")
-    return words.index(word)
 
 
 def finite(what: str, number: float) -> float:

@@ -10,9 +10,11 @@ from typing import Any
 
 from .config import Config, load
 from .effects import Effect
+from .game import Decision
 from .memory import row_of
 from .names import MISSING, SENSES
 from .plain import plain_row
+from .reports import Report
 from .runtime import Runtime
 from .state import Fact, Game, Row
 
@@ -37,14 +39,32 @@ def difference(expected: Any, actual: Any) -> str | None:
     return next((f"/{name}{found}" for name, *both in pairs if (found := difference(*both))), None)
 
 
+def summary(decision: Decision | None) -> list[Any] | None:
+    """As the vectors hold an explanation."""
+    if decision is None:
+        return None
+    contexts = [
+        [
+            each.cycle,
+            each.behavior,
+            each.target,
+            each.score,
+            sorted(each.blocked_by),
+            [r.raw for r in each.considerations],
+        ]
+        for each in decision.contexts
+    ]
+    return [decision.tick, decision.behavior, decision.target, contexts]
+
+
 class Replay(Game):
     """Stands in for the game, with the answers that the workbench's world gave."""
 
     def __init__(self, lines: Iterable[str], debug: bool, config: Config | None = None) -> None:
         self._lines = map(json.loads, lines)
         header = next(self._lines, None)
-        if not isinstance(header, dict) or (header.get("kind"), header.get("format")) != ("mindbench-vectors", 1):
-            raise ValueError("These are not Mindbench test vectors of format 1.")
+        if not isinstance(header, dict) or header.get("kind") != "mindbench-vectors" or header["format"] not in (1, 2):
+            raise ValueError("These are not Mindbench test vectors of format 1 or 2.")
         config = config or Config(header["config"])
         for query in {*config.queries, "line_of_sight", "can_stand"} - {"candidate_places"}:
             setattr(self, query, partial(self._answer, query))
@@ -56,12 +76,16 @@ class Replay(Game):
         self.decisions = 0
         self._ticks = header["ticks"]
         self._events = list[Any]()
+        self._reports: dict[str, Report] = {}
         self._answers: dict[tuple[Any, ...], Any] = {}
 
     def play(self) -> "Replay":
         """Raises Mismatch."""
         for line in self._lines:
-            self._follow(line)
+            if line.pop("refused", False):
+                self._expect_refusal(line)
+            else:
+                self._follow(line)
         self._expect("the number of ticks", self._ticks, self.runtime.state.tick)
         return self
 
@@ -69,6 +93,15 @@ class Replay(Game):
         self.checks += 1
         if found := difference(expected, actual):
             raise Mismatch(f"Tick {self.runtime.state.tick}: {what}{found}")
+
+    def _expect_refusal(self, line: dict[str, Any]) -> None:
+        what = f"whether '{line['do']}' is refused"
+        try:
+            self._follow(line)
+        except ValueError:
+            self.checks += 1
+        else:
+            self._expect(what, True, False)
 
     def _answer(self, *question: Any) -> Any:
         if question not in self._answers:
@@ -103,7 +136,7 @@ class Replay(Game):
                 runtime.set(line["subject"], **line["values"])
             case "observe":
                 for knower, subject, confidence, perceived in line["looks"]:
-                    runtime.observe(knower, subject, confidence, line["sense"], perceived)
+                    runtime.observe(knower, subject, confidence, line["sense"], perceived, line.get("holds_for", 0))
             case "receive":
                 state = runtime.state
                 told = {name: plain_row(state, self._row(each)) for name, each in line["report"].items()}
@@ -116,7 +149,7 @@ class Replay(Game):
                 row[:] = [new or old for new, old in zip(self._row(line["facts"]), row, strict=True)]
             case "think":
                 began = time.perf_counter()
-                self._events = runtime.think()
+                self._events = runtime.think(line.get("max_agents"))
                 self.seconds_thinking += time.perf_counter() - began
             case "apply":
                 self._expect("effects of a phase", line["effects"], [])
@@ -124,7 +157,20 @@ class Replay(Game):
                 self._check_decisions(line)
             case "memory":
                 self._check_memory(line["knower"], line["subjects"])
-            case "effects" | "operands" | "refusal":
+            case "report":
+                self._reports[line["name"]] = runtime.report(line["sender"], line.get("about"), line.get("kinds"))
+            case "deliver":
+                runtime.receive(line["listener"], self._reports[line["name"]])
+            case "restore":
+                self._restore(line)
+            case "reload":
+                self._expect("what a reload dropped", line.get("dropped", []), runtime.reload(self._config_of(line)))
+            case "print_save":
+                reports = {name: json.loads(runtime.save_report(each)) for name, each in self._reports.items()}
+                print("saved", json.dumps({"saved": json.loads(runtime.save()), "reports": reports}))
+            case "explain":
+                self._expect(f"explanation of {line['agent']}", line["expect"], summary(runtime.explain(line["agent"])))
+            case "effects" | "operands" | "refusal" | "believed":
                 expected = line.pop("expect")
                 actual = getattr(runtime, do)(**line)
                 self._expect(f"{do} {line}", expected, [each[:4] for each in actual] if do == "effects" else actual)
@@ -132,6 +178,21 @@ class Replay(Game):
                 getattr(runtime, do)(**line)
             case _:
                 raise ValueError(f"The vectors hold an unknown line, '{do}'.")
+
+    def _config_of(self, line: dict[str, Any]) -> Config:
+        return Config(line["config"]) if "config" in line else self.runtime.config
+
+    def _restore(self, line: dict[str, Any]) -> None:
+        former = self.runtime
+        saved = json.dumps(line["saved"]) if "saved" in line else former.save()
+        reports = {name: former.save_report(report) for name, report in self._reports.items()}
+        reports |= {name: json.dumps(report) for name, report in line.get("reports", {}).items()}
+        restored = Runtime.restore(self._config_of(line), saved, self, former.state.hosts)
+        restored.debug = former.debug
+        restored.state.first_rules = former.state.first_rules
+        self._reports = {name: restored.restore_report(text) for name, text in reports.items()}
+        self.runtime = restored
+        self._expect("what a restore dropped", line.get("dropped", []), restored.dropped)
 
     def _row(self, groups: list[Any]) -> Row:
         state = self.runtime.state
@@ -159,13 +220,14 @@ class Replay(Game):
 
     def _check_decisions(self, line: dict[str, Any]) -> None:
         runtime = self.runtime
-        self.decisions += line["decisions"]
+        self.decisions += line.get("decisions", 0)
         gauges = {f"{owner} {detector}": each for (owner, detector), each in runtime.state.gauges.items()}
-        self._expect("gauges", line["gauges"], gauges)
+        if "gauges" in line:
+            self._expect("gauges", line["gauges"], gauges)
         # A tandem is scored in each wave, and the vectors have the first.
         scored = {(each.agent, each.cycle, each.behavior, each.target): each for each in reversed(runtime.breakdown)}
         if runtime.debug:
-            for *whose, contexts in line["scores"]:
+            for *whose, contexts in line.get("scores", ()):
                 for target, *expected in contexts:
                     found = scored.get((whose[0], whose[1], whose[2], target))
                     actual = found and [found.score, not found.blocked_by, [each.raw for each in found.considerations]]
@@ -177,7 +239,7 @@ class Replay(Game):
 
 _PLAIN_CALLS = (
     *("add", "remove", "discard", "take_part", "set_stance", "add_tribute", "ask", "learn", "miss", "forget"),
-    *("end", "replace_target", "give_key", "take_key", "change_faction", "set_name", "next_tick"),
+    *("end", "replace_target", "give_key", "take_key", "change_faction", "set_name", "watch", "next_tick"),
 )
 
 

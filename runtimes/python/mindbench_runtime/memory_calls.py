@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from . import memory, reports
-from .calls import Calls, choice, finite
+from . import memory, reports, save_text
+from .calls import Calls, finite
 from .frame import EYES, Frame, is_missing, seen_at
-from .names import FOREVER, GONE, MISSING, POSITION, RADIUS, SEEN, SENSES, TYPE
+from .names import FOREVER, GONE, MISSING, POSITION, RADIUS, SEEN, SENSES, TYPE, choice
 from .reports import Report
 from .state import Fact, Row
 
@@ -96,6 +96,18 @@ class MemoryCalls(Calls):
         Raises ValueError for a report from a later tick, as after loading an earlier save.
         """
         reports.receive(self.state, self.state.subject(listener), report)
+
+    def save_report(self, report: Report) -> str:
+        """A report that is on its way, as JSON text that either language restores."""
+        return save_text.dump("report", {"subjects": report})
+
+    def restore_report(self, saved: str | bytes) -> Report:
+        """Raises SaveError for one that is damaged or newer."""
+        subjects = save_text.parse(saved, save_text.SavedReport)["subjects"]
+        for told in subjects.members().values():
+            told["added"].serial()
+            told["facts"].check_facts()
+        return dict(subjects.data)
 
     def believed(self, knower: str, subject: str, field: str) -> Any:
         state = self.state

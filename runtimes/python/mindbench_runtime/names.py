@@ -5,6 +5,7 @@ the complex number x + iy.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .reading import Part
@@ -34,6 +35,12 @@ _BUILT_IN = {
 }
 SEEN, POSITION, HEADING, RADIUS, TYPE, FACTION, RESERVED_BY, CONTAINER, AMOUNT, CLOSED, HOME = range(11)
 STATIONED, MISSING, GONE = range(11, 14)
+
+
+def choice(word: str, words: Sequence[str]) -> int:
+    if word not in words:
+        raise ValueError(f"'{word}' is not one of: {', '.join(words)}.")
+    return words.index(word)
 
 
 def index_of(cell: float) -> int:

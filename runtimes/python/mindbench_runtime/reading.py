@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 
 class ConfigError(ValueError):
@@ -17,7 +17,7 @@ class Part:
     data: Any
     place: str = ""
 
-    def fault(self, trouble: str) -> ConfigError:
+    def fault(self, trouble: str) -> ValueError:
         return ConfigError(f"The config is damaged: {self.place or 'its top level'} {trouble}.")
 
     def _as(self, noun: str, *kinds: type) -> Any:
@@ -25,8 +25,8 @@ class Part:
             raise self.fault(f"is not {noun}")
         return self.data
 
-    def __getitem__(self, name: str) -> "Part":
-        member = Part(self._as("an object", dict).get(name), f"{self.place}.{name}".removeprefix("."))
+    def __getitem__(self, name: str) -> Self:
+        member = type(self)(self._as("an object", dict).get(name), f"{self.place}.{name}".removeprefix("."))
         if name not in self.data:
             raise member.fault("is missing")
         return member
@@ -34,11 +34,11 @@ class Part:
     def has(self, name: str) -> bool:
         return self._as("an object", dict).get(name) is not None
 
-    def members(self) -> dict[str, "Part"]:
+    def members(self) -> dict[str, Self]:
         return {name: self[name] for name in self._as("an object", dict)}
 
-    def items(self) -> list["Part"]:
-        return [Part(item, f"{self.place}[{place}]") for place, item in enumerate(self._as("a list", list))]
+    def items(self) -> list[Self]:
+        return [type(self)(item, f"{self.place}[{place}]") for place, item in enumerate(self._as("a list", list))]
 
     def text(self) -> str:
         return str(self._as("text", str))

@@ -6,9 +6,9 @@ that is a place has an id such as "@9.5,4", which `point_of` reads.
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Self
 
-from . import memory
+from . import memory, save_text
 from .acting_calls import ActingCalls
 from .calls import count
 from .config import Config
@@ -17,7 +17,10 @@ from .emergencies import Emergencies
 from .explaining import explain
 from .game import Context, Decision, Event, Game
 from .needs import check_needs
+from .reading import ConfigError
 from .reports import Report as Report
+from .restoring import restored_state
+from .saving import saved_state
 from .state import State, Subject
 from .stream_calls import StreamCalls
 from .turns import Turns
@@ -49,6 +52,10 @@ class Runtime(WorldCalls, ActingCalls, StreamCalls):
         self.state = State(config, game, hosts, tick_length, seed)
         self.debug = debug
         """Score every consideration of every context, and keep them in `breakdown`."""
+        self.dropped: list[str] = []
+        """Sentences on what the latest restore or reload had to drop."""
+        self.actor_save: Any = None
+        """The actor's part of the save that this was restored from."""
 
     def think(self, max_agents: int | None = None) -> list[Event]:
         """Forgets, answers requests, runs detectors and phases, and lets every agent that is due decide.
@@ -107,6 +114,58 @@ class Runtime(WorldCalls, ActingCalls, StreamCalls):
     def next_tick(self) -> None:
         self.state.tick += 1
         self.state.has_decided = False
+
+    @property
+    def tick(self) -> int:
+        return self.state.tick
+
+    def save(self) -> str:
+        """All state, as JSON text that either language restores. Raises RuntimeError during `think`."""
+        if self.state.is_thinking:
+            raise RuntimeError("A runtime cannot be saved or reloaded while it thinks.")
+        members = saved_state(self.state)
+        if self.actor_save is not None:
+            members["actor"] = self.actor_save
+        return save_text.dump("save", members)
+
+    @classmethod
+    def restore(
+        cls,
+        config: Config,
+        saved: str | bytes,
+        game: Game | None = None,
+        hosts: Mapping[str, Callable[..., Any]] | None = None,
+    ) -> Self:
+        """Goes on where the save was made, or as near as a changed config allows. `dropped` says what it does not.
+
+        Raises SaveError for a damaged or newer save, and ConfigError as making a runtime does.
+        """
+        runtime = cls(config, game, hosts)
+        runtime._take_up(config, saved)
+        return runtime
+
+    def reload(self, config: Config) -> list[str]:
+        """Swaps the config and keeps the minds. Returns sentences on what it had to drop.
+
+        Raises ConfigError if the game lacks something that the config needs, and RuntimeError during `think`. The old
+        config then goes on running.
+        """
+        if not isinstance(config, Config):
+            raise ConfigError("A reload needs a Config, such as load() gives.")
+        former = self.state
+        check_needs(config, former.game, former.hosts)
+        self._take_up(config, self.save())
+        self.state.first_rules = former.first_rules
+        for subject in self.state.by_id.values():
+            subject.is_watched = subject.id in former.by_id and former.by_id[subject.id].is_watched
+        return self.dropped
+
+    def _take_up(self, config: Config, saved: str | bytes) -> None:
+        """Nothing changes unless all of it can be read."""
+        root = save_text.parse(saved)
+        self.state, self.dropped = restored_state(root, config, self.state.game, self.state.hosts)
+        self.config = config
+        self.actor_save = root.data.get("actor")
 
     def watch(self, agent: str, on: bool = True) -> None:
         """Scores one agent as the debug switch would, and keeps its contexts in `breakdown`."""

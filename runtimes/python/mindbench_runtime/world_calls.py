@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import pooling
-from .calls import choice, count, finite
+from .calls import count, finite
 from .emergencies import PENDING
+from .fittings import fit
 from .memory_calls import MemoryCalls
-from .names import CONSTRAINTS, DOMAINS, FOREVER, NONE, SPACES
+from .names import DOMAINS, FOREVER, NEVER, NONE
 
 
 class WorldCalls(MemoryCalls):
@@ -33,32 +34,26 @@ class WorldCalls(MemoryCalls):
         """
         config = self.config
         state = self.state
-        fittings = fittings or {}
         offset = count("The think offset", think_offset)
-        last_tick = FOREVER if expires is None else math.ceil(min(expires, FOREVER))
-        kind = config.types[NONE if type is None else config.code("type", type)]
+        last_tick = FOREVER if expires is None else math.ceil(min(max(expires, NEVER), FOREVER))
+        type_index = NONE if type is None else config.code("type", type)
+        kind = config.types[type_index]
         mind = None if archetype is None else config.archetypes[config.code("archetype", archetype)]
-        domain = choice(fittings.get("domain") or DOMAINS[kind.domain], DOMAINS)
-        has_room = choice(fittings.get("space") or SPACES[kind.has_room], SPACES) == 1
-        constraints = [
-            int(state.encode("constraint", fittings[name])) if name in fittings else inherited
-            for name, inherited in zip(CONSTRAINTS, kind.constraints, strict=True)
-        ]
         subject = state.create(entity, "entity", kind.values)
-        subject.expires = last_tick
-        subject.domain = domain
-        subject.has_room = has_room and domain != 0
-        subject.constraints = constraints
-        subject.think_offset = offset
-        subject.awake = offset == 0
-        usual: dict[str, Any] = {"seen": True, "heading": 0, "radius": kind.radius, "type": type, "amount": 1}
-        usual |= {"closed": DOMAINS[subject.domain] == "closed_container", "home": values.get("position")}
-        usual |= dict.fromkeys(("faction", "reserved_by", "container"))
         try:
-            self.set(entity, **{**values, **usual, **dict.fromkeys(("stationed", "missing", "gone"), False), **values})
+            fit(state, subject, type_index, fittings or {})
+            usual: dict[str, Any] = {"seen": True, "heading": 0, "radius": kind.radius, "type": type, "amount": 1}
+            usual |= {"closed": DOMAINS[subject.domain] == "closed_container", "home": values.get("position")}
+            usual |= dict.fromkeys(("faction", "reserved_by", "container"))
+            usual |= dict.fromkeys(("stationed", "missing", "gone"), False)
+            # The game's own values come first, so that a wrong position is not blamed on the home.
+            self.set(entity, **{**values, **usual, **values})
         except (TypeError, ValueError):
             self.discard(entity)
             raise
+        subject.expires = last_tick
+        subject.think_offset = offset
+        subject.awake = offset == 0
         state.added += 1
         subject.serial = state.added
         if mind:

@@ -1,0 +1,136 @@
+"""Time-slicing, held sightings, pooling, explanations and refusals."""
+
+import json
+import math
+from collections import Counter
+
+import pytest
+from mindbench_runtime import Config, ConfigError, Game, Runtime
+from mindbench_runtime.conformance import Replay, summary
+
+from tests.building import behavior, do, tandem
+from tests.runtimes.generated import generated_vectors
+from tests.runtimes.samples import sample_vectors
+from tests.runtimes.stories import FOLDER, IDLE, STORIES, config_of, emergency
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_the_shipped_vectors_tell_each_story(story):
+    """Configs are left out, since a later export may add to one."""
+
+    def calls(text):
+        return [{**json.loads(line), "config": None} for line in text.splitlines()]
+
+    assert calls((FOLDER / f"{story}.jsonl").read_text(encoding="utf-8")) == calls(STORIES[story]())
+
+
+@pytest.mark.parametrize("story", STORIES)
+def test_a_runtime_passes_a_story(story):
+    for debug in (True, False):
+        Replay((FOLDER / f"{story}.jsonl").read_text(encoding="utf-8").splitlines(), debug).play()
+
+
+@pytest.mark.parametrize(("interval", "limit"), [(0, 3), (0.25, 2), (0.5, 1)])
+def test_all_agents_get_an_even_share_though_the_first_are_always_woken(interval, limit):
+    runtime = Runtime(Config(config_of([IDLE, tandem("ponder")], interval)))
+    for number in range(10):
+        runtime.add(str(number), archetype="mind", think_offset=number)
+    thoughts = []
+    for _ in range(110):
+        thoughts.append([event.agent for event in runtime.think(max_agents=limit) if event.kind == "fired"])
+        runtime.end("0", "idle")
+        runtime.next_tick()
+    shares = Counter(name for names in thoughts[10:] for name in names)
+    assert {len(names) for names in thoughts[10:]} == {limit}
+    assert len(shares) == 10
+    assert max(shares.values()) - min(shares.values()) <= 0.3 * max(shares.values())
+
+
+def test_a_limit_that_is_never_reached_changes_nothing():
+    for vectors in (generated_vectors(0), sample_vectors("wakes")):
+        Replay(vectors.replace('"do":"think"', '"do":"think","max_agents":99').splitlines(), debug=False).play()
+
+
+class Explaining(Replay):
+    """Notes the explanation of every thought. The vectors go on being checked, so explaining must change nothing."""
+
+    def _check_decisions(self, line):
+        runtime = self.runtime
+        for name in dict.fromkeys(agent for agent, cycle, *_ in line["scores"] if cycle == "update"):
+            decision = runtime.explain(name)
+            assert not runtime.debug or decision.contexts == [c for c in runtime.breakdown if c.agent == name]
+            self.explained.append(json.dumps(summary(decision)))
+        super()._check_decisions(line)
+
+
+@pytest.mark.parametrize("sample", ["places", "variants", 2])
+def test_an_explanation_is_the_full_breakdown(sample):
+    vectors = generated_vectors(sample) if sample == 2 else sample_vectors(sample)
+    full, fast = (Explaining(vectors.splitlines(), debug) for debug in (True, False))
+    for replay in (full, fast):
+        replay.explained = []
+        replay.play()
+    assert fast.explained == full.explained != []
+
+
+def test_only_a_watched_agent_is_scored_in_full_even_after_a_reload():
+    asked = []
+    config = Config(config_of([IDLE, behavior("ask", "mood(self)", lock="false")], host_functions=[MOOD]))
+    runtime = Runtime(config, hosts={"mood": lambda name: asked.append(name) or 1})
+    for name in ("a", "b"):
+        runtime.add(name, archetype="mind")
+    runtime.watch("b")
+    runtime.reload(config)
+    runtime.think()
+    assert (asked, {context.agent for context in runtime.breakdown}) == (["b"], {"b"})
+
+
+MOOD = {"id": "mood", "parameters": [{"holds": "entity"}]}
+
+
+def test_thinking_never_touches_a_prop_that_nobody_sees():
+    class Untouchable:
+        def __getattr__(self, name):
+            pytest.fail(f"think read a prop's {name}")
+
+    count = do("count_lost", id="losses", measure="count(e for e in known)", lost="last")
+    runtime = Runtime(Config(config_of([IDLE, behavior("cheer", 'is_wiped_out("red")')], **emergency(count))))
+    runtime.add("prop")
+    runtime.add("me", archetype="mind", faction="red")
+    runtime.state.subjects[runtime.state.subject("prop").index] = Untouchable()
+    assert [event.name for event in runtime.think()] == ["idle"]
+
+
+@pytest.mark.parametrize(
+    ("call", "named"),
+    [
+        (lambda r: r.set("me", heading=5, position=True), "'position' is wrong: True is not a point"),
+        (lambda r: r.set("me", position=(1, 2, 3)), r"\(1, 2, 3\) is not a point"),
+        (lambda r: r.set("me", position=(1,)), "is not a point"),
+        (lambda r: r.set("me", heading="north"), "'heading' is wrong: 'north' is not a number"),
+        (lambda r: r.set("me", closed="false"), "'false' is not true or false"),
+        (lambda r: r.set("me", faction=57), "57 is not the id of any faction"),
+        (lambda r: r.learn("me", "me", "position", 3), "'position' is wrong"),
+        (lambda r: r.observe("me", "me", perceived={"position": 3}), "'position' is wrong"),
+        (lambda r: r.observe("me", "me", confidence=math.nan), "confidence must be a finite number"),
+        (lambda r: r.observe("me", "me", holds_for=math.inf), "holds_for must be a finite number"),
+        (lambda r: r.add("you", think_offset=0.5), "think offset must be a whole number"),
+        (lambda r: r.operands("me", "idle", "me", 3), "'idle' has no step 3"),
+    ],
+)
+def test_a_wrong_value_is_refused_by_name_and_changes_nothing(call, named):
+    runtime = Runtime(Config(config_of([IDLE])))
+    runtime.add("me", archetype="mind")
+    before = runtime.save()
+    with pytest.raises(ValueError, match=named):
+        call(runtime)
+    assert runtime.save() == before
+
+
+def test_a_method_that_only_shares_a_querys_name_does_not_answer_it():
+    class Unrelated(Game):
+        def line_of_sight(self, x, y):
+            return True
+
+    with pytest.raises(ConfigError, match=r"'line_of_sight' \(it must take 4 arguments\)"):
+        Runtime(Config(config_of([behavior("peer", "line_of_sight(target)", on="others")])), Unrelated())
