@@ -49,6 +49,21 @@ class Sheet:
             return np.zeros(len(self.rows))
         return compensate(respond(consideration.curve, normalize(consideration, raw)), count, rule)
 
+    def factor_of_each(self, versions: Sequence[Consideration], count: int, rule: str) -> Array:
+        """(versions, contexts), for versions of one consideration. What they have in common is worked out once."""
+        first = versions[0]
+        raw = self.raws.get(first.id)
+        if raw is None:
+            return np.zeros((len(versions), len(self.rows)))
+        if all(each.curve is first.curve for each in versions):
+            responses = respond(first.curve, np.array([normalize(each, raw) for each in versions]))
+        elif all((each.low, each.high) == (first.low, first.high) for each in versions):
+            x = normalize(first, raw)
+            responses = np.array([respond(each.curve, x) for each in versions])
+        else:
+            responses = np.array([respond(each.curve, normalize(each, raw)) for each in versions])
+        return compensate(responses, count, rule)
+
     def factors(self, behavior: Behavior, rule: str) -> list[Array]:
         return [self.factor(each, len(behavior.considerations), rule) for each in behavior.considerations]
 

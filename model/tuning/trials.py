@@ -1,13 +1,14 @@
 """Trying many values of one number at once, on every case."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from model.arrays import Array
 from model.rescoring.rescorer import Rescorer, ScoredSheet
+from model.schema.base import Path
 from model.schema.behaviors import Consideration
 from model.schema.paths import get
 from model.schema.project import Project
@@ -67,12 +68,7 @@ class Version:
         return np.asarray(zeros[0])
 
     def _considerations(self, uses: Sequence[Use], values: Sequence[float]) -> dict[float, Consideration]:
-        """One consideration, as each value that it allows would make it. A constant may set several of its numbers."""
-        parts = dict.fromkeys(values, get(self.project, uses[0].path[:6]))
-        for use in uses:
-            tried = ((value, varied(part, use.key, value)) for value, part in parts.items())
-            parts = {value: part for value, part in tried if part}
-        return parts
+        return _versions_of(get(self.project, uses[0].path[:6]), tuple(use.key for use in uses), tuple(values))
 
     @np.errstate(all="ignore")
     def trying(self, tunable: Tunable, values: Sequence[float]) -> Trials:
@@ -97,7 +93,7 @@ class Version:
             factors = list(self._factors_of(each))
             for place in range(len(factors)):
                 if versions := parts.get((*name, place)):
-                    factors[place] = np.array([sheet.factor(versions[at], len(factors), each.rule) for at in values])
+                    factors[place] = sheet.factor_of_each([versions[at] for at in values], len(factors), each.rule)
             weight = np.array(values)[:, None] if (*name, None) in groups else each.behavior.weight
             scores = sheet.scores(each.behavior, weight, factors, each.momentum)
             is_named = each.wished > -np.inf
@@ -111,6 +107,16 @@ class Version:
         outranking = np.where(scored.is_superior & (others > standing.threshold[:, None]), 1 + np.tanh(others), 0.0)
         hurdles = (zeros + outranking.sum(axis=2)) * self._rescorer.should
         return Trials(values, scored.margins_of(standing), hurdles)
+
+
+@lru_cache(maxsize=512)
+def _versions_of(start: Consideration, keys: tuple[Path, ...], values: tuple[float, ...]) -> dict[float, Consideration]:
+    """One consideration, as each value that it allows would make it. A constant may set several of its numbers."""
+    parts = dict.fromkeys(values, start)
+    for key in keys:
+        tried = ((value, varied(part, key, value)) for value, part in parts.items())
+        parts = {value: part for value, part in tried if part}
+    return parts
 
 
 def _note_zeros(zeros: Array, scored: ScoredSheet, factors: Sequence[Array]) -> None:
