@@ -8,9 +8,9 @@ from .speech import filled_in
 from .state import State, Subject
 
 
-def evaluate(state: State, plan: EffectPlan, actor: Subject, target: int) -> list[Effect]:
+def evaluate(state: State, plan: EffectPlan, actor: Subject, target: int, view: int | None = None) -> list[Effect]:
     """One for each recipient. An application that loses its roll, or has an unknown operand, is left out."""
-    frame = Frame(state, actor, target, TRUTH if plan.recipients == "everyone" else None)
+    frame = Frame(state, actor, target, TRUTH if plan.recipients == "everyone" else view)
     if plan.who:
         recipients = [index_of(plan.who.run(frame))]
     elif plan.recipients == "factions":

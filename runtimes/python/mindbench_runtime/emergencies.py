@@ -95,7 +95,7 @@ class Emergencies:
     def _hand_over(self, effects: list[Effect]) -> None:
         if not effects:
             return
-        self._state.game.apply(effects)
+        (self._state.actor or self._state.game).apply(effects)
         for subject in self._state.minds:
             know_self(self._state, subject)
 

@@ -124,7 +124,9 @@ class Runtime(WorldCalls, ActingCalls, StreamCalls):
         if self.state.is_thinking:
             raise RuntimeError("A runtime cannot be saved or reloaded while it thinks.")
         members = saved_state(self.state)
-        if self.actor_save is not None:
+        if self.state.actor:
+            members["actor"] = self.state.actor.saved()
+        elif self.actor_save is not None:
             members["actor"] = self.actor_save
         return save_text.dump("save", members)
 
@@ -154,7 +156,11 @@ class Runtime(WorldCalls, ActingCalls, StreamCalls):
             raise ConfigError("A reload needs a Config, such as load() gives.")
         former = self.state
         check_needs(config, former.game, former.hosts)
+        if former.actor:
+            former.actor.check(config)
         self._take_up(config, self.save())
+        if former.actor:
+            self.dropped = sorted(self.dropped + former.actor.resume())
         self.state.first_rules = former.first_rules
         for subject in self.state.by_id.values():
             subject.is_watched = subject.id in former.by_id and former.by_id[subject.id].is_watched

@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from .actor_link import ActorLink
 from .chance import salt_of
 from .game import Context, Decision, Effect
 from .game import Event as Event
@@ -258,6 +259,7 @@ class State:
         self.config = config
         self.game = game
         self.hosts = hosts
+        self.actor: ActorLink | None = None
         self.tick_length = tick_length
         self.seed = seed
         self.tick = 0

@@ -1,0 +1,114 @@
+"""A run of the engine, as what a game would sense on each tick and what its actor should then have done."""
+
+import numpy as np
+
+from model.formats.config import build_config
+from model.formats.vectors.answers import Answers
+from model.formats.vectors.transcript import Transcript
+from model.simulation.engine import Simulation
+from model.simulation.setup import Setup
+
+SENSED = ("observe", "miss", "learn", "forget", "plant")
+_NOT_VALUES = ("seen", "missing", "gone")
+
+
+class _Watcher(Transcript):
+    def after_sensing(self, simulation):
+        """This tick's drift is done, as it is at the end of the actor's last."""
+        self.values = _values(simulation.state.world)
+        super().after_sensing(simulation)
+
+
+def _values(world):
+    codebook = world.codebook
+    owners = ["world", *["faction"] * (codebook.first_entity - 1), *["entity"] * len(world)]
+    return {
+        world.ids[slot]: {
+            name: codebook.decode(field, world.values[field, slot], world.ids)
+            for field, name in enumerate(codebook.fields)
+            if codebook.field_owners[field] == owners[slot] and name not in _NOT_VALUES
+        }
+        for slot in np.flatnonzero(world.exists).tolist()
+    }
+
+
+def _beliefs(simulation):
+    """What each agent with a memory believes of each entity that it knows of."""
+    world = simulation.state.world
+    codebook = world.codebook
+    view = simulation.tick.decisions.beliefs
+    contacts = simulation.state.beliefs.contacts
+    fields = [at for at, name in enumerate(codebook.fields) if codebook.field_owners[at] == "entity" and name != "seen"]
+    pairs = (contacts.knowers != contacts.subjects) & np.isin(contacts.knowers, world.agents)
+    pairs &= ~world.stationed[contacts.knowers] & (contacts.subjects >= codebook.first_entity)
+    knowers = contacts.knowers[pairs]
+    subjects = contacts.subjects[pairs]
+    located = view.locate(knowers, subjects)
+    columns = {field: np.broadcast_to(view.read(codebook.fields[field], located), knowers.shape) for field in fields}
+    return {
+        f"{world.ids[knower]} {world.ids[subject]}": {
+            codebook.fields[field]: codebook.decode(field, column[row], world.ids) for field, column in columns.items()
+        }
+        for row, (knower, subject) in enumerate(zip(knowers.tolist(), subjects.tolist(), strict=True))
+    }
+
+
+def _running(simulation):
+    mind = simulation.state.mind
+    journal = simulation.tick.journal
+    behaviors = simulation.setup.project.behaviors
+    return [
+        f"running {journal.id_of(agent)} {behaviors[index].id} {journal.id_of(int(mind.target[index, agent]))}"
+        for index, agent in np.argwhere(mind.running).tolist()
+    ]
+
+
+def _happenings(lines, events):
+    """Each as a line of words, as the test's games write them."""
+    decided = next(line for line in lines if line["do"] == "decided")
+    found = []
+    for kind, agent, name, target, detail in decided["events"]:
+        if kind != "stopped":
+            found.append(f"{kind} {agent} {name or ''} {target or ''} {detail or ''}")
+        elif detail == "completed":
+            found.append(f"completed {agent} {name}")
+    for line in (line for line in lines if line["do"] == "end"):
+        who = f"{line['agent']} {line['behavior']}"
+        found.append(f"failed {who} {line['failure']}" if "failure" in line else f"completed {who}")
+    for event in events:
+        details = event.details
+        if event.kind == "said":
+            audience = f"{details.get('channel', '')} {details.get('listener') or ''}"
+            found.append(f"said {event.entity} {details['text']} {audience}")
+        elif event.kind in ("spawned", "noise", "flare"):
+            found.append(f"spawned {event.entity} {details['subject']}")
+    return found
+
+
+def recorded(project, ticks, seed=1, beliefs_every=1):
+    """The play that a game is given, and for each tick what it should report."""
+    answers = Answers()
+    scenario = project.scenario()
+    setup = Setup(project, scenario, seed, answers.noting(project, {}))
+    simulation = Simulation(setup)
+    watcher = simulation.observer = _Watcher(simulation, answers)
+    play = {
+        "config": build_config(project),
+        "seed": seed,
+        "tick_length": setup.tick_length,
+        "routes": {route.id: [list(point) for point in route.points] for route in scenario.routes},
+        "ticks": [],
+    }
+    expected = []
+    for tick in range(ticks + 1):
+        events = simulation.step()
+        if tick:
+            expected[-1]["values"] = watcher.values
+        before_thinking = watcher.lines[: [line["do"] for line in watcher.lines].index("think")]
+        beliefs = _beliefs(simulation) if tick % beliefs_every == 0 else {}
+        calls = [line for line in before_thinking if tick == 0 or line["do"] in SENSED]
+        play["ticks"].append({"calls": calls, "beliefs": [pair.split() for pair in beliefs]})
+        happenings = [*_happenings(watcher.lines, events), *_running(simulation)]
+        expected.append({"happenings": sorted(happenings), "beliefs": beliefs})
+    play["ticks"].pop()
+    return play, expected[:-1]
