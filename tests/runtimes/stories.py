@@ -23,6 +23,15 @@ class Story:
     def __getattr__(self, call):
         return lambda **arguments: self.lines.append({"do": call, **arguments})
 
+    def add(self, entity, archetype=None, think_offset=0, **values):
+        self.lines.append(
+            {"do": "add", "entity": entity, "archetype": archetype, "fittings": {}, "think_offset": think_offset}
+        )
+        if values:
+            self.set(subject=entity, values=values)
+        if "faction" in values:
+            self.take_part(faction=values["faction"])
+
     def agents(self, *names, **arguments):
         for name in names:
             self.add(entity=name, archetype="mind", **arguments)
@@ -85,7 +94,8 @@ def offsets():
     told = Story(config_of([IDLE, tandem("ponder")], interval=0.3))
     for offset, name in enumerate("abcde"):
         told.agents(name, think_offset=offset)
-    told.add(entity="f", archetype="mind", think_offset=-1, refused=True)
+    told.add(entity="f", archetype="mind", think_offset=-1)
+    told.lines[-1]["refused"] = True
     for names in ("ad", "be", "c"):
         told.tick(*ponders(names), *idles(names))
     told.restore()

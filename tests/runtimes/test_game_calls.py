@@ -25,9 +25,26 @@ def test_the_shipped_vectors_tell_each_story(story):
 
 
 @pytest.mark.parametrize("story", STORIES)
-def test_a_runtime_passes_a_story(story):
-    for debug in (True, False):
-        Replay((FOLDER / f"{story}.jsonl").read_text(encoding="utf-8").splitlines(), debug).play()
+def test_a_runtime_passes_a_story(play, story):
+    status, output = play((FOLDER / f"{story}.jsonl").read_text(encoding="utf-8"))
+    assert (status, output.count("checks passed")) == (0, 2), output
+
+
+@pytest.mark.parametrize(
+    ("story", "was", "becomes"),
+    [
+        ("offsets", '"think_offset":2', '"think_offset":1'),
+        ("turns", '"max_agents":3', '"max_agents":4'),
+        ("holding", '"holds_for":0.4', '"holds_for":0.5'),
+        ("patched_restore", "'badge', which", "'pass', which"),
+        ("patched_reload", "'badge', which", "'pass', which"),
+        ("explaining", '["lock"]', "[]"),
+        ("pooling", '"expect":0.4', '"expect":0.5'),
+        ("refusals", '"position":true', '"position":[1,2]'),
+    ],
+)
+def test_a_checker_notices_a_story_that_is_told_wrongly(play, story, was, becomes):
+    assert play(STORIES[story]().replace(was, becomes))[0] == 1
 
 
 @pytest.mark.parametrize(("interval", "limit"), [(0, 3), (0.25, 2), (0.5, 1)])

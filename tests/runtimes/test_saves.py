@@ -1,16 +1,19 @@
 import copy
 import json
 import random
+import re
 
 import pytest
 from mindbench_runtime import Config, ConfigError, Game, Runtime, SaveError
 from mindbench_runtime.conformance import Replay
 
-from tests.building import FOREVER, behavior, do, set_to
+from tests.app.test_cli import mindbench
+from tests.building import DATA, FOREVER, behavior, do, set_to
 from tests.runtimes import stories
+from tests.runtimes.conftest import run
 from tests.runtimes.generated import generated_vectors
 from tests.runtimes.samples import sample_vectors
-from tests.runtimes.stories import IDLE, changed, config_of, gone
+from tests.runtimes.stories import IDLE, STORIES, changed, config_of, gone
 
 
 def played(story):
@@ -29,8 +32,54 @@ def with_a_restore_each_tick(vectors):
 
 
 @pytest.mark.parametrize("sample", ["detectors", "diplomacy", "mind", "places", "paces", "retries", "wakes", "rooms"])
-def test_a_restored_runtime_goes_on_as_the_workbench_does(sample):
-    Replay(with_a_restore_each_tick(sample_vectors(sample)).splitlines(), debug=True).play()
+def test_a_restored_runtime_goes_on_as_the_workbench_does(play, sample):
+    status, output = play(with_a_restore_each_tick(sample_vectors(sample)))
+    assert (status, output.count("checks passed")) == (0, 2), output
+
+
+@pytest.mark.parametrize("sample", ["pooling", "turns", "patched_reload", "detectors", "places", "retries", 1])
+def test_either_language_goes_on_from_the_others_saves(checker, tmp_path, capsys, sample):
+    """On every tick each takes up the other's save, made by a runtime that never stopped."""
+    vectors = (
+        generated_vectors(1) if sample == 1 else STORIES[sample]() if sample in STORIES else sample_vectors(sample)
+    )
+    pieces = re.split(r'(?<=\{"do":"next_tick"\}\n)', vectors)
+
+    def python(text):
+        Replay(text.splitlines(), debug=False).play()
+        return capsys.readouterr().out
+
+    def csharp(text):
+        (tmp_path / "vectors.jsonl").write_text(text, encoding="utf-8")
+        done = run("mono", checker, tmp_path / "vectors.jsonl")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    for writer, reader in ((python, csharp), (csharp, python)):
+        saves = re.findall(r"^saved \{(.*)$", writer('{"do":"print_save"}\n'.join(pieces)), re.MULTILINE)
+        assert len(saves) >= len(pieces) - 1 > 5
+        reader("".join(f'{piece}{{"do":"restore",{saved}\n' for piece, saved in zip(pieces[:-1], saves, strict=False)))
+
+
+def test_the_frozen_save_goes_on_as_it_did(play):
+    folder = DATA / "save_1"
+    config, saved, report = (
+        json.loads((folder / f"{name}.json").read_bytes()) for name in ("config", "save", "report")
+    )
+    told = stories.Story(config)
+    for _ in range(saved["tick"]):
+        told.next_tick()
+    told.restore(saved=saved, reports={"call": report})
+    status, output = play(stories.after_raid(told).text())
+    assert (status, output.count("checks passed")) == (0, 2), output
+
+
+def test_vectors_can_have_the_runtime_saved_on_every_tick(play, tmp_path):
+    mindbench("vectors", "example:heist", "--ticks", 6, "--saves", "-o", tmp_path / "saves.jsonl")
+    vectors = (tmp_path / "saves.jsonl").read_text(encoding="utf-8")
+    assert (vectors.count('"do":"restore"'), vectors.count('"do":"reload"')) == (4, 2)
+    status, output = play(vectors)
+    assert (status, output.count("checks passed")) == (0, 2), output
 
 
 def test_a_restored_runtime_saves_the_same_text():
