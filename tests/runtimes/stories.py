@@ -203,7 +203,7 @@ def pooling():
     told.tick("stopped guard chase t failed", "started guard chase t update")
     # The game may end it itself, and that delays nothing either.
     replace("t", "t")
-    told.end(agent="guard", behavior="chase", failure="no_route", target="t")
+    told.end(agent="guard", behavior="chase", failure="no_route")
     told.tick("started guard chase t update")
     return told
 

@@ -11,7 +11,7 @@ from mindbench_runtime.conformance import Replay, summary
 from tests.building import behavior, do, tandem
 from tests.runtimes.generated import generated_vectors
 from tests.runtimes.samples import sample_vectors
-from tests.runtimes.stories import FOLDER, IDLE, STORIES, config_of, emergency
+from tests.runtimes.stories import CHASE, FOLDER, IDLE, STORIES, config_of, emergency
 
 
 @pytest.mark.parametrize("story", STORIES)
@@ -103,6 +103,19 @@ def test_only_a_watched_agent_is_scored_in_full_even_after_a_reload():
 
 
 MOOD = {"id": "mood", "parameters": [{"holds": "entity"}]}
+
+
+def test_a_failure_on_a_discarded_target_does_not_delay_the_newcomer_with_its_id():
+    runtime = Runtime(Config(config_of([IDLE, CHASE])))
+    runtime.add("guard", archetype="mind")
+    for _ in range(2):
+        runtime.add("t")
+        if runtime.running("guard"):
+            runtime.end("guard", "chase", "no_route", "t")
+        runtime.observe("guard", "t")
+        assert runtime.think() == [("started", "guard", "chase", "t", "update")]
+        runtime.discard("t")
+        runtime.next_tick()
 
 
 def test_thinking_never_touches_a_prop_that_nobody_sees():

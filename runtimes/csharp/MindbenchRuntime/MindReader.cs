@@ -137,7 +137,8 @@ namespace Mindbench.Internal
             bool fits = behavior.Mode == (record.Optional("mode")?.OneOf("solo", "goal", "tandem") ?? "solo")
                 && doing.Layer < Math.Max(behavior.Layers.Length, 1)
                 && (doing.Parent == Names.None ? mind.Archetype.MayChoose(index, doing.Cycle) : config.Behaviors[doing.Parent].Layers.Any(layer => layer.Children.Contains(index)))
-                && (behavior.Places != null) == (doing.Target >= PlaceTable.First);
+                // When it stalls, an agent aims anything at itself.
+                && ((behavior.Places != null) == (doing.Target >= PlaceTable.First) || doing.Target == mind.Index);
             if (!fits) reader.NoteChanged("behavior", id);
             return fits;
         }

@@ -38,6 +38,7 @@ namespace Mindbench.Internal
             if (!ulong.TryParse(root["seed"].Text, NumberStyles.None, CultureInfo.InvariantCulture, out ulong seed))
                 throw root["seed"].Fault("is not a whole number that fits in 64 bits");
             if (!(root["tick_length"].Number > 0)) throw root["tick_length"].Fault("is not above zero");
+            if (root["tick_length"].Number > Names.Forever) throw root["tick_length"].Fault("is too long for a tick");
             return new State(config, game, hosts, root["tick_length"].Number, seed);
         }
 

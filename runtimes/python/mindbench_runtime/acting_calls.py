@@ -55,6 +55,8 @@ class ActingCalls(Calls):
             is_lost = doing.running and doing.target == DISCARDED and doing.lost_target == target
             aim = doing.target if target is None or is_lost else state.target(target)
             lifecycle.fail(state, doer, ended, aim, failure, moment)
+            # Even a prop's retry delay must be found when its target is discarded.
+            state.enlist(doer)
 
     def replace_target(self, agent: str, former: str, target: str) -> None:
         """What the agent is doing to one entity goes on with another, as when it has merged one stack into another."""

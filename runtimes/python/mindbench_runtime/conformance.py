@@ -19,6 +19,10 @@ from .runtime import Runtime
 from .state import Fact, Game, Row
 
 TOLERANCE = 1e-9
+_QUERIES = (
+    *("line_of_sight", "path_length", "can_stand", "terrain_at", "height_at"),
+    *("nearest_unexplored", "explored", "time_unseen"),
+)
 
 
 class Mismatch(Exception):
@@ -66,7 +70,7 @@ class Replay(Game):
         if not isinstance(header, dict) or header.get("kind") != "mindbench-vectors" or header["format"] not in (1, 2):
             raise ValueError("These are not Mindbench test vectors of format 1 or 2.")
         config = config or Config(header["config"])
-        for query in {*config.queries, "line_of_sight", "can_stand"} - {"candidate_places"}:
+        for query in _QUERIES:
             setattr(self, query, partial(self._answer, query))
         hosts = {name: partial(self._answer, name) for name in config.names.of["host"]}
         self.runtime = Runtime(config, self, hosts, header["tick_length"], int(header["seed"]), debug)

@@ -6,7 +6,7 @@ from typing import Any
 
 from .fittings import fit
 from .game import Game
-from .names import ANSWERS, CONSTRAINTS, DOMAINS, NONE, SPACES, STANCES
+from .names import ANSWERS, CONSTRAINTS, DOMAINS, FOREVER, NONE, SPACES, STANCES
 from .parts import BaseConfig
 from .restoring_minds import restore_mind
 from .restoring_phases import restore_detectors, restore_phases
@@ -43,6 +43,8 @@ def restored_state(
 def _tick_length(part: Saved) -> float:
     if part.number() <= 0:
         raise part.fault("is not above zero")
+    if part.number() > FOREVER:
+        raise part.fault("is too long for a tick")
     return part.number()
 
 

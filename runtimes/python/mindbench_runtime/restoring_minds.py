@@ -24,10 +24,10 @@ def restore_mind(reader: SaveReader, agent: Subject, part: Saved) -> None:
     _restore_behaviors(reader, agent, part["behaviors"])
     _restore_delays(reader, agent, part)
     _restore_keys(reader, agent, part)
-    if agent.stops:
-        state = reader.state
+    state = reader.state
+    if agent.stops or agent.doings or agent.delays or agent.failures:
         state.enlist(agent)
-        state.retired |= {behavior for behavior, _target in agent.stops} - {*state.config.names.of["behavior"]}
+    state.retired |= {behavior for behavior, _ in agent.stops if behavior not in state.config.names.of["behavior"]}
 
 
 def _doing(reader: SaveReader, record: Saved) -> Doing:
