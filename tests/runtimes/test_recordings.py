@@ -1,14 +1,17 @@
 """What a runtime records is enough for the workbench to decide again, and is the same in both languages."""
 
+import copy
 import json
 from functools import cache
 
 import pytest
+from mindbench_runtime.conformance import difference
 
 from model.formats.vectors.recorder import Recorder
 from model.schema.moments import Moment
 from model.situations.deciding import decide_moment
 from projects import open_project
+from tests.runtimes.conftest import run
 from tests.runtimes.generated import HOSTS, generate, generate_with_places
 from tests.runtimes.samples import sample_project
 from tests.runtimes.streams import lines_in, of_kind, record_vectors, scenes_in, thoughts_in
@@ -78,3 +81,33 @@ def test_a_recording_has_every_event_and_what_each_agent_is_doing(recorded, game
         for agent, (running, _keys, phase) in expected["minds"].items():
             mind = scene.get(agent, {}).get("mind", {})
             assert (mind.get("running", {}), mind.get("phase")) == (running, phase)
+
+
+def with_sorted_answers(lines):
+    """The thoughts. Each runtime puts its questions in its own order."""
+    thoughts = copy.deepcopy(list(thoughts_in(lines)))
+    for thought in thoughts:
+        for sheet in thought["moment"].get("answers", ()):
+            sheet["rows"].sort(key=roughly)
+    return thoughts
+
+
+def roughly(value):
+    if isinstance(value, list):
+        return str([roughly(item) for item in value])
+    return f"{value + 0.0:.6f}" if isinstance(value, int | float) else str(value)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_both_languages_record_the_same(recorded, checker, tmp_path, game):
+    vectors = tmp_path / "vectors.jsonl"
+    vectors.write_text(project_and_vectors(game)[1], encoding="utf-8")
+    done = run("mono", checker, "--record", tmp_path / "csharp.jsonl", vectors)
+    assert done.returncode == 0, done.stderr
+    python = recorded(game)
+    csharp = lines_in(tmp_path / "csharp.jsonl")
+    assert [line["kind"] for line in python] == [line["kind"] for line in csharp]
+    # A number that differs in its last bit may be a change in one language and not in the other.
+    assert difference(with_sorted_answers(python), with_sorted_answers(csharp)) is None
+    others = [[line for line in lines if line["kind"] != "thought"] for lines in (python, csharp)]
+    assert difference(*others) is None

@@ -8,7 +8,7 @@ namespace Mindbench.Internal
     sealed class Candidates
     {
         struct Offer { public long Code; public double Farness; }
-        struct Reservation { public int Started, Holder, Behavior, Target, Side; public Value Point; public double Radius; public bool IsLate; }
+        public struct Reservation { public int Started, Holder, Behavior, Target, Side; public Value Point; public double Radius; public bool IsLate; }
 
         static readonly Comparison<Offer> NearestFirst = (a, b) => a.Farness != b.Farness ? a.Farness.CompareTo(b.Farness) : a.Code.CompareTo(b.Code);
         static readonly Comparison<Reservation> OldestFirst = (a, b) => a.Started != b.Started ? a.Started.CompareTo(b.Started) : a.Holder.CompareTo(b.Holder);
@@ -19,6 +19,7 @@ namespace Mindbench.Internal
         readonly List<Offer> offers = new List<Offer>();
         readonly List<int> listed = new List<int>();
         readonly List<Reservation> reservations = new List<Reservation>();
+        public IReadOnlyList<Reservation> Reservations => reservations;
 
         public Candidates(State state)
         {

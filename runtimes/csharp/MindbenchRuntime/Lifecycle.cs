@@ -61,12 +61,20 @@ namespace Mindbench.Internal
             doing.IsRunning = false;
             doing.Outcome = outcome;
             foreach (Layer layer in behavior.Layers) StopChildren(state, agent, behavior, layer);
-            // What the game itself has ended is no news to it.
-            if (!state.HasDecided) state.Note(EventKind.Stopped, agent, behavior.Id, doing.TargetIn(state), Names.Outcomes[(int)outcome]);
+            if (!state.HasDecided || state.Reported != null) NoteStop(state, agent, behavior, outcome);
             if (doing.Parent == Names.None) agent.Solos[(int)doing.Cycle] = Names.None;
             agent.IsAwake |= doing.Cycle == Cycle.Update;
             if (outcome == Outcome.Completed) TakeFailures(agent, behavior, doing.Target);
             Rest(state, agent, behavior, doing.Target, outcome, moment ?? DecidedMoment(state, agent, behavior, outcome));
+        }
+
+        static void NoteStop(State state, Subject agent, Behavior behavior, Outcome outcome)
+        {
+            Subject target = agent.Doings[behavior.Index].TargetIn(state);
+            var stop = new MindEvent { Kind = EventKind.Stopped, Agent = agent, Name = behavior.Id, Target = target, Detail = Names.Outcomes[(int)outcome] };
+            // What the game itself has ended is no news to it.
+            if (!state.HasDecided) state.Events.Add(stop);
+            state.Reported?.Add(stop);
         }
 
         public static void StopChildren(State state, Subject agent, Behavior goal, Layer layer)

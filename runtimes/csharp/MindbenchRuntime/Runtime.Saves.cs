@@ -61,6 +61,7 @@ namespace Mindbench
         {
             State state = SaveReader.StateFor(saved, config, State.Game, found);
             state.FirstRules = State.FirstRules;
+            state.Reported = State.Reported;
             List<string> dropped = new SaveReader(saved, state, former).Read();
             Use(state);
             SavedActor = saved.Optional("actor");

@@ -86,7 +86,9 @@ namespace Mindbench
         {
             RefuseDuringThink("Think");
             if (State.HasDecided) throw new InvalidOperationException("The agents have already thought on this tick. Call NextTick first.");
+            streams?.TakeConfig(this);
             BeforeThink();
+            streams?.BeforeThink(State);
             isThinking = true;
             try
             {
@@ -97,6 +99,7 @@ namespace Mindbench
             }
             finally { isThinking = false; }
             State.HasDecided = true;
+            streams?.AfterThink(State);
             AfterThink();
             return State.Events;
         }
@@ -122,7 +125,9 @@ namespace Mindbench
         void Decide(Subject agent)
         {
             State.Debug = Debug || agent.IsWatched;
-            decider.Decide(agent);
+            StreamThought thought = streams?.Listen(State, agent);
+            if (thought == null) decider.Decide(agent);
+            else using (thought) thought.HasUpdated = decider.Decide(agent);
         }
 
         public void NextTick()

@@ -95,8 +95,9 @@ namespace Mindbench.Internal
         /// <summary>How many of each temporary thing are made up front, since a formula may first need one late in a game.</summary>
         public const int Spares = 4;
         public readonly Config Config;
-        public readonly Game Game;
-        public readonly HostFunction[] Hosts;
+        /// <summary>While a stream listens to an agent, these are stand-ins that keep the answers.</summary>
+        public Game Game;
+        public HostFunction[] Hosts;
         public readonly Chance Chance;
         public readonly double TickLength;
         public readonly int FirstEntity;
@@ -118,6 +119,8 @@ namespace Mindbench.Internal
         public readonly List<string> Routes = new List<string>();
         public readonly List<int> Factions = new List<int>();
         public readonly List<MindEvent> Events = new List<MindEvent>(256);
+        /// <summary>Where the ends that the game reports are kept for a stream. It is null with no stream, and while agents think.</summary>
+        public List<MindEvent> Reported;
         public readonly List<Context> Breakdown = new List<Context>();
         public readonly List<Effect> KeysForOthers = new List<Effect>(16);
         public readonly Pool<Value> Values = new Pool<Value>();

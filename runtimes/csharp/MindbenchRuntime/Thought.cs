@@ -68,6 +68,8 @@ namespace Mindbench.Internal
             mind.BorrowedMemory = Before.BorrowedMemory ?? mind.Memory;
             int now = state.Tick, events = state.Events.Count, shown = state.Breakdown.Count, keys = state.KeysForOthers.Count;
             bool hasDecided = state.HasDecided;
+            List<MindEvent> reported = state.Reported;
+            state.Reported = null;
             state.Tick = tick;
             state.HasDecided = false;
             state.Debug = true;
@@ -80,6 +82,7 @@ namespace Mindbench.Internal
             {
                 state.Tick = now;
                 state.HasDecided = hasDecided;
+                state.Reported = reported;
                 state.Events.RemoveRange(events, state.Events.Count - events);
                 state.Breakdown.RemoveRange(shown, state.Breakdown.Count - shown);
                 state.KeysForOthers.RemoveRange(keys, state.KeysForOthers.Count - keys);

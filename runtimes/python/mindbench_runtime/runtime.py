@@ -68,6 +68,8 @@ class Runtime(WorldCalls, ActingCalls, StreamCalls):
             raise RuntimeError("The agents have already thought on this tick. Call next_tick() first.")
         limit = None if max_agents is None else count("max_agents", max_agents)
         if self._streams:
+            self._take_config()
+            state = self.state
             self._streams.before_think(state)
         state.events = []
         state.breakdown = []
@@ -162,6 +164,7 @@ class Runtime(WorldCalls, ActingCalls, StreamCalls):
         if former.actor:
             self.dropped = sorted(self.dropped + former.actor.resume())
         self.state.first_rules = former.first_rules
+        self.state.events = former.events
         for subject in self.state.by_id.values():
             subject.is_watched = subject.id in former.by_id and former.by_id[subject.id].is_watched
         return self.dropped

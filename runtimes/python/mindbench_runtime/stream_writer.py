@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-from .parts import BaseConfig
 from .state import State
 from .stream_outbox import Outbox
 from .stream_ticks import Scene
-from .stream_values import LONGEST_LINE, STREAM, Json, change, line_of
+from .stream_values import LONGEST_LINE, STREAM, Json, change, line_of, without_empty
 
 FULL_EVERY = 100
 Watched = frozenset[str] | None
@@ -19,7 +18,8 @@ class StreamWriter:
     def __init__(self, outbox: Outbox, greeting: Json) -> None:
         self.outbox = outbox
         self._greeting = greeting
-        self._config: BaseConfig | None = None
+        self._told: State | None = None
+        """The one that the reader was last told of. A reload replaces it."""
         self._scene = Scene()
         self._thoughts: dict[str, Json] = {}
         self._next_full: int | None = None
@@ -29,20 +29,20 @@ class StreamWriter:
         """Whether there is room, and the reader has the config. It is sent here if it has not."""
         if not self.outbox.has_room:
             return False
-        if self._config is state.config:
+        if self._told is state:
             return True
-        if self._config is None:
+        if self._told is None:
             timing = {"tick_length": state.tick_length, "seed": str(state.seed)}
             message = {"kind": "hello", "stream": STREAM, **self._greeting, **timing}
         else:
             message = {"kind": "config", "dropped": dropped}
         self.outbox.put(line_of({**message, "config_version": version, "config": state.config.data}))
-        self._config = state.config
+        self._told = state
         self._next_full = None
         return True
 
-    def skip(self, tick: int, cause: str) -> None:
-        self._gap = self._gap or {"kind": "gap", "first": tick, "last": tick, "cause": cause}
+    def skip(self, tick: int, cause: str, detail: str = "") -> None:
+        self._gap = self._gap or {"kind": "gap", "first": tick, "cause": cause, **without_empty({"detail": detail})}
         self._gap["last"] = tick
         self._next_full = None
 
@@ -71,6 +71,6 @@ class StreamWriter:
         self._gap = None
 
     def end(self) -> None:
-        if self._config is not None:
+        if self._told is not None:
             self._mark_gap()
             self.outbox.put(line_of({"kind": "end"}))

@@ -1,8 +1,8 @@
 """A runtime's recording and its live link, as the game's thread sees them. Nothing here waits, or raises in a tick."""
 
 import atexit
-import logging
 import os
+import traceback
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,6 @@ from typing import Any
 from .config import Config
 from .game import Event
 from .parts import BaseConfig
-from .reading import ConfigError
 from .state import State, Subject
 from .stream_file import Recording
 from .stream_link import Connection, Link
@@ -55,7 +54,6 @@ class Streams:
         self._watched: Watched = frozenset()
         self._reported = list[Any]()
         self._thoughts = list[tuple[str, Thought]]()
-        self._has_logged_fault = False
 
     # Starting and ending.
 
@@ -127,7 +125,7 @@ class Streams:
             return f"It lacks {', '.join(lost)}, which the game may use. Export it, and start the game again."
         try:
             self._dropped = list(reload(offer.config))
-        except ConfigError as error:
+        except Exception as error:
             return str(error)
         self._config = offer.config
         self._version = offer.version
@@ -179,6 +177,7 @@ class Streams:
                 self._readers.append((writer, watched))
             else:
                 writer.skip(state.tick, "slow_reader")
+        # Between thinkings the state's events are the ends that the game reported.
         self._reported = told_events(state, state.events) if self._readers else []
         self._thoughts = []
         wanted = [watched for _writer, watched in self._readers]
@@ -193,8 +192,10 @@ class Streams:
         return thought
 
     def after_think(self, state: State, events: list[Event]) -> None:
-        if not self._readers:
-            return
+        if self._readers:
+            self._write_tick(state, events)
+
+    def _write_tick(self, state: State, events: list[Event]) -> None:
         unwritten = list(self._readers)
         try:
             told = without_empty({"reported": self._reported, "events": told_events(state, events)})
@@ -205,8 +206,5 @@ class Streams:
                 unwritten.pop(0)
         except Exception:
             # Whatever went wrong in describing the game is no reason to stop it.
-            if not self._has_logged_fault:
-                logging.getLogger(__package__).exception("Tick %d was left out of the stream.", state.tick)
-            self._has_logged_fault = True
             for writer, _watched in unwritten:
-                writer.skip(state.tick, "fault")
+                writer.skip(state.tick, "fault", traceback.format_exc())
