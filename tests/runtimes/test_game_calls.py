@@ -8,7 +8,7 @@ import pytest
 from mindbench_runtime import Config, ConfigError, Game, Runtime
 from mindbench_runtime.conformance import Replay, summary
 
-from tests.building import behavior, do, tandem
+from tests.building import behavior, do, number, set_to, tandem
 from tests.runtimes.generated import generated_vectors
 from tests.runtimes.samples import sample_vectors
 from tests.runtimes.stories import CHASE, FOLDER, IDLE, STORIES, config_of, emergency
@@ -50,8 +50,8 @@ def test_a_checker_notices_a_story_that_is_told_wrongly(play, story, was, become
 @pytest.mark.parametrize(("interval", "limit"), [(0, 3), (0.25, 2), (0.5, 1)])
 def test_all_agents_get_an_even_share_though_the_first_are_always_woken(interval, limit):
     runtime = Runtime(Config(config_of([IDLE, tandem("ponder")], interval)))
-    for number in range(10):
-        runtime.add(str(number), archetype="mind", think_offset=number)
+    for place in range(10):
+        runtime.add(str(place), archetype="mind", think_offset=place)
     thoughts = []
     for _ in range(110):
         thoughts.append([event.agent for event in runtime.think(max_agents=limit) if event.kind == "fired"])
@@ -116,6 +116,34 @@ def test_a_failure_on_a_discarded_target_does_not_delay_the_newcomer_with_its_id
         assert runtime.think() == [("started", "guard", "chase", "t", "update")]
         runtime.discard("t")
         runtime.next_tick()
+
+
+@pytest.mark.parametrize("newcomer", ["t", "u"])
+def test_the_end_of_a_chase_can_be_acted_on_and_does_nothing_to_the_newcomer(newcomer):
+    effects = [set_to("fear", 1, who=who, when="interruption") for who in ("self", "target")]
+    steps = [do("wait", duration="99 + target.fear")]
+    chase = behavior("chase", on="others", steps=steps, effects=effects)
+    runtime = Runtime(Config(config_of([IDLE, chase], properties=[number("fear")])))
+
+    def frightened(target):
+        return [effect.recipient for effect in runtime.effects("guard", "chase", target, "interruption")]
+
+    runtime.add("guard", archetype="mind")
+    runtime.add("t")
+    runtime.observe("guard", "t")
+    runtime.think()
+    runtime.discard("t")
+    runtime.add(newcomer)
+    runtime.observe("guard", newcomer)
+    assert runtime.operands("guard", "chase", "t", 0)["duration"] is None
+    runtime.next_tick()
+    assert [(event.kind, event.target) for event in runtime.think()] == [("stopped", "t"), ("started", newcomer)]
+    assert frightened("t") == ["guard"]
+    assert runtime.operands("guard", "chase", newcomer, 0)["duration"] == 99
+    runtime.next_tick()
+    assert frightened(newcomer) == ["guard", newcomer]
+    runtime.end("guard", "chase", "no_route")
+    assert frightened(newcomer) == ["guard", newcomer]
 
 
 def test_thinking_never_touches_a_prop_that_nobody_sees():

@@ -167,8 +167,8 @@ def test_a_report_from_after_the_save_is_refused_whole(raid):
 
 def test_a_bad_config_leaves_the_old_one_running(raid):
     saved = raid.save()
-    needy = Config(config_of([behavior("peer", "path_length(target)", on="others")]))
-    for config, named in ((needy, "path_length"), ("raid.json", "needs a Config")):
+    needy = Config(config_of([behavior("ask", "mood()")], host_functions=[{"id": "mood"}]))
+    for config, named in ((needy, "host function 'mood'"), ("raid.json", "needs a Config")):
         with pytest.raises(ConfigError, match=named):
             raid.reload(config)
     assert raid.save() == saved

@@ -10,7 +10,7 @@ from .frame import TRUTH, Frame
 from .names import CYCLES, DISCARDED, FOREVER, NONE, UPDATE, choice
 from .parts import Step
 from .speech import filled_in
-from .state import OWN, RESIGNED
+from .state import OWN, RESIGNED, Subject
 
 
 class NoSuchStep(ValueError, IndexError):
@@ -25,6 +25,18 @@ class ActingCalls(Calls):
         if not -len(steps) <= step < len(steps):
             raise NoSuchStep(f"The behavior '{behavior}' has no step {step}: it has {len(steps)}, counted from 0.")
         return steps[step]
+
+    def _aim(self, doer: Subject, behavior: str, target: str, is_ending: bool = False) -> int:
+        """A behavior's own target may be named after it was discarded, to act on its end. It is then nobody."""
+        state = self.state
+        doing = doer.doing(self.config.behavior(behavior).index)
+        if doing.lost_target == target:
+            # Its id may be a newcomer's by now, and the behavior may have started again on that.
+            is_still_lost = doing.running and doing.target == DISCARDED
+            has_just_ended = is_ending and doing.last_ran == state.tick
+            if is_still_lost or has_just_ended or target not in state.by_id:
+                return NONE
+        return state.target(target)
 
     def end(
         self,
@@ -50,10 +62,10 @@ class ActingCalls(Calls):
             lifecycle.end(state, doer, ended, "completed", moment)
         else:
             self.config.code("failure", failure)
-            doing = doer.doing(ended.index)
-            # The id of a target that was discarded may be a newcomer's by now.
-            is_lost = doing.running and doing.target == DISCARDED and doing.lost_target == target
-            aim = doing.target if target is None or is_lost else state.target(target)
+            if target is None:
+                aim = doer.doing(ended.index).target
+            elif (aim := self._aim(doer, behavior, target)) == NONE:
+                aim = DISCARDED
             lifecycle.fail(state, doer, ended, aim, failure, moment)
             # Even a prop's retry delay must be found when its target is discarded.
             state.enlist(doer)
@@ -102,7 +114,7 @@ class ActingCalls(Calls):
         for plan in plans:
             is_left_to_game = plan.when != "interruption" and not plan.is_settled_in_wave
             if plan.when == when or (when == "fired" and is_left_to_game):
-                found += evaluate(state, plan, doer, state.target(target))
+                found += evaluate(state, plan, doer, self._aim(doer, behavior, target, when == "interruption"))
         return found
 
     def operands(self, agent: str, behavior: str, target: str, step: int) -> dict[str, Any]:
@@ -112,7 +124,7 @@ class ActingCalls(Calls):
         """
         state = self.state
         doer = self.state.subject(agent)
-        aim = state.target(target)
+        aim = self._aim(doer, behavior, target)
         declared = self._step(behavior, step)
         values = {
             name: state.decode(

@@ -64,6 +64,8 @@ def end(state: State, agent: Subject, behavior: Behavior, outcome: str, moment: 
         return
     doing.running = False
     doing.outcome = outcome
+    if doing.target != DISCARDED:
+        doing.lost_target = None
     for child in (child for layer in behavior.layers for child in layer.children):
         if agent.doing(child).parent == behavior.index:
             end(state, agent, state.config.behaviors[child], "interrupted")
