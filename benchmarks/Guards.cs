@@ -1,6 +1,6 @@
-// Heist guards in a game at 60 frames a second, a tick to a frame. guards.py plays the same game in Python.
-//     Guards CONFIG GUARDS SECONDS PLAYS
-// Prints each frame's milliseconds, then the bytes that were allocated and the behaviors that started, all after a warm-up.
+// Heist guards in a game at 60 frames a second, a tick to a frame. guards_game.py plays the same game in Python.
+//     Guards CONFIG GUARDS PROPS PLAYS
+// Prints each frame's milliseconds, then the behaviors that started and the bytes that were allocated, all after a warm-up.
 #nullable disable
 using System.Diagnostics;
 using Mindbench;
@@ -8,7 +8,8 @@ using Mindbench;
 sealed class Guards
 {
     const int Rate = 60, FramesToAThought = 12, Squad = 5;
-    const int WarmUp = 40 * Rate;
+    // The thieves come and go every 20 seconds.
+    const int WarmUp = 20 * Rate, Timed = 20 * Rate;
     const double SightRange = 9;
 
     readonly Runtime runtime;
@@ -20,13 +21,13 @@ sealed class Guards
     static void Main(string[] arguments)
     {
         Config config = Config.Load(File.ReadAllText(arguments[0]));
-        var best = new double[int.Parse(arguments[2]) * Rate];
+        var best = new double[Timed];
         Array.Fill(best, double.MaxValue);
         long allocated = 0, starts = 0;
         // Every play is the same, so a frame's best time is its own cost without the machine's other work.
         for (int play = 0; play < int.Parse(arguments[3]); play++)
         {
-            var game = new Guards(config, int.Parse(arguments[1]));
+            var game = new Guards(config, int.Parse(arguments[1]), int.Parse(arguments[2]));
             for (int frame = 0; frame < WarmUp; frame++) game.Play(frame);
             game.starts = 0;
             long before = GC.GetAllocatedBytesForCurrentThread();
@@ -40,10 +41,10 @@ sealed class Guards
             starts = game.starts;
         }
         Console.WriteLine(string.Join(" ", best));
-        Console.WriteLine($"{allocated} {starts}");
+        Console.WriteLine($"{starts} {allocated}");
     }
 
-    Guards(Config config, int count)
+    Guards(Config config, int count, int props)
     {
         runtime = new Runtime(config, tickLength: 1.0 / Rate);
         guards = new Subject[count];
@@ -60,6 +61,7 @@ sealed class Guards
             guards[at].Tag = at;
         }
         for (int at = 0; at < thieves.Length; at++) thieves[at] = runtime.Add($"thief_{at}", "thief", faction: "thieves");
+        for (int at = 0; at < props; at++) runtime.Add($"prop_{at}", "gem");
     }
 
     /// <summary>Back and forth between 0 and 1, in 20 seconds.</summary>

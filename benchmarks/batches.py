@@ -3,16 +3,13 @@
 import os
 import subprocess
 import sys
-import tempfile
 import time
-import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 
 from benchmarks.figures import Figure, milliseconds
+from benchmarks.release import released_source
 from model.experiments.batches import batches_of
 from model.experiments.executors import Processes
 from model.experiments.playing import carry_out, play
@@ -22,7 +19,6 @@ from model.formats.project_file import load
 from model.schema.sweeps import Sweep, Variation
 from projects import open_project
 
-_RELEASE = "022318b"
 _OTHERS = ("first-steps", "last-stand", "recon", "village", "warehouse", "zombies")
 _TIME_A_RUN = """
 import sys, time
@@ -36,17 +32,6 @@ started = time.process_time()
 carry_out(Task(project, scenario.id, scenario.seed + int(sys.argv[2]), ticks=int(sys.argv[3]) or None))
 print(time.process_time() - started)
 """
-
-
-@contextmanager
-def _release() -> Iterator[Path]:
-    try:
-        archive = subprocess.check_output(["git", "archive", "--format=zip", _RELEASE], cwd=Path(__file__).parents[1])
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise SystemExit(f"This group needs git, and a clone that has commit {_RELEASE}: {error}") from None
-    with tempfile.TemporaryDirectory() as folder:
-        zipfile.ZipFile(BytesIO(archive)).extractall(folder)
-        yield Path(folder)
 
 
 def _seconds_then(release: Path, file: Path, step: int, ticks: int | None) -> float:
@@ -77,7 +62,7 @@ def _against(release: Path, name: str, work: str, sweep: Sweep, at_least: float,
 
 
 def batches() -> Iterator[Figure]:
-    with _release() as release:
+    with released_source() as release:
         compared = partial(_against, release)
         yield compared("heist", "128 seeds", Sweep(seeds=128), 12)
         yield compared("heist", "128 seeds of 150 ticks", Sweep(seeds=128), 12, ticks=150)
@@ -88,7 +73,7 @@ def batches() -> Iterator[Figure]:
 
 
 def other_batches() -> Iterator[Figure]:
-    with _release() as release:
+    with released_source() as release:
         for name in _OTHERS:
             yield _against(release, name, "128 seeds", Sweep(seeds=128), 6)
 

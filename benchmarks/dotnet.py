@@ -12,14 +12,15 @@ _PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
     <OutputType>Exe</OutputType>
     <TargetFramework>net8.0</TargetFramework>
     <ImplicitUsings>enable</ImplicitUsings>
-    <Nullable>enable</Nullable>
-    <TreatWarningsAsErrors>true</TreatWarningsAsErrors>
+    {settings}
     <UseAppHost>false</UseAppHost>
     <InvariantGlobalization>true</InvariantGlobalization>
   </PropertyGroup>
   <ItemGroup>{sources}</ItemGroup>
 </Project>
 """
+_STRICT = "<Nullable>enable</Nullable><TreatWarningsAsErrors>true</TreatWarningsAsErrors>"
+_RELEASED = "<DefineConstants>RELEASED</DefineConstants>"
 _NO_PACKAGE_SOURCES = "<configuration><packageSources><clear/></packageSources></configuration>"
 _SDK_8 = '{"sdk": {"version": "8.0.100", "rollForward": "latestFeature"}}'
 _QUIET = {
@@ -37,11 +38,15 @@ def has_sdk() -> bool:
     return any(line.startswith("8.") for line in listed.splitlines())
 
 
-def build(folder: Path, sources: Iterable[Path]) -> Path:
-    """Gives a program for `dotnet PROGRAM`. Raises RuntimeError with the compiler's words, for a warning too."""
+def build(folder: Path, sources: Iterable[Path], is_released: bool = False) -> Path:
+    """Gives a program for `dotnet PROGRAM`. Raises RuntimeError with the compiler's words, for a warning too.
+
+    With the first release's runtime among the sources, warnings pass and RELEASED is defined.
+    """
     listed = "".join(f"<Compile Include={quoteattr(str(source))}/>" for source in sources)
     folder.mkdir(exist_ok=True)
-    (folder / "program.csproj").write_text(_PROJECT.format(sources=listed), encoding="utf-8")
+    project = _PROJECT.format(sources=listed, settings=_RELEASED if is_released else _STRICT)
+    (folder / "program.csproj").write_text(project, encoding="utf-8")
     (folder / "nuget.config").write_text(_NO_PACKAGE_SOURCES, encoding="utf-8")
     (folder / "global.json").write_text(_SDK_8, encoding="utf-8")
     command = ["dotnet", "build", "--configuration", "Release", "--output", "built", "--disable-build-servers"]
