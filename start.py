@@ -98,7 +98,7 @@ def main(arguments: list[str]) -> int:
         sys.exit(f"Mindbench needs a newer Python. {python_advice()}")
     if arguments[:1] == ["test"]:
         return test(arguments[1:])
-    install("")
+    install("[game]" if arguments[:1] == ["stealth"] else "")
     return hand_over(["-P", "-m", "app", *arguments])
 
 

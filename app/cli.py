@@ -19,6 +19,7 @@ from app import (
     merge_command,
     new_command,
     pin_command,
+    stealth_command,
     table_command,
     tune_command,
 )
@@ -276,6 +277,7 @@ cli.command()(merge_command.merge)
 cli.command("import-level")(level_command.import_level)
 cli.command()(new_command.new)
 cli.command()(table_command.table)
+cli.command()(stealth_command.stealth)
 
 
 def _with_command(arguments: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Makes the manual's pictures and the start page's thumbnails again: python docs/screenshots.py"""
 
 import os
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -11,6 +12,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from app.main_window import ANALYZE, DESIGN, SIMULATE, MainWindow, use_theme
+from app.stealth_command import copy_game_files
+from model.formats.export import RUNTIME_SOURCES
 from model.records.questions import Question
 from projects import EXAMPLES
 from widgets.design.recipes.gallery import RecipeGallery
@@ -163,6 +166,25 @@ def analyze(window: MainWindow) -> None:
     window.document.undo_stack.setClean()
 
 
+def stealth(folder: Path) -> None:
+    sys.path.append(str(RUNTIME_SOURCES / "python"))
+    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    import pygame
+    from stealth_game.main import StealthGame
+    from stealth_game.session import Settings
+
+    copy_game_files(folder)
+    game = StealthGame(Settings(folder))
+    game.session.museum.runtime.set("thief", position=(13.5, 5.5))
+    while not game.session.museum.speech:
+        game.update(0.05)
+    for _ in range(3):
+        game.update(0.1)
+    game.screen.draw()
+    pygame.image.save(game.screen.surface, IMAGES / "stealth.png")
+    game.close()
+
+
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
@@ -177,6 +199,7 @@ def main() -> None:
         analyze(window)
         animation(window)
         window.close()
+        stealth(Path(folder))
     application.quit()
 
 

@@ -29,6 +29,13 @@ window.simulate.player.shown.connect(lambda snapshot: snapshot.tick > 3 and wind
 window.open_example("heist", True)
 sys.exit(application.exec())
 """
+PLAY_THE_GAME = """
+import app.cli, os, pygame
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+pygame.display.init()
+pygame.event.post(pygame.event.Event(pygame.QUIT))
+app.cli.main(["stealth", "museum"])
+"""
 
 
 def call(*command, cwd, check=True):
@@ -82,6 +89,8 @@ def test_installed_outside_the_checkout_it_opens_and_runs_an_example(way, source
         == 5
     )
     assert call(python, "-c", OPEN_AND_PLAY, cwd=tmp_path).returncode == 0
+    assert call(python, "-c", PLAY_THE_GAME, cwd=tmp_path).returncode == 0
+    assert (tmp_path / "museum/museum.mindbench.json").exists()
 
 
 @needs_everything

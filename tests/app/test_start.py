@@ -45,6 +45,14 @@ def test_other_versions_are_installed_only_where_the_tested_ones_have_no_builds_
     assert ["constraints.txt" in command for command in pip.commands] == pinned
 
 
+@pytest.mark.parametrize(("command", "package"), [("stealth", ".[game]"), ("run", ".")])
+def test_only_the_game_installs_its_extra(command, package, pip, monkeypatch):
+    pip.statuses = [0]
+    monkeypatch.setattr(start, "hand_over", lambda _arguments: 0)
+    start.main([command])
+    assert package in pip.commands[0]
+
+
 def test_where_nothing_fits_it_says_which_python_to_use_and_leaves_nothing_in_the_way(pip):
     pip.statuses = [1, 1]
     with pytest.raises(SystemExit, match=r"Use a 64-bit Python 3\.11 to"):
