@@ -64,9 +64,12 @@ def candidates(places: Places, frame: Frame, centres: Array, current: Array) -> 
     found = np.concatenate([laid_out(places, centres), np.where(is_place(current), current, NONE)], axis=1)
     found.sort(axis=1)
     found[:, 1:][found[:, 1:] == found[:, :-1]] = NONE
-    points = points_of(found)
-    is_offered = frame.view.terrain.can_stand(frame.agents, points) == 1
-    offsets = points - np.nan_to_num(frame.view.read("position", frame.variables["self"]))
+    return nearest_first(frame, found, frame.view.terrain.can_stand(frame.agents, points_of(found)) == 1)
+
+
+def nearest_first(frame: Frame, found: Array, is_offered: Array) -> Array:
+    """Those that are offered, of places that are sorted by their numbers. Both are (agents, places)."""
+    offsets = points_of(found) - np.nan_to_num(frame.view.read("position", frame.variables["self"]))
     farness = np.where(is_offered, offsets.real * offsets.real + offsets.imag * offsets.imag, np.inf)
     order = farness.argsort(axis=1, kind="stable")[:, : max(1, is_offered.sum(axis=1).max())]
     return np.take_along_axis(np.where(is_offered, found, NONE), order, axis=1)

@@ -160,6 +160,10 @@ class DecisionPass:
         declared = next(item for item in self.playbook.project.host_functions if item.id == name)
         return call_host(declared, self.playbook.host_functions, self.playbook.codebook, self.journal, frame, arguments)
 
+    def supplied_places(self, behavior: CompiledBehavior) -> Array | None:
+        """(agents, places), sorted, if a game gave them. In a simulation nothing does."""
+        return None
+
     def views_of(self, agents: Array) -> Iterator[tuple[View, Array]]:
         """Each view, with the positions of the agents who think with it."""
         by_archetype = np.array([*(item.part.omniscient for item in self.playbook.archetypes), True])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from model.arrays import NONE, Array, broadcast
-from model.decision.candidates import candidates
+from model.decision.candidates import candidates, nearest_first
 from model.decision.decision_pass import DecisionPass, WhatIf
 from model.decision.playbook import CompiledArchetype, CompiledBehavior, CompiledConsideration
 from model.decision.reservations import Reservations, teams_of
@@ -114,7 +114,11 @@ class Block:
         agents = self.agents[:, None]
         alone = self.decisions.frame(self.view, agents)
         current = np.where(mind.running[behavior.index, agents], mind.target[behavior.index, agents], NONE)
-        places = candidates(behavior.part.places, alone, behavior.around.over(alone), current)
+        supplied = self.decisions.supplied_places(behavior)
+        if supplied is None:
+            places = candidates(behavior.part.places, alone, behavior.around.over(alone), current)
+        else:
+            places = nearest_first(alone, supplied, supplied != NONE)
         frame = self.decisions.frame(self.view, agents, Subjects(places, np.full((1, 1), NONE)))
         frame.wanted = (places != NONE,)
         return frame, places != NONE

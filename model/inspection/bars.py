@@ -94,16 +94,20 @@ class Bars:
         return {subject: self._shares(world, slots[subject], row) for subject, row in rows.items()}
 
     def _shares(self, world: World, slot: int, values: list[float | None]) -> Shares:
-        is_agent = world.archetype[slot] != NONE
-        values_set = self.values_set(world, slot)
-        shares: list[float | None] = []
-        for item, value in zip(self.properties, values, strict=True):
-            is_for_agents = item.bar == "always" or item.default > item.minimum or item.drift != 0
-            if value is not None and ((is_agent and is_for_agents) or is_own(item, value, values_set)):
-                shares.append(share(item, value, values_set))
-            else:
-                shares.append(None)
-        return tuple(shares)
+        return shares_of(self.properties, values, world.archetype[slot] != NONE, self.values_set(world, slot))
+
+
+def shares_of(
+    properties: list[NumberProperty], values: list[float | None], is_agent: bool, values_set: Mapping[str, Value]
+) -> Shares:
+    shares: list[float | None] = []
+    for item, value in zip(properties, values, strict=True):
+        is_for_agents = item.bar == "always" or item.default > item.minimum or item.drift != 0
+        if value is not None and ((is_agent and is_for_agents) or is_own(item, value, values_set)):
+            shares.append(share(item, value, values_set))
+        else:
+            shares.append(None)
+    return tuple(shares)
 
 
 def is_own(item: NumberProperty, value: float, values_set: Mapping[str, Value]) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
@@ -10,22 +10,31 @@ from model.arrays import Array
 from model.checking.preview import is_yes_or_no
 from model.decision.choice import Contender, choose
 from model.decision.decision_pass import WhatIf
+from model.decision.playbook import Playbook
 from model.decision.utility import factors_for, utility
-from model.inspection.rethinking import rethink
 from model.records.contexts import Context, Factor
-from model.records.decisions import Choice
 from model.records.questions import Flip
 from model.schema.archetypes import Selection
-from model.simulation.engine import Simulation
 
 _TRIES = 801
 _Rescore: TypeAlias = Callable[[Array, Context], Array | float]
 """A context's score for each of the values that are being tried."""
 
 
-def flips_for(simulation: Simulation, agent: int, context: Context) -> list[Flip]:
-    """Inputs first, by the share of their range that they must move. The simulation is on the decision's tick."""
-    search = _Search(simulation, agent, context)
+class Rethinker(Protocol):
+    """Whatever can make one decision again."""
+
+    @property
+    def playbook(self) -> Playbook: ...
+
+    def target_called(self, target: str) -> int: ...
+
+    def would_choose(self, context: Context, what_if: WhatIf) -> bool: ...
+
+
+def flips_for(rethinker: Rethinker, context: Context) -> list[Flip]:
+    """Inputs first, by the share of their range that they must move."""
+    search = _Search(rethinker, context)
     found = []
     with np.errstate(all="ignore"):
         for factor in {each.consideration.reads: each for each in context.factors}.values():
@@ -47,14 +56,11 @@ def _rounded(value: float, way: float, digits: int) -> float:
 class _Search:
     """Tries many values on the record's own numbers, and confirms the one that it offers by deciding again."""
 
-    def __init__(self, simulation: Simulation, agent: int, context: Context) -> None:
-        self._simulation = simulation
-        self._agent = agent
+    def __init__(self, rethinker: Rethinker, context: Context) -> None:
+        self._rethinker = rethinker
         self._context = context
-        self._project = simulation.setup.project
-        self._compiled = next(
-            each for each in simulation.setup.playbook.behaviors if each.part.id == context.behavior.id
-        )
+        self._project = context.decision.project
+        self._compiled = next(each for each in rethinker.playbook.behaviors if each.part.id == context.behavior.id)
         decision = context.decision
         if context.role == "solo":
             self._policy = decision.archetype.selection
@@ -73,13 +79,9 @@ class _Search:
         ]
         return np.asarray(choose(contenders, self._policy).contender == len(self._rivals))
 
-    def _confirms(self, what_if: WhatIf) -> bool:
-        context = self._context
-        cycle = rethink(self._simulation, [self._agent], what_if=what_if)[self._agent, context.cycle]
-        return cycle.chose(Choice(context.behavior.id, context.target))
-
     def _works(self, value: float, rescore: _Rescore, suppose: Callable[[float], WhatIf]) -> bool:
-        return bool(self._wins(np.array([value]), rescore)[0]) and self._confirms(suppose(value))
+        wins = bool(self._wins(np.array([value]), rescore)[0])
+        return wins and self._rethinker.would_choose(self._context, suppose(value))
 
     def _nearest(self, now: float, tries: Array, rescore: _Rescore, suppose: Callable[[float], WhatIf]) -> float | None:
         """Closes in on the nearest value that wins, and gives the roundest one beyond it that is confirmed."""
@@ -119,7 +121,7 @@ class _Search:
             return utility(each.weight, factors, each.attraction, each.momentum)
 
         def suppose(value: float) -> WhatIf:
-            target = None if only_on is None else self._simulation.state.world.target_called(only_on)
+            target = None if only_on is None else self._rethinker.target_called(only_on)
             return WhatIf(value, input=part.reads, target=target)
 
         now = factor.raw or 0.0

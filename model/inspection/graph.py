@@ -1,6 +1,6 @@
 """One property over a whole run, for some subjects."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from model.wording.names import Names
 from model.world import codebook as c
 
 MOST_SUBJECTS = 24
-_WORLD_COLOR = "#999999"
+WORLD_COLOR = "#999999"
 
 
 def graph_of(
@@ -26,12 +26,13 @@ def graph_of(
         return None
     item = codebook.properties[field]
     if item.owner == "world":
-        colors = {world.ids[0]: _WORLD_COLOR}
+        colors = {world.ids[0]: WORLD_COLOR}
     elif item.owner == "faction":
         factions = enumerate(history.setup.project.factions, c.FIRST_FACTION)
         colors = {world.ids[slot]: faction.color for slot, faction in factions}
     else:
-        colors = {marker.id: marker.look.color for marker in _subjects(markers, request, selected)}
+        graphed = graphed_markers(markers.values(), request, None if selected is None else world.ids[selected])
+        colors = {marker.id: marker.look.color for marker in graphed}
     subjects = tuple(colors)[:MOST_SUBJECTS]
     ticks, cells = history.timeline_log.properties.series(field, subjects)
     lines = []
@@ -52,9 +53,9 @@ def graph_of(
     return Graph(title=item.label(), ticks=ticks, lines=lines, levels=levels, left_out=len(colors) - len(subjects))
 
 
-def _subjects(markers: Mapping[int, Marker], request: GraphRequest, selected: int | None) -> list[Marker]:
+def graphed_markers(markers: Iterable[Marker], request: GraphRequest, selected: str | None) -> list[Marker]:
     if request.all_agents:
-        return [marker for marker in markers.values() if marker.heading is not None]
+        return [marker for marker in markers if marker.heading is not None]
     if request.subjects:
-        return [marker for marker in markers.values() if marker.id in request.subjects]
-    return [marker for slot, marker in markers.items() if slot == selected]
+        return [marker for marker in markers if marker.id in request.subjects]
+    return [marker for marker in markers if marker.id == selected]

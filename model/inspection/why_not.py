@@ -3,14 +3,16 @@
 from dataclasses import replace
 from functools import cached_property
 
+from model.decision.decision_pass import WhatIf
 from model.decision.ordering import behaviors_of
-from model.inspection.flips import flips_for
+from model.decision.playbook import Playbook
+from model.inspection.flips import Rethinker, flips_for
 from model.inspection.reasons import closest_context, is_taken, reasons_for
 from model.inspection.rethinking import rethink
 from model.inspection.run_info import names_in, run_info
 from model.places import place_name, point_named
 from model.records.contexts import Context, Decision
-from model.records.decisions import DecisionRecord
+from model.records.decisions import Choice, DecisionRecord
 from model.records.questions import Answer, Question
 from model.records.run import RunInfo
 from model.schema.behaviors import Behavior
@@ -76,13 +78,13 @@ def _answer(
         return answer
     if question.target is None and not context.score and (better := replay.better_unknown(behavior)):
         return Answer(behavior.id, better)
-    if context.role == "child" or not context.could_win:
+    return with_flips_for(answer, replay, context)
+
+
+def with_flips_for(answer: Answer, rethinker: Rethinker, context: Context) -> Answer:
+    if is_taken(context) or context.role == "child" or not context.could_win:
         return answer
-    return _with_flips(answer, replay.then, agent, context)
-
-
-def _with_flips(answer: Answer, simulation: Simulation, agent: int, context: Context) -> Answer:
-    flips = flips_for(simulation, agent, context)
+    flips = flips_for(rethinker, context)
     hopeless = [] if flips else ["No change to one input, or to the weight, would make it win."]
     return Answer(answer.behavior, answer.reasons + hopeless, answer.target, flips)
 
@@ -164,6 +166,17 @@ class _Replay:
     @cached_property
     def then(self) -> Simulation:
         return self._history.replay(self._decision.record.tick)
+
+    @property
+    def playbook(self) -> Playbook:
+        return self.then.setup.playbook
+
+    def target_called(self, target: str) -> int:
+        return self.then.state.world.target_called(target)
+
+    def would_choose(self, context: Context, what_if: WhatIf) -> bool:
+        cycle = rethink(self.then, [self._agent], what_if=what_if)[self._agent, context.cycle]
+        return cycle.chose(Choice(context.behavior.id, context.target))
 
     def _is_known(self, target: str) -> bool:
         return any(each.target == target for each in self._decision.contexts)

@@ -36,6 +36,8 @@ class RunInfo:
     """The true terrain. None is an open plain."""
     first_project: Project
     edits: Edits = ()
+    first_tick: int = 0
+    """A game may begin to record at any time."""
 
     @property
     def tick_length(self) -> float:

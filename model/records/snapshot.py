@@ -139,6 +139,8 @@ class Snapshot:
     agent_view: AgentView | None = None
     records: list[DecisionRecord] = field(default_factory=list)
     """Its latest decision in the update cycle, which may be from an earlier tick, then this tick's in the fixed."""
+    why_no_records: str = ""
+    """For an agent whose decision a game did not send, or that cannot be scored."""
     keys: list[HeldKey] = field(default_factory=list)
     progress: list[Progress] = field(default_factory=list)
     answer: Answer | None = None

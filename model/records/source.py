@@ -22,6 +22,8 @@ class Abilities:
     """Whether it takes changes made by hand, edits to the project and another seed."""
     tells_truth: bool
     """Whether it knows the true world, and so which beliefs are wrong."""
+    why_not_editable: str = ""
+    """A sentence, for whatever is disabled."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,10 @@ class Reply:
     """Why a change was not made."""
     pause: str = ""
     """The breakpoint that was hit."""
+    is_nearest: bool = False
+    """Whether the run has no such tick as was asked for, and this is its first or its last."""
+    has_more: bool = False
+    """Whether asking again would fill in more of the same tick."""
 
 
 class RunSource(Protocol):

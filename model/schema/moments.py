@@ -12,7 +12,6 @@ from model.formula import tree as t
 from model.schema.base import EMPTY, Flag, Map, Model, Number, Point, Value, Whole, field, share
 from model.schema.behaviors import Cycle
 from model.schema.constraints import Domain, Space, constraint_field, domain_field, space_field
-from model.schema.expectations import MAX_SEED
 from model.schema.terrain_types import Cost
 
 MOST_TILES = 256 * 256
@@ -153,6 +152,14 @@ class Reservation(Model):
     came_first: Flag = field(True, "Came first", "Whether it was chosen before the agent's own.")
 
 
+class SuppliedPlaces(Model):
+    """The places that a game gave for a behavior, as from its navigation mesh."""
+
+    identified_by = "behavior"
+    behavior: str = field(..., "Behavior", "What they are the targets of.", refers_to="behaviors")
+    places: tuple[Point, ...] = field((), "Places", "They stand in for its grid or its rings.", unit="m")
+
+
 class TileKind(Model):
     identified_by = "symbol"
     symbol: str = field(..., "Symbol", "The letter that stands for it.", min_length=1, max_length=1)
@@ -189,7 +196,7 @@ class Moment(Model):
     agent: str = field("self", "Agent", "Which of the entities is deciding.", min_length=1)
     tick: Tick = field(0, "Tick", "When it was.")
     tick_length: Number = field(0.1, "Tick length", "The time of one tick.", unit="s", ge=0.001, le=3600)
-    seed: Whole = field(1, "Seed", "With the tick and the ids, it gives the agent's luck.", ge=0, le=MAX_SEED)
+    seed: Whole = field(1, "Seed", "With the tick and the ids, it gives the agent's luck.")
     luck_ids: Map[str] = field(
         EMPTY, "Luck ids", "The id that each behavior had when it called random().", keyed_by="behaviors"
     )
@@ -215,6 +222,7 @@ class Moment(Model):
     is_awake: Flag = field(True, "Awake", "Whether it thinks out of turn, and not only because its interval is up.")
     changed_sides: Flag = field(False, "Changed sides", "Whether it has, since it last thought.")
     reservations: tuple[Reservation, ...] = field((), "Reservations", "Its teammates', the oldest first.")
+    supplied: tuple[SuppliedPlaces, ...] = field((), "Supplied places", "For the behaviors whose places a game gave.")
     map: BelievedMap | Literal["open_plain", "answers_only"] = Field(default="open_plain")
     answers: tuple[Answers, ...] = field((), "Answers", "From host functions, and from the map where that is not kept.")
 

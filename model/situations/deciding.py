@@ -1,6 +1,7 @@
 """Making a moment's decision with the engine's own cycles, and no world."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -9,15 +10,17 @@ import numpy as np
 from model.arrays import NONE, Array
 from model.chance import Dice, salt_of
 from model.decision.cycles import CycleResult, decide
-from model.decision.decision_pass import DecisionPass
+from model.decision.decision_pass import DecisionPass, WhatIf
 from model.decision.hosts import call_host
-from model.decision.playbook import Playbook
-from model.decision.recording import RecordedCycle
+from model.decision.playbook import UPDATE, CompiledBehavior, Playbook
+from model.decision.recording import CYCLE_NAMES, RecordedCycle
 from model.decision.timing import latest_beat
 from model.errors import MindbenchError
 from model.formula.frame import Frame
 from model.knowledge.policy import KnowledgePolicy
-from model.records.decisions import DecisionRecord
+from model.places import places_at
+from model.records.decisions import Choice, DecisionRecord
+from model.schema.behaviors import Cycle
 from model.schema.checks import structural_problems
 from model.schema.moments import Moment
 from model.schema.paths import changed
@@ -83,6 +86,20 @@ class _FrozenDice(Dice):
 @dataclass
 class _FrozenPass(DecisionPass):
     book: AnswerBook = field(kw_only=True)
+    moment: Moment = field(kw_only=True)
+
+    def supplied_places(self, behavior: CompiledBehavior) -> Array | None:
+        for each in self.moment.supplied:
+            if each.behavior == behavior.part.id:
+                places = places_at(np.array([complex(*point) for point in each.places], complex))
+                return np.union1d(places, [NONE])[None]
+        return None
+
+    def running(self, agent: int, cycle: int) -> Choice | None:
+        solo = int(self.mind.solo[cycle, agent])
+        if solo == NONE or (cycle == UPDATE and self.mind.stalled[agent]):
+            return None
+        return Choice(self.playbook.behaviors[solo].part.id, self.journal.target_id(int(self.mind.target[solo, agent])))
 
     def call_host(self, frame: Frame, name: str, arguments: list[Array]) -> Array:
         declared = next(item for item in self.playbook.project.host_functions if item.id == name)
@@ -97,10 +114,17 @@ class Decided:
     cycles: list[tuple[DecisionRecord, list[str]]]
     moment: Moment
     """With the answers that a live source gave."""
+    running: dict[Cycle, Choice | None]
+    """The solo that each cycle is left with. A stall behavior does not count."""
+    playbook: Playbook
+    target_called: Callable[[str], int]
+    """The number that a what-if gives for a target."""
 
 
 @np.errstate(all="ignore")
-def decide_moment(project: Project, archetype_id: str, moment: Moment, live: LiveSource | None = None) -> Decided:
+def decide_moment(
+    project: Project, archetype_id: str, moment: Moment, live: LiveSource | None = None, what_if: WhatIf | None = None
+) -> Decided:
     """Raises MindbenchError if the project or the moment is not fit for it."""
     compiled = _compiled(project)
     if compiled.has_errors:
@@ -125,11 +149,14 @@ def decide_moment(project: Project, archetype_id: str, moment: Moment, live: Liv
         archetypes=np.where(np.arange(len(view.ids)) == view.agent, archetype, NONE),
         dice=dice,
         journal=Journal(moment.tick, view, {}),
+        what_if=what_if,
         book=book,
+        moment=moment,
     )
     results: list[tuple[CycleResult, list[str]]] = []
     decide(decisions, np.array([view.agent]), lambda result: results.append((result, list(dict.fromkeys(book.gaps)))))
     cycles = [(RecordedCycle(decisions, view.names, result, 0).record(), gaps) for result, gaps in results]
     if live:
         moment = changed(moment, answers=book.frozen(), luck_ids=dice.former_ids)
-    return Decided(cycles, moment)
+    running = {name: decisions.running(view.agent, cycle) for cycle, name in enumerate(CYCLE_NAMES)}
+    return Decided(cycles, moment, running, playbook, view.target)

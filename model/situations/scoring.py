@@ -24,7 +24,7 @@ _RESCORED = frozenset({"weight", "rank", "low", "high", "curve"})
 _AFTER_THE_CHOICE = frozenset({"steps", "effects", "payload"})
 _COMPARED_APART = _COSMETIC | {"scenarios", "situations", "constants", "shared_considerations", "behaviors"}
 _MOST_REMEMBERED = 5000
-_ONE_AT_A_TIME = threading.Lock()
+ONE_AT_A_TIME = threading.Lock()
 """Compiled formulas and the searches on maps are shared, and are not made for two threads."""
 
 
@@ -38,7 +38,7 @@ def record(project: Project, situation: Situation) -> DecisionRecord | Unscorabl
     if find(project.archetypes, situation.archetype) is None:
         return Unscorable(lacking("archetype", situation.archetype))
     try:
-        with _ONE_AT_A_TIME:
+        with ONE_AT_A_TIME:
             cycles = decide_moment(project, situation.archetype or "", situation.moment).cycles
     except MindbenchError as error:
         return Unscorable(str(error))

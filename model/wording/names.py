@@ -44,9 +44,16 @@ _SENTENCES = {
     "tribute": "gave {amount} {stock} to {receiver}",
     "revised": "The project was edited",
     "intervened": "had its {field} set by hand to {value}",
+    "removed": "was removed",
     "event": "{event}",
     "warning": "warning: {message}",
 }
+_AS_A_GAME_TELLS = {
+    "fired": "fired {choice}",
+    "emergency": "is in an emergency, by {detector}",
+    "revised": "The game changed its config",
+}
+"""A game's stream has fewer details than a trace."""
 _NAMED_FROM = {
     "behavior": "behaviors",
     "goal": "behaviors",
@@ -238,6 +245,8 @@ class Names:
         if event.kind == "tribute":
             words["amount"] = number_text(words["amount"])
         sentence = _SENTENCES[event.kind] + (" ({transition})" if words.get("transition") else "")
+        if words.get("in_game"):
+            sentence = _AS_A_GAME_TELLS[event.kind]
         if "starts" in words:
             sentence += ", {starts}"
         if words.get("answer") == "expired":

@@ -76,6 +76,10 @@ class Player(QObject):
             self.set_playing(False)
             self.load(self.source.restarted(), self._wanted.project, tick)
 
+    def refresh(self) -> None:
+        """For a run that has grown."""
+        self._want()
+
     def revise(self, project: Project) -> None:
         if project is not self._wanted.project:
             self._want(project=project)
@@ -202,18 +206,21 @@ class Player(QObject):
     def _on_reply(self, request: ViewRequest, reply: Reply) -> None:
         self.snapshot = snapshot = reply.snapshot
         self.held_back = reply.held_back
-        has_arrived = snapshot.tick == request.tick or snapshot.ending is not None
+        has_arrived = snapshot.tick == request.tick or snapshot.ending is not None or reply.is_nearest
         is_current = request is self._wanted
+        if reply.is_nearest and self.tick == request.tick:
+            self._wanted = replace(self._wanted, tick=snapshot.tick)
         if has_arrived or request.is_playing:
             self._wanted = replace(self._wanted, changes=self._wanted.changes[len(request.changes) :])
         self.remark = reply.refusal or (f"Paused on a breakpoint: {reply.pause}." if reply.pause else self.remark)
         wants_more = self.tick > snapshot.tick or (self.is_playing and self.tick == snapshot.tick)
         is_past_the_end = snapshot.ending is not None and wants_more
+        is_past_the_end |= reply.is_nearest and request.tick > snapshot.tick == self.tick and self.is_playing
         if reply.pause or is_past_the_end or (self._is_ending and has_arrived and self.is_playing):
             self._is_ending = False
             self._timer.stop()
             self._want(tick=snapshot.tick, watched=snapshot.watched)
             self.playing_changed.emit()
-        elif not (is_current and has_arrived):
+        elif not (is_current and has_arrived) or reply.has_more:
             self._dispatch()
         self.shown.emit(snapshot)

@@ -157,6 +157,6 @@ class Transport(QToolBar):
         self._show_clock()
         if snapshot and not self.playhead.isSliderDown():
             self.playhead.blockSignals(True)
-            self.playhead.setRange(0, max(snapshot.run.duration_ticks, snapshot.tick))
+            self.playhead.setRange(snapshot.run.first_tick, max(snapshot.run.duration_ticks, snapshot.tick))
             self.playhead.setValue(snapshot.tick)
             self.playhead.blockSignals(False)

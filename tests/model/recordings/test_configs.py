@@ -98,6 +98,6 @@ def test_a_damaged_config_is_named(spoil, told):
 
 
 def test_the_first_release_s_config_comes_back():
-    with open(DATA / "format_1" / "vectors.jsonl", encoding="utf-8") as file:
+    with (DATA / "format_1" / "vectors.jsonl").open(encoding="utf-8") as file:
         config = json.loads(file.readline())["config"]
     assert [each.id for each in project_of(config).behaviors] == [each["id"] for each in config["behaviors"]]

@@ -63,7 +63,7 @@ class ScorePanel(Panel):
     def _list_scores(self, snapshot: Snapshot) -> None:
         records = [(decision, scored) for decision in snapshot.decisions for scored in decision.record.behaviors]
         if not snapshot.decisions:
-            self.tree.hint = NO_AGENT
+            self.tree.hint = snapshot.why_no_records or NO_AGENT
         elif records:
             self.tree.hint = "Nothing matches."
         else:
