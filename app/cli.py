@@ -16,6 +16,7 @@ from app import (
     batch_commands,
     export_commands,
     level_command,
+    listen_command,
     merge_command,
     new_command,
     pin_command,
@@ -275,6 +276,7 @@ cli.command()(tune_command.tune)
 cli.command()(balance_command.balance)
 cli.command()(merge_command.merge)
 cli.command("import-level")(level_command.import_level)
+cli.command()(listen_command.listen)
 cli.command()(new_command.new)
 cli.command()(table_command.table)
 cli.command()(stealth_command.stealth)

@@ -154,6 +154,12 @@ def _replace(destination: Path, draft: Path) -> None:
             time.sleep(0.05)
 
 
+def replace_file(path: Path, finished: Path) -> None:
+    """For a file that had to grow under a name of its own."""
+    with _naming_the_cause(path):
+        _replace(Path(os.path.realpath(path)), finished)
+
+
 @contextlib.contextmanager
 def writing(path: Path, if_unfinished: Path | None = None) -> Iterator[BinaryIO]:
     """The one way to write a file. It is replaced in one step, so it is at all times the old one or the new one.

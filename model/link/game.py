@@ -1,0 +1,130 @@
+"""A game on the other end of the link: what it has said of itself, and what it can be told."""
+
+import time
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from model.link.refusal import Refusal
+from model.link.spool import Spool
+from model.link.wire import Wire, line_of
+from model.recordings.lines import BadLine, ConfigLine, Json, Line, Name, check_json, kind_of, parsed
+from model.recordings.recording import Recording
+from model.schema.base import Flag
+
+_LONGEST_SENTENCE = 400
+
+
+class _Reloaded(ConfigLine):
+    dropped: tuple[str, ...] = ()
+
+
+class _Paused(Line):
+    paused: Flag
+
+
+class RefusedConfig(Line):
+    config_version: Name = ""
+    reason: str = ""
+
+
+class RunningConfig(NamedTuple):
+    config: Json
+    version: str
+    """Empty for one that the game loaded itself."""
+    dropped: str = ""
+    """What the game lost in changing to it."""
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_SENTENCE else f"{text[:_LONGEST_SENTENCE]}…"
+
+
+class LinkedGame:
+    """One connection, from its hello on. A game that connects again is another.
+
+    Its reader's thread replaces the attributes, each in one step, and any thread may read them or give orders.
+    """
+
+    def __init__(self, name: str, wire: Wire, spool: Spool) -> None:
+        hello = spool.recording.hello
+        assert hello is not None
+        self.name = name
+        self.spool = spool
+        self.can_pause = hello.can_pause
+        self.running = RunningConfig(hello.config, hello.config_version)
+        self.first_config = hello.config
+        self.refused_config: RefusedConfig | None = None
+        self.is_paused = False
+        self.is_connected = True
+        self.fault = ""
+        """Why the workbench hung up on it, if it had to."""
+        self._ended_at = ""
+        self._wire = wire
+        self._lines_read = 1
+        self._watched: object = None
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} (live)" if self.is_connected else f"{self.name} (until {self._ended_at})"
+
+    @property
+    def recording(self) -> Recording:
+        return self.spool.recording
+
+    @property
+    def is_flooding(self) -> bool:
+        return self.is_connected and self._wire.is_flooded
+
+    def watch(self, agents: Collection[str] | Literal["all"]) -> None:
+        wanted = agents if agents == "all" else sorted(agents)
+        if wanted != self._watched:
+            self._watched = wanted
+            self._wire.order("watch", line_of("watch", agents=wanted))
+
+    def pause(self, paused: bool) -> None:
+        self._wire.order("pause", line_of("pause", paused=paused))
+
+    def step(self) -> None:
+        self._wire.order("step", line_of("step"))
+
+    def offer(self, config_line: bytes) -> None:
+        self._wire.order("config", config_line)
+
+    def take_in(self, lines: list[bytes]) -> None:
+        """Raises Refusal, and keeps the lines before the bad one."""
+        good = list[bytes]()
+        for line in lines:
+            self._lines_read += 1
+            try:
+                config = self._read(line)
+            except BadLine as fault:
+                self.spool.add(good)
+                raise Refusal("damaged", f"{self.name}, line {self._lines_read}: {fault}") from None
+            good.append(line)
+            if config:
+                self.spool.add(good, config)
+                good = []
+                self.running = RunningConfig(config.config, config.config_version, shortened(" ".join(config.dropped)))
+        self.spool.add(good)
+
+    def _read(self, line: bytes) -> _Reloaded | None:
+        """Whatever else a line says, the spool's recording reads."""
+        match kind_of(line):
+            case "config":
+                return parsed(_Reloaded, line)
+            case "config_refused":
+                self.refused_config = parsed(RefusedConfig, line)
+            case "paused":
+                self.is_paused = parsed(_Paused, line).paused
+            case "thought":
+                # A recording looks inside one only when it is shown, which is too late to tell the game.
+                check_json(line)
+        return None
+
+    def end(self, fault: str) -> None:
+        was_stopped_here = not self._wire.is_open
+        self.spool.finish(is_cut_short=not was_stopped_here)
+        self.fault = fault
+        self._ended_at = time.strftime("%H:%M:%S")
+        self.is_paused = False
+        self.is_connected = False
