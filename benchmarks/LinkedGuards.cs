@@ -8,7 +8,9 @@ using Mindbench;
 
 sealed class LinkedGuards
 {
-    const int Squad = 5, SightRange = 9, WarmUp = 1000;
+    const int Squad = 5, SightRange = 9;
+    /// <summary>.NET compiles a method again once it has run for a while.</summary>
+    const int WarmUpSpans = 5;
     readonly Runtime runtime;
     readonly Subject[] guards, thieves;
 
@@ -16,18 +18,23 @@ sealed class LinkedGuards
     {
         CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
         Config config = Config.Load(File.ReadAllText(arguments[0]));
-        LinkedGuards[] games = arguments.Skip(3).Select(way => new LinkedGuards(config, int.Parse(arguments[1]), way)).ToArray();
-        int ticks = WarmUp + int.Parse(arguments[2]);
-        double[][] times = games.Select(game => new double[ticks]).ToArray();
-        for (int tick = 0; tick < ticks; tick++)
+        LinkedGuards[] games = arguments.Skip(4).Select(way => new LinkedGuards(config, int.Parse(arguments[1]), way)).ToArray();
+        int spans = int.Parse(arguments[2]), ticks = int.Parse(arguments[3]);
+        var times = new double[games.Length];
+        for (int span = -WarmUpSpans; span < spans; span++)
             for (int at = 0; at < games.Length; at++)
             {
-                long began = Stopwatch.GetTimestamp();
-                games[at].Play(tick);
-                times[at][tick] = (Stopwatch.GetTimestamp() - began) * 1000.0 / Stopwatch.Frequency;
+                double began = ProcessorMilliseconds();
+                for (int tick = 0; tick < ticks; tick++) games[at].Play(games[at].runtime.Tick);
+                if (span >= 0) times[at] += ProcessorMilliseconds() - began;
             }
         foreach (LinkedGuards game in games) game.runtime.Close();
-        foreach (double[] own in times) Console.WriteLine(string.Join(" ", own.Skip(WarmUp)));
+        foreach (double time in times) Console.WriteLine(time / spans / ticks);
+    }
+
+    static double ProcessorMilliseconds()
+    {
+        using (Process own = Process.GetCurrentProcess()) return own.TotalProcessorTime.TotalMilliseconds;
     }
 
     LinkedGuards(Config config, int count, string way)

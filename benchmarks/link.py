@@ -5,7 +5,6 @@ import os
 import shutil
 import socket
 import socketserver
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -24,6 +23,7 @@ from projects import open_project
 
 CROWD = 500
 RECORDED = 20
+SPANS = 20
 _HERE = Path(__file__).parent
 
 
@@ -51,14 +51,11 @@ class _Listener(socketserver.ThreadingTCPServer):
 
 
 def _ratios(command: list[str | Path], guards: int, ticks: int, *ways: str) -> tuple[float, list[float]]:
-    """A plain tick's milliseconds, and each way's ratio to it: the median over spans of 10 ticks."""
+    """A plain tick's milliseconds of processor time, and each way's ratio to it. `ticks` is a span's length."""
     environment = os.environ | {"PYTHONPATH": str(RUNTIME_SOURCES / "python")}
-    arguments = [*command, str(guards), str(ticks), "plain", *ways]
-    output = subprocess.check_output(arguments, env=environment, encoding="utf-8")
-    times = [[*map(float, line.split())] for line in output.splitlines()]
-    plain, *others = [[sum(own[at : at + 10]) for at in range(0, ticks, 10)] for own in times]
-    ratios = [statistics.median(span / base for span, base in zip(own, plain, strict=True)) for own in others]
-    return statistics.median(plain) / 10, ratios
+    arguments = [*command, str(guards), str(SPANS), str(ticks), "plain", *ways]
+    plain, *others = map(float, subprocess.check_output(arguments, env=environment, encoding="utf-8").split())
+    return plain, [each / plain for each in others]
 
 
 def _costs(language: str, command: list[str | Path], ticks: int, folder: Path) -> Iterator[Figure]:
@@ -67,17 +64,18 @@ def _costs(language: str, command: list[str | Path], ticks: int, folder: Path) -
         port = listener.server_address[1]
         plain, (closed, linked) = _ratios(command, CROWD, ticks, f"closed={port}", f"link={port}")
         listener.shutdown()
-    if listener.gaps or listener.thoughts < ticks / 4:
+    if listener.gaps or listener.thoughts < SPANS * ticks / 4:
         raise SystemExit(f"{language}: the link had {listener.gaps} gaps, and only {listener.thoughts} thoughts.")
-    yield Figure(
-        f"{language}, {CROWD} agents, link off", closed, "× plain", 1.03, detail=f"plain: {plain:.2f} ms a tick"
-    )
-    yield Figure(f"{language}, {CROWD} agents, linked, one watched", linked, "× plain", 1.2)
+    crowd = f"{language}, {CROWD} agents"
+    yield Figure(f"{crowd}, link off", closed, "× plain", 1.03, detail=f"plain: {plain:.2f} ms a tick")
+    yield Figure(f"{crowd}, linked, one watched", linked, "× plain", 1.2)
 
     file = folder / "recording.jsonl"
-    _plain, (recording,) = _ratios(command, RECORDED, 400, f"record={file}")
+    plain, (recording,) = _ratios(command, RECORDED, max(ticks, 10), f"record={file}")
     recorded = file.read_bytes()
-    yield Figure(f"{language}, {RECORDED} agents, all recorded", recording, "× plain")
+    if b'{"kind":"gap"' in recorded:
+        raise SystemExit(f"{language}: the recording has a gap.")
+    yield Figure(f"{language}, {RECORDED} agents, all recorded", plain * (recording - 1), "ms", detail="more a tick")
     yield Figure(f"{language}, a recorded decision", len(recorded) / recorded.count(b'{"kind":"thought"'), "bytes")
 
 
@@ -86,14 +84,14 @@ def link() -> Iterator[Figure]:
         folder = Path(name)
         config = folder / "heist.json"
         config.write_text(json.dumps(build_config(open_project("example:heist")[0], ["guard"])), encoding="utf-8")
-        yield from _costs("Python", [sys.executable, _HERE / "linked_guards.py", config], 40, folder)
+        yield from _costs("Python", [sys.executable, _HERE / "linked_guards.py", config], 2, folder)
         sources = [_HERE / "LinkedGuards.cs", *runtime_files("csharp")]
         if shutil.which("mcs") and shutil.which("mono"):
             subprocess.run(["mcs", "-optimize", f"-out:{folder / 'guards.exe'}", *map(str, sources)], check=True)
-            yield from _costs("C# on Mono", ["mono", folder / "guards.exe", config], 400, folder)
+            yield from _costs("C# on Mono", ["mono", folder / "guards.exe", config], 50, folder)
         else:
             print("C# is not measured on Mono: there is no mcs and mono.")
         if dotnet.has_sdk():
-            yield from _costs("C# on .NET 8", ["dotnet", dotnet.build(folder / "net", sources), config], 1000, folder)
+            yield from _costs("C# on .NET 8", ["dotnet", dotnet.build(folder / "net", sources), config], 100, folder)
         else:
             print("C# is not measured on .NET: there is no .NET 8 SDK.")

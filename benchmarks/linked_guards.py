@@ -1,11 +1,13 @@
 """Heist guards in squads, each with a thief that comes and goes. LinkedGuards.cs is the same game.
 
-    linked_guards.py CONFIG GUARDS TICKS WAY...
+    linked_guards.py CONFIG GUARDS SPANS TICKS WAY...
 
 A way is "plain", "link=PORT", "closed=PORT" for a link that was on and is off again, or "record=FILE". One game is
-played for each, turn about, so that all meet the same noise. Prints a line of each tick's milliseconds for each.
+played for each, turn about in spans of so many ticks, so that all meet the same noise. Prints for each the
+milliseconds of processor time that a tick took, on all threads. The first span is not counted.
 """
 
+import gc
 import importlib
 import math
 import sys
@@ -13,7 +15,6 @@ import time
 
 SQUAD = 5
 SIGHT_RANGE = 9
-WARM_UP = 10
 runtimes = importlib.import_module("mindbench_runtime")
 
 
@@ -32,7 +33,13 @@ class Guards:
         for thief in self._thieves:
             self.runtime.add(thief, "thief", faction="thieves")
 
-    def play(self, tick: int) -> None:
+    def seconds_for(self, ticks: int) -> float:
+        began = time.process_time()
+        for _tick in range(ticks):
+            self._play(self.runtime.tick)
+        return time.process_time() - began
+
+    def _play(self, tick: int) -> None:
         """Everyone moves on every tick."""
         runtime = self.runtime
         runtime.poll()
@@ -52,7 +59,7 @@ class Guards:
         runtime.next_tick()
 
 
-def main(config_file: str, count: str, ticks: str, *ways: str) -> None:
+def main(config_file: str, count: str, spans: str, ticks: str, *ways: str) -> None:
     config = runtimes.load(config_file)
     games = [Guards(config, int(count)) for _way in ways]
     for game, way in zip(games, ways, strict=True):
@@ -63,15 +70,14 @@ def main(config_file: str, count: str, ticks: str, *ways: str) -> None:
             game.runtime.connect("127.0.0.1", int(where))
         if kind == "closed":
             game.runtime.close()
-    times = [list[float]() for _game in games]
-    for tick in range(WARM_UP + int(ticks)):
-        for game, own in zip(games, times, strict=True):
-            began = time.perf_counter()
-            game.play(tick)
-            own.append((time.perf_counter() - began) * 1000)
-    for game, own in zip(games, times, strict=True):
+    for game in games:
+        game.seconds_for(int(ticks))
+    # Or one game would pay for a collection that goes through them all.
+    gc.freeze()
+    times = [[game.seconds_for(int(ticks)) for game in games] for _span in range(int(spans))]
+    for game, own in zip(games, zip(*times, strict=True), strict=True):
         game.runtime.close()
-        print(*own[WARM_UP:])
+        print(sum(own) * 1000 / int(spans) / int(ticks))
 
 
 if __name__ == "__main__":
