@@ -46,6 +46,11 @@ static class LinkedGame
             case "tick": Play(); break;
             case "chatter": nameLength = int.Parse(words[1]); break;
             case "fail": runtime.End(guard, "chase", "no_route"); break;
+            case "replace":
+                runtime.Discard(thief);
+                thief = runtime.Add(words[1], "thief", faction: "thieves");
+                runtime.Set(other, "reserved_by", words[1]);
+                break;
             case "reload": runtime.Reload(Config.Load(File.ReadAllText(words[1]))); break;
             case "close": runtime.Close(); break;
             case "throw": throw new InvalidOperationException("The game has a bug.");

@@ -9,16 +9,17 @@ runtime = Runtime(load(sys.argv[1]))
 runtime.add("guard", "guard", "guard", faction="guards", position=(0, 0))
 runtime.add("other", "guard", "guard", faction="guards", position=(0, 50))
 runtime.add("thief", "thief", faction="thieves")
+thief = "thief"
 tick = 0
 name_length = 0
 
 
 def play():
     global tick
-    runtime.set("thief", position=(3 + tick % 50 / 7, -1 / 3))
+    runtime.set(thief, position=(3 + tick % 50 / 7, -1 / 3))
     if name_length:
         runtime.set_name("other", "ab"[tick % 2] * name_length)
-    runtime.observe("guard", "thief")
+    runtime.observe("guard", thief)
     runtime.think()
     runtime.next_tick()
     tick += 1
@@ -40,6 +41,11 @@ for line in sys.stdin:
             name_length = int(length)
         case ["fail"]:
             runtime.end("guard", "chase", failure="no_route")
+        case ["replace", newcomer]:
+            runtime.discard(thief)
+            thief = newcomer
+            runtime.add(thief, "thief", faction="thieves")
+            runtime.set("other", reserved_by=thief)
         case ["reload", path]:
             runtime.reload(load(path))
         case ["close"]:

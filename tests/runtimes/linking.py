@@ -16,6 +16,15 @@ PATIENCE = 30
 """Seconds after which a game counts as blocked, or what is awaited as never coming."""
 
 
+def wait_for(condition):
+    """Gives what the condition gave."""
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
 class RunningGame:
     """linked_game.py or LinkedGame.cs. Its attributes are as of its last answer."""
 

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import math
 import socket
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from mindbench_runtime import Config, Runtime, stream_ticks
 
 from model.formats.config import build_config
 from projects import open_project
-from tests.runtimes.linking import PATIENCE, RunningGame, Workbench
+from tests.runtimes.linking import PATIENCE, RunningGame, Workbench, wait_for
 from tests.runtimes.streams import lines_in, of_kind, scenes_in, thoughts_in
 
 HERE = Path(__file__).parent
@@ -118,6 +119,25 @@ def test_a_reload_by_the_game_is_in_the_recording(start, config, tmp_path):
     assert following["reported"] == [["stopped", "guard", "chase", "thief", "failed", "no_route"]]
 
 
+def test_a_newcomer_in_the_place_of_a_discarded_entity_is_told_by_its_own_id(start, tmp_path):
+    game = start().do("record", tmp_path / "r.jsonl").do("frames", 1)
+    names = ["second", "third", "third"]
+    for name in names:
+        game.do("replace", name).do("frames", 1)
+    game.do("close")
+    for name, scene in zip(names, list(scenes_in(lines_in(tmp_path / "r.jsonl")))[1:], strict=True):
+        assert {name for name in scene if ":" not in name} == {"guard", "other", name}
+        assert scene["other"]["values"]["reserved_by"] == name
+        assert scene["guard"]["mind"]["running"] == {"chase": name}
+
+
+def test_a_number_in_the_config_that_is_not_finite_is_null(config, tmp_path):
+    runtime = Runtime(Config(config | {"note": math.inf}))
+    runtime.record(tmp_path / "r.jsonl")
+    runtime.close()
+    assert lines_in(tmp_path / "r.jsonl")[0]["config"] == config | {"note": None}
+
+
 def test_a_game_that_dies_of_an_exception_leaves_its_last_tick_and_no_end(start, tmp_path):
     game = start().do("record", tmp_path / "r.jsonl")
     game.tell("frames\t30\nthrow")
@@ -157,7 +177,8 @@ def test_a_fault_in_describing_a_tick_is_a_gap(config, tmp_path, monkeypatch):
     runtime.think()
     runtime.close()
     assert_every_tick_is_told_or_marked(lines_in(tmp_path / "r.jsonl"), 2)
-    assert of_kind("gap", lines_in(tmp_path / "r.jsonl"))[0]["cause"] == "fault"
+    (gap,) = of_kind("gap", lines_in(tmp_path / "r.jsonl"))
+    assert (gap["cause"], "TypeError" in gap["detail"]) == ("fault", True)
 
 
 # The link.
@@ -191,6 +212,19 @@ def test_the_link_sends_the_watched_while_a_recording_keeps_its_own(start, workb
     assert list(scenes_in(caller.lines)) == list(scenes_in(recorded))
     assert {line["agent"] for line in of_kind("thought", recorded)} == {"other"}
     assert "token" not in recorded[0]
+
+
+def test_a_map_that_the_game_changes_later_is_sent_as_it_was(config, workbench):
+    runtime = Runtime(Config(config))
+    rows = ["..#"]
+    runtime.connect("127.0.0.1", workbench.listen().port, map={"rows": rows})
+    try:
+        wait_for(workbench.next_caller).hang_up()
+        rows.append(object())
+        caller = wait_for(workbench.next_caller)
+        wait_for(lambda: runtime.poll() and caller.heard("hello", map={"rows": ["..#"]}))
+    finally:
+        runtime.close()
 
 
 def test_a_game_is_paused_stepped_and_tuned(linked, config):
@@ -362,6 +396,8 @@ def test_bad_arguments_are_refused_before_anything_starts(config, tmp_path, monk
     threads = threading.active_count()
     with pytest.raises(ValueError, match="from 1 to 65535, not 70000"):
         runtime.connect("127.0.0.1", 70000)
+    with pytest.raises(ValueError, match="A host is a name or an address, not ''"):
+        runtime.connect("", 70000)
     with pytest.raises(ValueError, match="must be plain data"):
         runtime.record(tmp_path / "r.jsonl", map={"rows": {1, 2}})
     assert (threading.active_count() <= threads, runtime.poll(), list(tmp_path.iterdir())) == (True, True, [])

@@ -29,10 +29,11 @@ namespace Mindbench
 
         /// <summary>
         /// Starts the live link, in place of any other. It returns at once, and goes on trying until Close. Throws
-        /// ArgumentException for a port that is out of range.
+        /// ArgumentException for an empty host, or a port that is out of range.
         /// </summary>
         public void Connect(string host = "127.0.0.1", int port = StreamLink.Port, MindStreamOptions options = null)
         {
+            if (string.IsNullOrWhiteSpace(host)) throw new ArgumentException($"A host is a name or an address, not '{host}'.");
             if (port < 1 || port > 65535) throw new ArgumentException($"A port is a whole number from 1 to 65535, not {port}.");
             streams = streams ?? new Streams();
             streams.Connect(State, host, port, options ?? new MindStreamOptions());

@@ -48,15 +48,21 @@ namespace Mindbench.Internal
     {
         const double Thousandths = 1000;
 
+        /// <summary>A running behavior. Its target's index is quick to check, but may pass to another entity.</summary>
+        struct Run
+        {
+            public int Behavior, Target;
+            public string TargetId;
+        }
+
         /// <summary>What it has been told of one subject. Its cells are its values as they were, before rounding.</summary>
         sealed class Told
         {
             public Subject Subject;
             public string Name;
             public Value[] Cells;
-            public int Phase;
-            /// <summary>Each running behavior's index, and then its target's.</summary>
-            public readonly List<int> Running = new List<int>(4);
+            public int Phase, ArrivedOn = Names.Never;
+            public readonly List<Run> Running = new List<Run>(2);
             public bool MayHaveChangedMind;
         }
 
@@ -64,7 +70,7 @@ namespace Mindbench.Internal
         readonly List<Told> told = new List<Told>();
         readonly List<Told> present = new List<Told>(), arrivals = new List<Told>(), renamed = new List<Told>(), minds = new List<Told>();
         readonly List<string> removed = new List<string>();
-        readonly List<int> running = new List<int>();
+        readonly List<Run> running = new List<Run>();
 
         public void Forget()
         {
@@ -117,13 +123,27 @@ namespace Mindbench.Internal
                 string name = subject.Name ?? subject.Id;
                 if (name != each.Name) renamed.Add(each);
                 each.Name = name;
-                if (HasNewMind(each)) minds.Add(each);
+                if (HasNewMind(state, each)) minds.Add(each);
             }
+            if (arrivals.Exists(each => each.Subject.IsMentioned)) DoubtReferences(state);
+        }
+
+        /// <summary>A newcomer may have a discarded entity's index, so a cell that looks the same may name another.</summary>
+        void DoubtReferences(State state)
+        {
+            foreach (Told each in present)
+                foreach (int field in state.Config.Names.EntityFields)
+                {
+                    int index = each.Cells[field].Index;
+                    bool looksSame = index >= 0 && index < told.Count && index == each.Subject.Values[field].Index;
+                    if (looksSame && told[index].ArrivedOn == state.Tick) each.Cells[field] = Value.Unknown;
+                }
         }
 
         void Meet(State state, Subject subject, Told each)
         {
             each.Subject = subject;
+            each.ArrivedOn = state.Tick;
             each.Name = subject.Id;
             each.Phase = Names.None;
             each.Running.Clear();
@@ -133,29 +153,29 @@ namespace Mindbench.Internal
             if (subject.Index >= state.FirstEntity) arrivals.Add(each);
         }
 
-        bool HasNewMind(Told each)
+        bool HasNewMind(State state, Told each)
         {
             Doing[] doings = each.Subject.Doings;
             bool isNew = each.Subject.Own.Phase != each.Phase;
             each.Phase = each.Subject.Own.Phase;
-            for (int at = 0; at < each.Running.Count; at += 2)
+            for (int at = 0; at < each.Running.Count; at++)
             {
-                Doing doing = doings[each.Running[at]];
-                each.MayHaveChangedMind |= !doing.IsRunning || doing.Target != each.Running[at + 1];
+                Run run = each.Running[at];
+                each.MayHaveChangedMind |= !doings[run.Behavior].IsRunning || doings[run.Behavior].Target != run.Target;
             }
             if (!each.MayHaveChangedMind) return isNew;
             each.MayHaveChangedMind = false;
             running.Clear();
             for (int behavior = 0; behavior < doings.Length; behavior++)
             {
-                if (!doings[behavior].IsRunning) continue;
-                running.Add(behavior);
-                running.Add(doings[behavior].Target);
+                Doing doing = doings[behavior];
+                if (doing.IsRunning) running.Add(new Run { Behavior = behavior, Target = doing.Target, TargetId = doing.TargetIn(state)?.Id });
             }
             isNew |= running.Count != each.Running.Count;
-            for (int at = 0; at < running.Count && !isNew; at++) isNew = running[at] != each.Running[at];
+            for (int at = 0; at < running.Count && !isNew; at++)
+                isNew = running[at].Behavior != each.Running[at].Behavior || running[at].TargetId != each.Running[at].TargetId;
             each.Running.Clear();
-            foreach (int number in running) each.Running.Add(number);
+            foreach (Run run in running) each.Running.Add(run);
             return isNew;
         }
 
@@ -163,8 +183,7 @@ namespace Mindbench.Internal
         {
             lines.Name(each.Subject.Id).Begin('{');
             int group = lines.BeginGroup("running", '{');
-            for (int at = 0; at < each.Running.Count; at += 2)
-                lines.Name(state.Config.Behaviors[each.Running[at]].Id).Text(each.Subject.Doings[each.Running[at]].TargetIn(state)?.Id);
+            foreach (Run run in each.Running) lines.Name(state.Config.Behaviors[run.Behavior].Id).Text(run.TargetId);
             lines.EndGroup(group, '}');
             if (each.Phase != Names.None) lines.Name("phase").Text(each.Phase == Standing.Resigned ? "resigned" : state.Config.PhaseIds[each.Phase]);
             lines.End('}');

@@ -47,7 +47,7 @@ class StreamCalls(Calls, ABC):
         """Starts the live link, in place of any other. It returns at once, and goes on trying until `close`.
 
         A game that `can_pause` plays a tick only when `poll` says so. A workbench that listens to other computers asks
-        for a `token`. Raises ValueError for a port that is out of range, or a map that is not plain data.
+        for a `token`. Raises ValueError for an empty host, a port out of range, or a map that is not plain data.
         """
         hello = greeting(name, map, can_pause, token)
         self._streams = self._streams or Streams(self.config)

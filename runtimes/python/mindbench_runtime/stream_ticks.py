@@ -3,7 +3,7 @@
 from typing import Any
 
 from .game import Event
-from .names import FAILURES, GONE, MISSING, NAN, NONE, SEEN
+from .names import DISCARDED, FAILURES, GONE, MISSING, NAN, NONE, SEEN
 from .state import OWN, RESIGNED, State, Subject
 from .stream_values import Json, rounded, without_empty
 
@@ -45,12 +45,16 @@ class Scene:
 
     def __init__(self) -> None:
         self._told: dict[str, _Told] = {}
+        self._added = 0
+        """How many entities the game had ever added."""
 
     def changes(self, state: State) -> Json:
         """Since the last call, as members of a tick."""
         removed = [name for name, told in self._told.items() if not told.subject.exists]
         for name in removed:
             del self._told[name]
+        if self._added != state.added:
+            self._doubt_references(state)
         added = []
         names = {}
         values = {}
@@ -72,6 +76,18 @@ class Scene:
         return without_empty(
             {"removed": sorted(removed), "added": added, "names": names, "set": values, "minds": minds}
         )
+
+    def _doubt_references(self, state: State) -> None:
+        """A newcomer may have a discarded entity's index, so a cell that looks the same may name another."""
+        newcomers = {each.index for each in state.subjects if each.is_mentioned and each.serial > self._added}
+        self._added = state.added
+        if not newcomers:
+            return
+        references = [at for at, field in enumerate(state.config.names.fields) if field.type == "entity"]
+        for told in self._told.values():
+            for at in references:
+                if told.cells[at] in newcomers:
+                    told.cells[at] = DISCARDED
 
 
 def _new_values(state: State, told: _Told) -> Json:

@@ -16,6 +16,11 @@ def line_of(message: Json) -> bytes:
     return (_encode(message) + "\n").encode("ascii")
 
 
+def plain_copy(data: Any) -> Any:
+    """With None for each number that is not finite. Raises TypeError or ValueError for what is not plain data."""
+    return json.loads(json.dumps(data), parse_constant=lambda _word: None)
+
+
 def rounded(number: float, steps: int) -> float | None:
     """To the nearest of so many steps in 1. None if it is not finite."""
     if not abs(number) < 1e9:

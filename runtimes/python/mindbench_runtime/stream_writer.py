@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from .state import State
 from .stream_outbox import Outbox
 from .stream_ticks import Scene
-from .stream_values import LONGEST_LINE, STREAM, Json, change, line_of, without_empty
+from .stream_values import LONGEST_LINE, STREAM, Json, change, line_of, plain_copy, without_empty
 
 FULL_EVERY = 100
 Watched = frozenset[str] | None
@@ -36,7 +36,7 @@ class StreamWriter:
             message = {"kind": "hello", "stream": STREAM, **self._greeting, **timing}
         else:
             message = {"kind": "config", "dropped": dropped}
-        self.outbox.put(line_of({**message, "config_version": version, "config": state.config.data}))
+        self.outbox.put(line_of({**message, "config_version": version, "config": plain_copy(state.config.data)}))
         self._told = state
         self._next_full = None
         return True

@@ -16,17 +16,17 @@ from .stream_link import Connection, Link
 from .stream_orders import Offer
 from .stream_thoughts import Thought
 from .stream_ticks import told_events
-from .stream_values import Json, line_of, without_empty
+from .stream_values import Json, line_of, plain_copy, without_empty
 from .stream_writer import StreamWriter, Watched
 
 Reload = Callable[[Config], list[str]]
 
 
 def greeting(name: str, map: Mapping[str, Any] | None, can_pause: bool = False, token: str = "") -> Json:
-    """The members of a hello that the game gives."""
-    members = {"game": name, "can_pause": bool(can_pause), **without_empty({"token": token, "map": dict(map or {})})}
+    """The members of a hello that the game gives. It is a copy, since each new connection sends it again."""
     try:
-        line_of(members)
+        optional = without_empty({"token": token, "map": dict(map or {})})
+        members: Json = plain_copy({"game": name, "can_pause": bool(can_pause), **optional})
     except (TypeError, ValueError) as error:
         raise ValueError(f"The name, the token and the map must be plain data: {error}.") from None
     return members
@@ -66,6 +66,8 @@ class Streams:
         self._is_ready(state, self.recording.writer)
 
     def connect(self, state: State, host: str, port: int, hello: Json) -> None:
+        if not (isinstance(host, str) and host.strip()):
+            raise ValueError(f"A host is a name or an address, not {host!r}.")
         if not (isinstance(port, int) and 0 < port < 2**16):
             raise ValueError(f"A port is a whole number from 1 to 65535, not {port!r}.")
         self._end_link()
