@@ -16,6 +16,7 @@ GROUPS = {
     "paths": "paths",
     "places": "places",
     "runtimes": "runtime_speed",
+    "link": "link",
     "guards": "guards",
 }
 
