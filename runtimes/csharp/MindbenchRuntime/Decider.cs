@@ -75,9 +75,7 @@ namespace Mindbench.Internal
                 {
                     Lifecycle.DropOldDelays(state, agent);
                     if (agent.HasChangedSides) DropFormerOrders(agent);
-                    goals.Advance(agent, lineups[(int)Cycle.Fixed]);
-                    FailWhereTargetsAreGone(frame, Cycle.Fixed);
-                    Run(frame, lineups[(int)Cycle.Fixed], Cycle.Fixed);
+                    RunFixedCycle(frame, lineups[(int)Cycle.Fixed]);
                 }
                 if (stage <= Stage.Update)
                 {
@@ -93,15 +91,46 @@ namespace Mindbench.Internal
             }
         }
 
+        /// <summary>It runs for every agent on every tick, and most have nothing in it.</summary>
+        void RunFixedCycle(Frame frame, Lineup lineup)
+        {
+            if (lineup.IsEmpty && frame.Me.Solos[(int)Cycle.Fixed] == Names.None)
+            {
+                state.Beat = null;
+                SpendKeys(frame.Me, Cycle.Fixed);
+                return;
+            }
+            goals.Advance(frame.Me, lineup);
+            FailWhereTargetsAreGone(frame, Cycle.Fixed);
+            Run(frame, lineup, Cycle.Fixed);
+        }
+
+        /// <summary>All that runs in a cycle is its solo, with the children of that if it is a goal.</summary>
         void FailWhereTargetsAreGone(Frame frame, Cycle cycle)
         {
-            Doing[] doings = frame.Me.Doings;
-            for (int at = 0; at < doings.Length; at++)
+            int solo = frame.Me.Solos[(int)cycle];
+            if (solo == Names.None) return;
+            Behavior[] behaviors = state.Config.Behaviors;
+            if (behaviors[solo].Layers.Length == 0) FailIfTargetIsGone(frame, behaviors[solo], cycle);
+            else foreach (Behavior behavior in behaviors) FailIfTargetIsGone(frame, behavior, cycle);
+        }
+
+        void FailIfTargetIsGone(Frame frame, Behavior behavior, Cycle cycle)
+        {
+            Doing doing = frame.Me.Doings[behavior.Index];
+            if (!doing.IsRunning || doing.Cycle != cycle || doing.Target >= PlaceTable.First) return;
+            if (doing.Target == Names.Discarded || frame.Read(Field.Gone, doing.Target).X != 0)
+                Lifecycle.Fail(state, frame.Me, behavior, doing.Target, "target_gone");
+        }
+
+        /// <summary>The one-cycle keys that last until this run of a cycle go, and those that last through it go after this tick.</summary>
+        void SpendKeys(Subject agent, Cycle cycle)
+        {
+            for (int key = 0, bit = 1 << (int)cycle; key < agent.Keys.Length; key++)
             {
-                Doing doing = doings[at];
-                if (!doing.IsRunning || doing.Cycle != cycle || doing.Target >= PlaceTable.First) continue;
-                if (doing.Target == Names.Discarded || frame.Read(Field.Gone, doing.Target).X != 0)
-                    Lifecycle.Fail(state, frame.Me, state.Config.Behaviors[at], doing.Target, "target_gone");
+                if ((agent.Keys[key].ThroughRun & bit) != 0) agent.Keys[key].Until = Math.Max(agent.Keys[key].Until, state.Tick + 1);
+                agent.Keys[key].ThroughRun &= ~bit;
+                agent.Keys[key].UntilRun &= ~bit;
             }
         }
 
@@ -116,13 +145,8 @@ namespace Mindbench.Internal
         {
             Subject agent = frame.Me;
             state.Beat = cycle == Cycle.Update && !agent.IsAwake && Turns.Interval(agent) > 1 ? beat : null;
-            for (int key = 0, bit = 1 << (int)cycle; key < agent.Keys.Length; key++)
-            {
-                heldBefore[key] = agent.Holds(key, state.Tick);
-                if ((agent.Keys[key].ThroughRun & bit) != 0) agent.Keys[key].Until = Math.Max(agent.Keys[key].Until, state.Tick + 1);
-                agent.Keys[key].ThroughRun &= ~bit;
-                agent.Keys[key].UntilRun &= ~bit;
-            }
+            for (int key = 0; key < agent.Keys.Length; key++) heldBefore[key] = agent.Holds(key, state.Tick);
+            SpendKeys(agent, cycle);
             RunTandems(frame, lineup, cycle);
             // Otherwise a new key could be gone before the update cycle next ran.
             if (cycle == Cycle.Fixed && !state.FirstRules)

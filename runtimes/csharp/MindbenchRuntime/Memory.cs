@@ -15,12 +15,13 @@ namespace Mindbench.Internal
         /// <summary>Such a fact lasts as long as anything else is known of its subject, and no longer.</summary>
         static bool IsRider(int field) => field == Field.Type || field == Field.Missing || field == Field.Gone;
 
+        /// <summary>The row to put facts in.</summary>
         public static Fact[] RowOf(Subject knower, int subject)
         {
-            Fact[] row = knower.Row(subject);
+            Fact[] row = knower.Memory.RowToChange(subject);
             if (row != null) return row;
             knower.State.Minds.Add(knower);
-            row = knower.Memory.RowOrNew(subject);
+            row = knower.Memory.NewRow(subject);
             // Now, so that thinking need not allocate.
             knower.Thought?.Before.Memory.MakeRoom(knower.Memory.Count);
             return row;
@@ -66,10 +67,32 @@ namespace Mindbench.Internal
             return anyLeft || (anyRider && !anyOld);
         }
 
+        /// <summary>The first tick on which DropExpired could change the row, or the subject itself expires.</summary>
+        static int FirstExpiry(State state, Subject subject, Fact[] row)
+        {
+            EntityType type = state.Config.TypeOf(subject.Type);
+            long first = subject.Expires;
+            int seenAt = SeenAt(row);
+            for (int field = 0; field < row.Length; field++)
+            {
+                if (!row[field].IsHeld) continue;
+                long since = type.IsSurest[field] ? Math.Max(row[field].Tick, seenAt) : row[field].Tick;
+                first = Math.Min(first, since + state.Lifetimes[type.Kinds[field]]);
+            }
+            return (int)first;
+        }
+
+        /// <summary>How long facts last depends on their subject's type.</summary>
+        public static void NoteNewType(State state, Subject subject)
+        {
+            foreach (Subject knower in state.Minds) knower.Memory.RowToChange(subject.Index);
+        }
+
         public static void KnowSelf(State state, Subject agent)
         {
             if (!agent.Exists || !agent.HasMemory) return;
-            Fact[] row = RowOf(agent, agent.Index);
+            // Newer facts expire no sooner, so what is known of the row's expiry still holds.
+            Fact[] row = agent.Row(agent.Index) ?? RowOf(agent, agent.Index);
             Value[] values = agent.Values;
             var fact = new Fact(Value.Unknown, state.Tick, 1, agent.Index, Sense.Self);
             foreach (int field in state.Config.Names.OwnFields)
@@ -86,10 +109,12 @@ namespace Mindbench.Internal
             for (int at = memory.Count - 1; at >= 0; at--)
             {
                 MemoryTable.Entry entry = memory.Entries[at];
+                if (entry.FreshUntil > state.Tick) continue;
                 Subject subject = state.Subjects[entry.Subject];
                 // What is held in view does not grow old.
                 int now = entry.InViewUntil > state.Tick ? SeenAt(entry.Row) : state.Tick;
                 if (subject.Expires <= state.Tick || !DropExpired(state, subject, entry.Row, now)) memory.RemoveAt(at);
+                else memory.Entries[at].FreshUntil = FirstExpiry(state, subject, entry.Row);
             }
         }
 

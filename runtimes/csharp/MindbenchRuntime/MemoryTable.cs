@@ -14,6 +14,8 @@ namespace Mindbench.Internal
             public int Subject;
             /// <summary>The first tick on which a look that holds for a while no longer keeps the subject in view.</summary>
             public int InViewUntil;
+            /// <summary>Nothing in the row expires before this tick, so it need not be searched. Never if that is not known.</summary>
+            public int FreshUntil;
             public Fact[] Row;
         }
 
@@ -44,16 +46,24 @@ namespace Mindbench.Internal
             return at < 0 ? null : Entries[at].Row;
         }
 
-        public Fact[] RowOrNew(int subject)
+        /// <summary>Null if the subject is not known of.</summary>
+        public Fact[] RowToChange(int subject)
         {
             int at = Find(subject);
-            if (at >= 0) return Entries[at].Row;
-            at = ~at;
+            if (at < 0) return null;
+            Entries[at].FreshUntil = Names.Never;
+            return Entries[at].Row;
+        }
+
+        /// <summary>For a subject that is not known of.</summary>
+        public Fact[] NewRow(int subject)
+        {
+            int at = ~Find(subject);
             MakeRoom(Count + 1);
             Fact[] row = Entries[Count].Row;
             Array.Clear(row, 0, row.Length);
             Array.Copy(Entries, at, Entries, at + 1, Count - at);
-            Entries[at] = new Entry { Subject = subject, InViewUntil = Names.Never, Row = row };
+            Entries[at] = new Entry { Subject = subject, InViewUntil = Names.Never, FreshUntil = Names.Never, Row = row };
             Count++;
             return row;
         }

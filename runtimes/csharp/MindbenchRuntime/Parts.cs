@@ -92,6 +92,7 @@ namespace Mindbench.Internal
     {
         public readonly Behavior[] Solos, Tandems, Managed, Goals;
         public readonly int[] Stages;
+        public readonly bool IsEmpty;
 
         public Lineup(Part part, Config config, Behavior[] behaviors = null)
         {
@@ -106,6 +107,7 @@ namespace Mindbench.Internal
             int[] order = Enumerable.Range(0, stages.Length).OrderBy(at => tandems[at].Id, StringComparer.Ordinal).ToArray();
             Tandems = order.Select(at => tandems[at]).ToArray();
             Stages = order.Select(at => stages[at]).ToArray();
+            IsEmpty = Solos.Length + Tandems.Length + Managed.Length + Goals.Length == 0;
             if (Goals.SelectMany(goal => goal.Layers).SelectMany(layer => layer.Children).Except(Managed.Select(each => each.Index)).Any())
                 throw part["managed"].Fault("lacks a child of a goal");
         }

@@ -98,7 +98,9 @@ namespace Mindbench
         {
             Check(subject, nameof(subject));
             int index = names.FieldCode(field);
-            subject.Values[index] = Checks.ForField(State, names.Fields[index], value);
+            value = Checks.ForField(State, names.Fields[index], value);
+            if (index == Field.Type && value.Index != subject.Type) Memory.NoteNewType(State, subject);
+            subject.Values[index] = value;
             if (index == Field.Faction) State.NoteMember(subject);
         }
 
