@@ -326,7 +326,8 @@ sealed class Replay : Game
     }
 
     static object Described(MindDecision decision) => decision == null ? null
-        : Row((double)decision.Tick, decision.Behavior?.Id, decision.Target?.Id, decision.Contexts.Select(each => Row(
+        : Row((double)decision.Tick, decision.Behavior?.Id, decision.Target?.Id, decision.Contexts
+            .OrderBy(each => each.Behavior.Id, StringComparer.Ordinal).Select(each => Row(
             Names.Cycles[(int)each.Cycle], each.Behavior.Id, each.Target.Id, each.Score, Words(each.BlockedBy),
             each.Considerations.Select(reading => reading.Raw).ToArray())).ToArray());
 

@@ -349,9 +349,9 @@ def explaining():
 
     def contexts(score, raw):
         return [
-            ["update", "near", "thief", score, [], [raw]],
-            ["update", "locked", "guard", 0.9, ["lock"], [0.9]],
             ["update", "idle", "guard", 0.1, [], [0.1]],
+            ["update", "locked", "guard", 0.9, ["lock"], [0.9]],
+            ["update", "near", "thief", score, [], [raw]],
         ]
 
     told.agents("guard", position=[0, 0])

@@ -56,7 +56,7 @@ def summary(decision: Decision | None) -> list[Any] | None:
             sorted(each.blocked_by),
             [r.raw for r in each.considerations],
         ]
-        for each in decision.contexts
+        for each in sorted(decision.contexts, key=lambda each: each.behavior)
     ]
     return [decision.tick, decision.behavior, decision.target, contexts]
 
