@@ -97,7 +97,7 @@ class Scorer:
             if lock.condition is None or lock.condition.run(frame) == 1:
                 held = (state.config.keys[key].attractiveness for key in lock.keys if frame.me.holds(key, state.tick))
                 attraction += lock.attractiveness + sum(held)
-            elif not (lock.only_to_start and is_running):
+            elif not (lock.only_to_start and is_running) and "lock" not in vetoes:
                 vetoes.append("lock")
         if vetoes and short_circuits:
             return None

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from . import pooling
+from . import memory, pooling
 from .calls import count, finite
 from .emergencies import PENDING
 from .fittings import fit
@@ -58,6 +58,7 @@ class WorldCalls(MemoryCalls):
         subject.serial = state.added
         if mind:
             state.give_mind(subject, mind)
+            memory.know_self(state, subject)
         if subject.faction != NONE:
             state.subjects[subject.faction].takes_part = True
 
