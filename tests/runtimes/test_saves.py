@@ -1,5 +1,6 @@
 import copy
 import json
+import os
 import random
 import re
 
@@ -12,6 +13,7 @@ from tests.building import DATA, FOREVER, behavior, do, set_to
 from tests.runtimes import stories
 from tests.runtimes.conftest import run
 from tests.runtimes.generated import generated_vectors
+from tests.runtimes.random_games import random_vectors
 from tests.runtimes.samples import sample_vectors
 from tests.runtimes.stories import IDLE, STORIES, changed, config_of, gone
 
@@ -37,12 +39,20 @@ def test_a_restored_runtime_goes_on_as_the_workbench_does(play, sample):
     assert (status, output.count("checks passed")) == (0, 2), output
 
 
-@pytest.mark.parametrize("sample", ["pooling", "turns", "patched_reload", "detectors", "places", "retries", 1])
+@pytest.mark.parametrize("seed", range(12) if os.environ.get("MINDBENCH_TEST_EVERYTHING") else [4, 6])
+def test_a_restore_changes_nothing_in_a_game_that_makes_any_call_in_any_order(play, seed):
+    vectors, restores = re.subn(r'(?m)^(?=\{"do":"(think|next_tick)")', '{"do":"restore"}\n', random_vectors(seed))
+    status, output = play(vectors)
+    assert (restores, status, output.count("checks passed")) == (40, 0, 2), output
+
+
+@pytest.mark.parametrize("sample", ["pooling", "turns", "patched_reload", "detectors", "places", "retries", 4, 6])
 def test_either_language_goes_on_from_the_others_saves(checker, tmp_path, capsys, sample):
     """On every tick each takes up the other's save, made by a runtime that never stopped."""
-    vectors = (
-        generated_vectors(1) if sample == 1 else STORIES[sample]() if sample in STORIES else sample_vectors(sample)
-    )
+    if isinstance(sample, int):
+        vectors = random_vectors(sample)
+    else:
+        vectors = STORIES[sample]() if sample in STORIES else sample_vectors(sample)
     pieces = re.split(r'(?<=\{"do":"next_tick"\}\n)', vectors)
 
     def python(text):
@@ -112,6 +122,9 @@ def test_a_save_opens_as_an_editor_leaves_it(raid, encoding):
         ('"health":5.0', '"health":"five"', "has a 'health' of the wrong type"),
         ('"health":5.0', '"wealth":5.0', "has the field 'wealth'"),
         ('"sight"', '"smell"', "names 'smell'"),
+        ('"tick_length":0.1', '"tick_length":1e300', "tick_length is too long"),
+        ('"target":"gem",', "", "behaviors.raid is running with no target"),
+        ('"solos":["raid"', '"solos":["rest"', r"entities\[0\] has solos that do not match"),
     ],
 )
 def test_a_damaged_or_newer_save_is_refused_by_name(raid, was, becomes, named):

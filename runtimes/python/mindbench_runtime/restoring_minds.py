@@ -22,6 +22,7 @@ def restore_mind(reader: SaveReader, agent: Subject, part: Saved) -> None:
     for behavior, target in (stop.fixed(2) for stop in part["stops"].items()):
         agent.stops.append((behavior.text(), target.text_or_none()))
     _restore_behaviors(reader, agent, part["behaviors"])
+    _check_solos(reader, agent, part)
     _restore_delays(reader, agent, part)
     _restore_keys(reader, agent, part)
     state = reader.state
@@ -61,6 +62,8 @@ def _restore_behaviors(reader: SaveReader, agent: Subject, part: Saved) -> None:
             agent.doings[index] = doing
         if not doing.running:
             continue
+        if record["target"].data is None and doing.lost_target is None:
+            raise record.fault("is running with no target")
         running[name] = doing
         parents[name] = record["parent"].data
         mode = record["mode"].one_of("solo", "goal", "tandem")
@@ -80,6 +83,15 @@ def _restore_behaviors(reader: SaveReader, agent: Subject, part: Saved) -> None:
         agent.solos = [NONE if solo == reader.code("behavior", name) else solo for solo in agent.solos]
         agent.stops.append((name, reader.state.aim_of(doing)))
         agent.awake = True
+
+
+def _check_solos(reader: SaveReader, agent: Subject, part: Saved) -> None:
+    """Otherwise an agent could run something for ever, or never start it again."""
+    for index in sorted({*agent.doings, *agent.solos} - {NONE}):
+        doing = agent.doing(index)
+        is_chosen = doing.running and doing.parent == NONE
+        if (is_chosen and agent.solos[doing.cycle] != index) or (index in agent.solos and not doing.running):
+            raise part.fault(f"has solos that do not match the record of '{reader.state.config.behaviors[index].id}'")
 
 
 def _can_go_on(agent: Subject, archetype: Archetype, index: int, doing: Doing) -> bool:
