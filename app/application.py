@@ -12,6 +12,7 @@ from app.faults import FaultReporter, start_log
 from app.interpreter import tune_interpreter
 from app.main_window import MainWindow, use_theme
 from model.merging.merge import Merged
+from model.recordings.file import is_recording
 from model.schema.project import Project
 from widgets.changes.merge_dialog import MergeDialog
 from widgets.theme import icon
@@ -50,7 +51,8 @@ def run_application(source: str | None, plugin: Path | None) -> int:
     window.show()
 
     def begin() -> None:
-        if not window.recovery.offer() and source is not None:
+        has_recovered = window.recovery.offer()
+        if source is not None and (not has_recovered or is_recording(Path(source))):
             window.files.open_source(source)
         if plugin is not None:
             window.files.use_plugin(plugin)

@@ -18,6 +18,8 @@ from model.formats.plugin import Plugin
 from model.formats.project_file import SUFFIX, load
 from model.formats.results import save_sweep
 from model.formats.table_file import save_table
+from model.recordings.file import is_recording
+from model.recordings.lines import SUFFIX as RECORDING_SUFFIX
 from model.schema.checks import require_no_errors
 from model.schema.edits import slug
 from model.schema.project import Project
@@ -30,6 +32,7 @@ from widgets.export_dialog import ExportChoices, ExportDialog
 from widgets.plugin_watch import load_stoppably
 
 _PROJECTS = f"Mindbench projects (*{SUFFIX});;All files (*)"
+_RECORDINGS = f"Recordings (*{RECORDING_SUFFIX});;All files (*)"
 _RECENT_KEPT = 8
 Button = QMessageBox.StandardButton
 
@@ -40,6 +43,7 @@ class FileCommands(QObject):
     done = Signal(str)
     """Says what was done."""
     recent_changed = Signal()
+    recording_chosen = Signal(Path)
 
     def __init__(self, window: QWidget, document: Document, settings: QSettings) -> None:
         super().__init__(window)
@@ -120,7 +124,18 @@ class FileCommands(QObject):
         if path := self._ask_for_file("Open a project", _PROJECTS):
             self.open_source(str(path))
 
+    def open_recording(self) -> None:
+        if path := self._ask_for_file("Open a game's recording", _RECORDINGS):
+            self.recording_chosen.emit(path)
+
+    def refuse_recording(self, reason: str) -> None:
+        message_box(self._window, QMessageBox.Icon.Warning, "The recording cannot be opened.", reason).open()
+
     def open_source(self, source: str) -> bool:
+        """True if a project was opened. A recording opens beside the project, and takes a while."""
+        if is_recording(Path(source)):
+            self.recording_chosen.emit(Path(source))
+            return False
         with self._reporting("The project cannot be opened."):
             open_project(source)
             # Read again afterwards, since saving the changes may write this very file.

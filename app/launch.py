@@ -47,6 +47,19 @@ def require_a_screen() -> None:
         raise MindbenchError(f"The window cannot open. {cause}\n{advice}\n{_HEADLESS}")
 
 
+def _check(source: str) -> None:
+    from model.recordings.file import is_recording
+    from model.recordings.recording import Recording
+    from projects import open_project
+
+    if is_recording(Path(source)):
+        recording = Recording(Path(source))
+        recording.read_on(seconds=0)
+        recording.require_a_tick()
+    else:
+        open_project(source)
+
+
 def launch(source: str | None, plugin: Path | None = None) -> int:
     # Starting up makes no garbage worth finding, and then the window collects it on a timer.
     gc.disable()
@@ -54,9 +67,7 @@ def launch(source: str | None, plugin: Path | None = None) -> int:
         require_a_screen()
     except MindbenchError:
         if source is not None:
-            from projects import open_project
-
-            open_project(source)  # A bad file is the more useful thing to hear of.
+            _check(source)  # A bad file is the more useful thing to hear of.
         raise
     try:
         from app.application import run_application

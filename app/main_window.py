@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QPoint, QRect, QSettings, QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QKeySequence
+from PySide6.QtCore import QByteArray, QPoint, QRect, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QMenu, QStackedWidget, QTabBar
 
 from app.file_commands import FileCommands
@@ -98,6 +98,7 @@ class MainWindow(QMainWindow):
         self._changes_dock.hide()
         self.help = context_help.ContextHelp(self, lambda: self._stack.currentWidget() or self.design)
         self.commands: dict[str, QAction] = {}
+        self.setAcceptDrops(True)
         self._build_menus()
         self._connect_signals()
         use_theme(theme_name)
@@ -132,8 +133,14 @@ class MainWindow(QMainWindow):
         self.files.recent_changed.connect(self._show_recent)
         self.recovery.failed.connect(self.status.setText)
         document.undo_stack.cleanChanged.connect(self._on_edit)
-        for signal in (document.revealed, document.replaced, self.simulate.design_wanted):
+        for signal in (document.revealed, self.simulate.design_wanted):
             signal.connect(self._go_to_design)
+        document.replaced.connect(self._on_replaced)
+        recordings = self.simulate.recording_bar
+        self.files.recording_chosen.connect(recordings.open)
+        recordings.opened.connect(partial(self.tabs.setCurrentIndex, SIMULATE))
+        recordings.failed.connect(self.files.refuse_recording)
+        recordings.project_wanted.connect(self.files.open)
         document.undo_stack.indexChanged.connect(self._on_edit)
         document.replaced.connect(self._on_edit)
         document.problems_changed.connect(self._show_refusal)
@@ -160,6 +167,7 @@ class MainWindow(QMainWindow):
                 )
                 for name in EXAMPLES
             ),
+            ("&File", "open_recording", "Open a recor&ding…", "", files.open_recording),
             ("&File", "save", "&Save", Keys.Save, files.save),
             ("&File", "save_as", "Save &as…", "Ctrl+Shift+S", files.save_as),
             ("&File", "changes", "&What changed?", "Ctrl+Shift+D", self._show_changes),
@@ -190,7 +198,7 @@ class MainWindow(QMainWindow):
             if place not in menus:
                 parent, _, leaf = place.rpartition("/")
                 menus[place] = (menus[parent] if parent else self.menuBar()).addMenu(leaf)
-            if name == "save":
+            if name == "open_recording":
                 self._recent_menu = menus[place].addMenu("Open &recent")
             if name == "changes":
                 self.picture_menu = menus[place].addMenu("Save a pic&ture of")
@@ -238,6 +246,7 @@ class MainWindow(QMainWindow):
 
     def open_example(self, name: str, play: bool) -> None:
         if self.files.open_source(EXAMPLE_PREFIX + name) and play:
+            self.simulate.games.leave()
             self.tabs.setCurrentIndex(SIMULATE)
             self.simulate.player.set_playing(True)
 
@@ -287,6 +296,21 @@ class MainWindow(QMainWindow):
         if self.files.may_discard():
             self.document.replace(starter(), None, ("scenarios", 0))
             self.guide.begin()
+
+    def _on_replaced(self) -> None:
+        if self.simulate.games.shown is None:
+            self._go_to_design()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if [url.isLocalFile() for url in event.mimeData().urls()] == [True]:
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """A project or a recording. It is opened afterwards, or a question about saving would hold up the drag."""
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        QTimer.singleShot(0, self, partial(self.files.open_source, event.mimeData().urls()[0].toLocalFile()))
 
     def _go_to_design(self) -> None:
         self.tabs.setCurrentIndex(DESIGN)

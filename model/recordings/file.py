@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from model.formats.files import FileError
-from model.recordings.lines import MAX_LINE_BYTES, BadLine
+from model.recordings.lines import HELLO_START, MAX_LINE_BYTES, SUFFIX, BadLine
 
 
 class LinePlace(NamedTuple):
@@ -16,6 +16,17 @@ class LinePlace(NamedTuple):
 
 
 START = LinePlace(0, 1)
+
+
+def is_recording(path: Path) -> bool:
+    """By its name, or else by how it begins."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        with RecordingFile(path, "").opened() as file:
+            return file.read(64).removeprefix(codecs.BOM_UTF8).startswith(HELLO_START)
+    except (FileError, ValueError):
+        return False
 
 
 class RecordingFile:

@@ -13,6 +13,7 @@ from model.schema.moments import Moment, Tick
 
 STREAM_FORMAT = 1
 SUFFIX = ".jsonl"
+HELLO_START = b'{"kind":"hello"'
 MAX_LINE_BYTES = 16 * 2**20
 MAX_TICKS_BETWEEN_FULL = 100
 MAX_SUBJECTS = 100_000
@@ -201,7 +202,7 @@ def hello_of(line: bytes) -> Hello:
     try:
         members = _members(line)
     except BadLine:
-        if line.startswith(b'{"kind":"hello"'):
+        if line.startswith(HELLO_START):
             raise
         members = {}
     if members.get("kind") != "hello":

@@ -16,6 +16,7 @@ from model.formats.files import FileError
 from model.recordings.configs import project_of
 from model.recordings.file import START, LinePlace, RecordingFile
 from model.recordings.lines import (
+    HELLO_START,
     MAX_TICKS_BETWEEN_FULL,
     BadLine,
     ConfigLine,
@@ -163,7 +164,7 @@ class Recording:
             check_json(last_line)
         except BadLine:
             # What is no recording at all is named as that.
-            return self.hello is None and not last_line.startswith(b'{"kind":"hello"')
+            return self.hello is None and not last_line.startswith(HELLO_START)
         return True
 
     def _take_in(self, place: LinePlace, line: bytes) -> None:

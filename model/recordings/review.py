@@ -41,11 +41,40 @@ class Review:
         self.fault: FileError | None = None
         """The first damaged line. The rest of its stretch is passed over."""
         self._stretches = Stretches(recording)
+        self._done_to = -1
         self._number = 0
         self._offset = -1
         self._pending: Iterator[Thought] | None = None
         self._latest: dict[str, tuple[int, str]] = {}
         """For each agent whose last decision stood out: the place of its finding, and what makes another the same."""
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether more has been read than it has been through."""
+        return self._done_to != self.recording.last_tick
+
+    @property
+    def summary(self) -> str:
+        total = self.recording.thought_count
+        scored = self.looked_at - self.unscored
+        among = f"{scored:,} decision{'' if scored == 1 else 's'}"
+        if self.is_behind and not self.recording.is_growing:
+            among += f" so far, of {total:,}"
+        if not total:
+            return "The game watched no agent, so there are no decisions to score."
+        if self.project:
+            sentences = [f"The project would change {f'{self.found:,}' if self.found else 'none'} of {among}."]
+        elif self.found:
+            sentences = [f"The game disagrees with the workbench on {self.found:,} of {among}."]
+        else:
+            sentences = [f"The game agrees with the workbench on {among}."]
+        if len(self.findings) == MOST_FINDINGS:
+            sentences.append("Only the earliest are listed.")
+        if self.unscored:
+            sentences.append(f"{self.unscored:,} cannot be scored. {self.why_unscored}")
+        if self.fault:
+            sentences.append(f"Some cannot be read. {self.fault}")
+        return " ".join(sentences)
 
     def go_on(self, seconds: float = float("inf")) -> bool:
         """For about so long. True if it has been through all that has been read."""
@@ -60,6 +89,7 @@ class Review:
 
     def _thoughts(self) -> Iterator[Thought]:
         while self._number < len(self.recording.seek_points):
+            last_tick = self.recording.last_tick
             is_last = self._number == len(self.recording.seek_points) - 1
             try:
                 self.recording.config(self.recording.seek_points[self._number].config)
@@ -69,6 +99,7 @@ class Review:
             except FileError as fault:
                 self.fault = self.fault or fault
             if is_last:
+                self._done_to = last_tick
                 return
             self._number += 1
 

@@ -43,7 +43,7 @@ class RecordingSource:
         can_seek=True,
         can_be_edited=False,
         tells_truth=True,
-        why_not_editable="This needs a simulation. What a game played cannot be changed or played again.",
+        why_not_editable="This needs a simulation. What a game has played cannot be changed or played again.",
     )
 
     def __init__(self, recording: Recording, with_score_lines: bool = True) -> None:
@@ -114,6 +114,7 @@ class RecordingSource:
                 ground=drawing.ground,
                 first_project=project,
                 first_tick=recording.first_tick,
+                is_from_game=True,
             ),
             tick=tick,
             reached=last_tick,

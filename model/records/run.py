@@ -38,6 +38,8 @@ class RunInfo:
     edits: Edits = ()
     first_tick: int = 0
     """A game may begin to record at any time."""
+    is_from_game: bool = False
+    """A game does not tell where beliefs came from, what detectors read, or what was said."""
 
     @property
     def tick_length(self) -> float:

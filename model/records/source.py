@@ -22,8 +22,12 @@ class Abilities:
     """Whether it takes changes made by hand, edits to the project and another seed."""
     tells_truth: bool
     """Whether it knows the true world, and so which beliefs are wrong."""
-    why_not_editable: str = ""
-    """A sentence, for whatever is disabled."""
+    why_not_editable: str = "This needs a simulation."
+
+    @property
+    def edit_refusal(self) -> str:
+        """Empty if it can be edited."""
+        return "" if self.can_be_edited else self.why_not_editable
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,7 @@ WIDGETS: dict[str, Topic] = {
     "MergeDialog": Topic("teams", "What is a conflict"),
     "SimulateWorkspace": Topic("window", "Simulate"),
     "Transport": Topic("debugging"),
+    "RecordingBar": Topic("recordings"),
     "ChangeDialog": Topic("debugging", "Editing while it runs"),
     "AnimationDialog": Topic("window", "Pictures and animations"),
     "ExpectationsPage": Topic("testing", "Expectations"),
@@ -46,6 +47,7 @@ PANELS: dict[str, Topic] = {
     "Scores": Topic("window", "Scores"),
     "Knowledge": Topic("knowledge"),
     "Merges": Topic("knowledge", "Merging"),
+    "Review": Topic("recordings", "Review"),
     "Tune": Topic("debugging", "Editing while it runs"),
     "Move tester": Topic("moves", "The tester"),
 }

@@ -31,6 +31,7 @@ _WAITING = {
     "Move tester": "Check a move without making it",
     "Breakpoints": "Pause the run when something happens",
     "Diagnostics": "Who is stuck or dithers, and what never mattered",
+    "Review": "A game's decisions that the workbench, or the open project, would make differently",
 }
 """The panels that wait under "+" until there is a use for them, and what each is for."""
 _CONTENTS_FOR_UP_TO = 40
@@ -51,7 +52,8 @@ def _panels_in_use(snapshot: Snapshot) -> set[str]:
         "Merges": any("facts" in event.details for event in snapshot.events),
         # The tree takes room from the maps, and that of a crowd is too long to read.
         "Contents": is_anything_held and len(snapshot.markers) <= _CONTENTS_FOR_UP_TO,
-        "Move tester": is_anything_held or bool(snapshot.refusals),
+        "Move tester": (is_anything_held and not snapshot.run.is_from_game) or bool(snapshot.refusals),
+        "Review": snapshot.run.is_from_game,
         "Breakpoints": bool(snapshot.run.scenario.breakpoints),
     }
     return {title for title, is_used in uses.items() if is_used}
@@ -197,9 +199,10 @@ class PanelLayout(QObject):
             each.show_tabs([other for other in opened if other in group], has_plus)
         self._room.share_out_soon()
 
-    def show_blank(self, is_blank: bool) -> None:
-        for each in self.docks.values():
-            each.show_blank(is_blank)
+    def show_blank(self, is_blank: bool, reasons: Mapping[str, str]) -> None:
+        """A panel that has a reason, by its title, shows that in any case."""
+        for title, each in self.docks.items():
+            each.show_blank(is_blank or title in reasons, reasons.get(title, ""))
 
     def save(self, settings: QSettings) -> None:
         # Docks that were never on screen have no sizes to save.

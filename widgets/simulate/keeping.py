@@ -4,8 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from model.recordings.matching import is_made_from
 from model.records.decisions import DecisionRecord
-from model.schema.project import Project
+from model.records.snapshot import Snapshot
+from model.schema.project import Project, find
 from model.schema.situations import Expects, Situation
 from model.situations.naming import added, expecting
 from widgets.document import Document
@@ -21,6 +23,16 @@ def _has_all_of(project: Project, earlier: Project) -> bool:
     )
 
 
+def _obstacle(project: Project, snapshot: Snapshot, archetype: str, behavior: str) -> str:
+    if not snapshot.run.is_from_game:
+        is_stale = not _has_all_of(project, snapshot.run.project)
+        return "This run knows something by an id that has changed since. Restart it first." if is_stale else ""
+    for noun, item_id in (("archetype", archetype), ("behavior", behavior)):
+        if find(project.items(f"{noun}s"), item_id) is None:
+            return f"The open project has no {noun} with the game's id, '{item_id}'."
+    return ""
+
+
 class SituationKeeper(QObject):
     said = Signal(str)
 
@@ -30,15 +42,18 @@ class SituationKeeper(QObject):
         self._player = player
         player.kept.connect(self._add)
 
+    def lacks_project_of(self, snapshot: Snapshot) -> bool:
+        return snapshot.run.is_from_game and not is_made_from(snapshot.run.project, self._document.project)
+
     def keep(self, decision: DecisionRecord, expects: Expects, behavior: str, target: str | None) -> None:
         snapshot = self._player.snapshot
         if snapshot is None:
             return
         project = self._document.project
-        if _has_all_of(project, snapshot.run.project):
-            self._player.keep(decision, partial(expecting, project, expects=expects, behavior=behavior, target=target))
+        if obstacle := _obstacle(project, snapshot, decision.archetype, behavior):
+            self.said.emit(f"Not kept. {obstacle}")
         else:
-            self.said.emit("Not kept. This run knows something by an id that has changed since. Restart it first.")
+            self._player.keep(decision, partial(expecting, project, expects=expects, behavior=behavior, target=target))
 
     def _add(self, situation: Situation | str) -> None:
         if isinstance(situation, str):

@@ -215,7 +215,8 @@ def draw_agent_view(
         sketch.hatch(
             ground, explored & (ground.kinds != truth.kinds), QColor(sketch.theme.error), Qt.BrushStyle.DiagCrossPattern
         )
-    if own and not own.stationed:
+    # A game does not tell what is in sight.
+    if own and not own.stationed and not snapshot.run.is_from_game:
         sketch.fog(ground, own.sight)
     _draw_places(sketch, snapshot, places)
     _draw_headquarters(sketch, snapshot, [base for base in snapshot.headquarters if base.id == agent_view.id])

@@ -14,6 +14,7 @@ from widgets.simulate.animation import Recorder
 from widgets.simulate.animation_dialog import AnimationDialog
 from widgets.simulate.banners import Banners
 from widgets.simulate.interventions import ChangeDialog
+from widgets.simulate.panels.panel import allow
 from widgets.simulate.place_picker import PlacePicker
 from widgets.simulate.player import Player
 from widgets.simulate.standings import OutcomeBanner
@@ -31,7 +32,7 @@ _LEGEND = (
 
 
 class MapPair(QWidget):
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, *more_banners: QWidget) -> None:
         super().__init__()
         self._player = player
         self.camera = Camera(self)
@@ -69,7 +70,7 @@ class MapPair(QWidget):
         self.notice = Notice()
         self.variation = Notice()
         self.outcome = OutcomeBanner(player)
-        self.banners = Banners(self.outcome, self.variation, self.notice, self.alarm, self.warning)
+        self.banners = Banners(self.outcome, self.variation, self.notice, self.alarm, self.warning, *more_banners)
         self.setLayout(whole := column(maps, self.banners, margin=2, spacing=2))
         whole.setStretch(0, 1)
 
@@ -122,7 +123,7 @@ class MapPair(QWidget):
         second = snapshot.second_view
         options: list[tuple[str | None, str]] = [(knower, f"What {name} believes") for knower, name in snapshot.knowers]
         abilities = self._player.abilities
-        self.intervene.setEnabled(abilities.can_be_edited)
+        allow(self.intervene, abilities.edit_refusal)
         self.left.allows_dragging = self.right.allows_dragging = abilities.can_be_edited
         world = "True world" if abilities.tells_truth else "The world as reported"
         self.left_choice.show_options([(None, world), *options], second.id if second else None)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QMenu, QStackedWidget, QTabBar, QWidget
 
-from widgets.common import button, column, menu_button, row
+from widgets.common import button, column, label, menu_button, row
 from widgets.simulate.panels.panel import Panel
 
 _LEAST_HEIGHT = 20
@@ -79,7 +79,9 @@ class PanelDock(QDockWidget):
         self.setAllowedAreas(Qt.DockWidgetArea.AllDockWidgetAreas & ~Qt.DockWidgetArea.TopDockWidgetArea)
         self._pages = QStackedWidget()
         self._pages.addWidget(panel)
-        self._pages.addWidget(QWidget())
+        self.reason = label(role="muted", wrap=True)
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._pages.addWidget(self.reason)
         # In a small window a panel gives way, and the maps do not.
         self._pages.setMinimumSize(min(panel.minimumSizeHint().width(), _WIDEST_DEMAND), _LEAST_HEIGHT)
         self.setWidget(self._pages)
@@ -124,8 +126,9 @@ class PanelDock(QDockWidget):
         self._mark_own_tab()
         self.tab_picked.emit(self._group[place][0])
 
-    def show_blank(self, is_blank: bool) -> None:
-        """Hiding a panel would collapse its dock, so a blank page takes its place while nothing can run."""
+    def show_blank(self, is_blank: bool, reason: str = "") -> None:
+        """Hiding a panel would collapse its dock, so a blank page takes its place while it is of no use."""
+        self.reason.setText(reason)
         self._pages.setCurrentIndex(is_blank)
 
     def closeEvent(self, event: QCloseEvent) -> None:

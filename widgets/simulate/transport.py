@@ -12,6 +12,7 @@ from model.schema.project import Project
 from model.schema.scenarios import Scenario
 from widgets import keys
 from widgets.common import Choice, Slider, button, label, tip
+from widgets.simulate.games import GameRuns
 from widgets.simulate.player import Player
 from widgets.simulate.standings import SurvivorCount
 from widgets.theme import icon
@@ -27,12 +28,13 @@ class Transport(QToolBar):
     win_rate_wanted = Signal(str)
     """Both give the scenario."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, games: GameRuns) -> None:
         super().__init__("Playback")
         self.setObjectName("Playback")
         self.setMovable(False)
         self.toggleViewAction().setVisible(False)
         self._player = player
+        self._games = games
         self._chosen: Scenario | None = None
         self.reset = self._action("Restart, with the project as it is now", "restart", "Ctrl+R", player.restart)
         self.back = self._action("Step back", "step-backward", ",", lambda: player.step(-1))
@@ -55,17 +57,19 @@ class Transport(QToolBar):
         self._captions: list[QAction] = []
         for title, widget, tooltip in (
             ("Speed", self.speed, "How fast it plays, against real time."),
-            ("Scenario", self.scenario, "The scenario to run."),
+            ("Scenario", self.scenario, "The scenario to run, or the game to show."),
             ("Seed", self.seed, "Try another seed. The scenario's own does not change."),
             ("", self.playhead, "Click or drag to any tick."),
             ("", self.clock, "The tick that is shown."),
         ):
             widget.setToolTip(tip(tooltip))
             caption = self.addWidget(label(f"  {title}", "muted"))
-            # A bare number would not say what it is.
-            if widget is not self.seed:
+            shown = self.addWidget(widget)
+            # A bare number would not say what it is, so the seed keeps its caption.
+            if widget is self.seed:
+                self._seed_shown = (caption, shown)
+            else:
                 self._captions.append(caption)
-            self.addWidget(widget)
         self._build_standings()
         player.playing_changed.connect(self._show_playing)
 
@@ -137,9 +141,10 @@ class Transport(QToolBar):
 
     def show_choice(self, project: Project, scenario: Scenario | None, seed: int | None) -> None:
         self._chosen = scenario
-        self.scenario.show_options(
-            [(item.id, item.label()) for item in project.scenarios], scenario.id if scenario else None
-        )
+        options = [*((item.id, item.label()) for item in project.scenarios), *self._games.options]
+        self.scenario.show_options(options, scenario.id if scenario else self._games.shown_key)
+        for each in self._seed_shown:
+            each.setVisible(self._games.shown is None)
         self.seed.blockSignals(True)
         own_seed = scenario.seed if scenario else 0
         self.seed.setValue(own_seed if seed is None else seed)

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from model.experiments.pinning import pinned
 from model.inspection.diagnostics import Diagnostic
 from model.inspection.simulation_source import SimulationSource
+from model.recordings.review import Finding
+from model.recordings.source import RecordingSource
 from model.records.beliefs import ComparedBelief
 from model.records.contexts import Context, recorded_inputs
 from model.records.questions import Question
@@ -24,6 +26,7 @@ from widgets.common import button, column, holding, label, row
 from widgets.document import Document
 from widgets.sharing import offer_picture
 from widgets.simulate.docks import PanelLayout
+from widgets.simulate.games import GameRuns
 from widgets.simulate.keeping import SituationKeeper
 from widgets.simulate.maps import MapPair
 from widgets.simulate.panels.activity import ActivityPanel
@@ -39,12 +42,14 @@ from widgets.simulate.panels.knowledge import KnowledgePanel
 from widgets.simulate.panels.matrix import MatrixPanel
 from widgets.simulate.panels.merges import MergePanel
 from widgets.simulate.panels.move_tester import MoveTester
-from widgets.simulate.panels.panel import Panel
+from widgets.simulate.panels.panel import Panel, allow
+from widgets.simulate.panels.review import ReviewPanel
 from widgets.simulate.panels.scores import ScorePanel
 from widgets.simulate.panels.timeline import TimelinePanel
 from widgets.simulate.panels.tune import TunePanel
 from widgets.simulate.panels.why_not import WhyNotPanel
 from widgets.simulate.player import Player
+from widgets.simulate.recording_bar import RecordingBar
 from widgets.simulate.sweep_numbers import SweepNumbers
 from widgets.simulate.transport import Transport
 
@@ -53,6 +58,13 @@ _PANEL_SECONDS = 0.1
 _NO_SCENARIO = (
     "There is no scenario to run yet. In Design, choose New, then Scenario, and place some agents on its map."
 )
+_NEEDS_A_SIMULATION = ("Tune", "Move tester", "Breakpoints", "Diagnostics")
+_NOT_SENT_BY_A_GAME = {
+    "Emergency": "A game does not send its detectors' readings. Events has its emergencies and their phases.",
+    "Chat": "A game does not send what is said.",
+    "Merges": "A game does not send where its agents' beliefs came from.",
+}
+_NO_PROJECT = "Open the project that the game's config came from. A situation is kept in that."
 
 
 class SimulateWorkspace(QMainWindow):
@@ -72,8 +84,10 @@ class SimulateWorkspace(QMainWindow):
         self._seed: int | None = None
         self._needs_framing = True
         self._panels_filled_at = 0.0
-        self.transport = Transport(self.player)
-        self.maps = MapPair(self.player)
+        self.games = GameRuns(self, self.player)
+        self.recording_bar = RecordingBar(self.games)
+        self.transport = Transport(self.player, self.games)
+        self.maps = MapPair(self.player, self.recording_bar)
         self.obstacle = label(wrap=True)
         self._numbers = SweepNumbers(document, self.maps.variation)
         self._numbers.left.connect(self._start_over)
@@ -89,6 +103,9 @@ class SimulateWorkspace(QMainWindow):
         self.transport.scenario_picked.connect(self._pick_scenario)
         self.transport.seed_picked.connect(self._pick_seed)
         self.transport.last_side_wanted.connect(self._add_last_side)
+        self.games.source_wanted.connect(self.show_source)
+        self.games.shown_changed.connect(self._on_game_changed)
+        self.games.listed_changed.connect(self._follow_project)
         self.player.shown.connect(self._show)
         self.player.failed.connect(self._show_obstacle)
         self.player.playing_changed.connect(self._on_playing_changed)
@@ -117,6 +134,7 @@ class SimulateWorkspace(QMainWindow):
         self.diagnostics = DiagnosticsPanel(document)
         self.timeline = TimelinePanel(self.player)
         offer_picture(self.timeline, "Timeline")
+        self.review = ReviewPanel(document, self.games, lambda: self.recording_bar.is_reading)
         self.contents = ContainmentPanel()
         self._panels: dict[str, Panel] = {
             "Inspector": self.inspector,
@@ -127,6 +145,7 @@ class SimulateWorkspace(QMainWindow):
             "Knowledge": self.knowledge,
             "Events": self.events,
             "Agents": self.agents,
+            "Review": self.review,
             "Doing": self.activity,
             "Matrix": self.matrix,
             "Emergency": self.emergency,
@@ -163,6 +182,9 @@ class SimulateWorkspace(QMainWindow):
         self.knowledge.table.on_double_click(self._mislead)
         self.docks["Diagnostics"].visibilityChanged.connect(self.diagnostics.look_again_soon)
         self.diagnostics.table.on_double_click(self._go_to_diagnostic)
+        self.docks["Review"].visibilityChanged.connect(self.review.look_again_soon)
+        self.review.picked.connect(self._go_to_finding)
+        self.review.disagreed.connect(lambda: self.bring_up("Review"))
         for table in (self.events.table, self.chat.table):
             table.on_double_click(self._go_to_event)
 
@@ -181,6 +203,7 @@ class SimulateWorkspace(QMainWindow):
         """Starts afresh, and goes to a tick. The numbers, by path, stand in for the project's own."""
         self._numbers.use(numbers or {})
         self._scenario = scenario
+        self.games.leave()
         self._seed = seed
         self._needs_framing = True
         self.player.set_playing(False)
@@ -190,15 +213,23 @@ class SimulateWorkspace(QMainWindow):
         if question:
             self.bring_up("Why not")
 
-    def show_source(self, source: RunSource) -> None:
+    def show_source(self, source: RunSource, tick: int = 0) -> None:
         """Shows a run that is not a simulation of the open project, until a scenario is picked."""
         self._scenario = None
         self._needs_framing = True
         self._numbers.use({})
         self.timeline.forget()
         self.player.set_playing(False)
-        self.player.load(source, self.document.project)
+        self.player.load(source, self.document.project, tick)
         self.transport.show_choice(self.document.project, None, None)
+
+    def _on_game_changed(self) -> None:
+        self.panel_layout.forget_project()
+        if self.games.shown is None and isinstance(self.player.source, RecordingSource):
+            self._needs_framing = True
+            self.player.load(None, self.document.project)
+            self.player.set_playing(False)
+            self._follow_project()
 
     def _start_over(self) -> None:
         self._load_project(restart_at=0)
@@ -219,6 +250,9 @@ class SimulateWorkspace(QMainWindow):
     def _pin(self, context: Context) -> None:
         snapshot = self.player.snapshot
         if snapshot is None:
+            return
+        if refusal := self.player.abilities.edit_refusal:
+            self.said.emit(f"Not pinned. {refusal}")
             return
         if not self.document.edit("Pin an expectation", (), lambda project: pinned(project, snapshot, context)):
             return
@@ -243,6 +277,7 @@ class SimulateWorkspace(QMainWindow):
         self.tune.show_curve(context.behavior.id, consideration)
         if consideration:
             self.maps.places.follow(context.behavior.id, consideration)
+        if consideration and self.player.abilities.can_be_edited:
             self.bring_up("Tune")
 
     def _show_places_of(self, question: Question | None) -> None:
@@ -279,6 +314,10 @@ class SimulateWorkspace(QMainWindow):
         self.events.table.clearSelection()
         self.events.table.scrollToTop()
 
+    def _go_to_finding(self, finding: Finding) -> None:
+        self.player.watch(finding.agent)
+        self.player.step(finding.tick - self.player.tick)
+
     def _go_to_diagnostic(self, diagnostic: Diagnostic) -> None:
         if diagnostic.tick is None:
             self._edit(diagnostic.behavior, diagnostic.consideration)
@@ -304,10 +343,16 @@ class SimulateWorkspace(QMainWindow):
         self.document.observed.show_playing(self.player.is_playing)
 
     def _on_replaced(self) -> None:
+        """A game stays on show if this is its project."""
+        snapshot = self.player.snapshot
+        if self.games.shown and snapshot and not self.keeper.lacks_project_of(snapshot):
+            self._load_project()
+            return
         self._scenario = None
         self._seed = None
         self._needs_framing = True
         self.player.load(None, self.document.project)
+        self.games.leave()
         self.player.set_playing(False)
         self.player.watch(None)
         self.player.compare_with(None)
@@ -330,9 +375,13 @@ class SimulateWorkspace(QMainWindow):
                 self.player.watch(entity.id if entity.count == 1 else f"{entity.id}#1")
 
     def _pick_scenario(self, scenario_id: str) -> None:
-        if scenario_id != self._scenario:
+        if recording := self.games.with_key(scenario_id):
+            if recording is not self.games.shown:
+                self.games.show(recording)
+        elif scenario_id != self._scenario:
             self._scenario = scenario_id
             self._seed = None
+            self.games.leave()
             self._needs_framing = True
             self.timeline.forget()
             self._follow_project()
@@ -349,6 +398,7 @@ class SimulateWorkspace(QMainWindow):
         project = self._numbers.applied_to(self.document.project)
         shown = self.player.source
         if shown is not None and not isinstance(shown, SimulationSource) and self._scenario is None:
+            self.transport.show_choice(project, None, None)
             self.player.revise(project)
             return
         scenario = find(project.scenarios, self._scenario) or next(iter(project.scenarios), None)
@@ -373,7 +423,7 @@ class SimulateWorkspace(QMainWindow):
         self.document.observed.show_playing(False, message)
         self._stack.setCurrentIndex(1)
         self.transport.show_snapshot(None)
-        self.panel_layout.show_blank(True)
+        self.panel_layout.show_blank(True, {})
 
     def _settle_in(self, snapshot: Snapshot) -> None:
         self._needs_framing = False
@@ -397,13 +447,25 @@ class SimulateWorkspace(QMainWindow):
     def _fill_panels(self, snapshot: Snapshot) -> None:
         suffix = f": {snapshot.agent_view.name}" if snapshot.agent_view else ""
         self.docks["Scores"].setWindowTitle("Scores" + suffix.replace("&", "&&"))
-        self.panel_layout.show_blank(False)
+        unusable = self._disable_what_cannot_be_done(snapshot)
+        self.panel_layout.show_blank(False, unusable)
         self.panel_layout.follow(snapshot)
-        abilities = self.player.abilities
-        self.knowledge.show_truth(abilities.tells_truth)
-        for needs_simulation in (self.tune, self.tester, self.breakpoints, self.diagnostics):
-            needs_simulation.setEnabled(abilities.can_be_edited)
-        for panel in self._panels.values():
-            if snapshot.is_at_rest or panel.is_on_show:
+        for title, panel in self._panels.items():
+            panel.setEnabled(title not in unusable)
+            if title not in unusable and (snapshot.is_at_rest or panel.is_on_show):
                 panel.show_snapshot(snapshot)
         self._panels_filled_at = time.perf_counter()
+
+    def _disable_what_cannot_be_done(self, snapshot: Snapshot) -> dict[str, str]:
+        """Returns, by title, why some panels are of no use."""
+        abilities = self.player.abilities
+        refusal = abilities.edit_refusal
+        lacks_project = self.keeper.lacks_project_of(snapshot)
+        self.knowledge.show_truth(abilities.tells_truth)
+        self.recording_bar.show_whether_project_is_lacking(lacks_project)
+        self.scores.corrections.why_not_kept = _NO_PROJECT if lacks_project else ""
+        self.scores.corrections.why_not_pinned = refusal
+        for each in (self.why_not.tune, self.why_not.what_if):
+            allow(each, refusal)
+        unusable = dict.fromkeys(_NEEDS_A_SIMULATION, refusal) if refusal else {}
+        return unusable | _NOT_SENT_BY_A_GAME if snapshot.run.is_from_game else unusable

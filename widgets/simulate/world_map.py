@@ -127,5 +127,7 @@ class WorldMap(Canvas):
                 sketch.notice(f"{self.agent_view.name} is omniscient, so it believes the truth.", at_top=True)
         else:
             draw_agent_view(sketch, self.snapshot, self.agent_view, self.places)
+            if self.snapshot.why_no_records and self.agent_view is self.snapshot.agent_view:
+                sketch.notice(f"There is no record here of what {self.agent_view.name} believed.", at_top=True)
         if self._held and self._carried_to is not None:
             sketch.body(self._carried_to, self._held[0].look, self._held[0].heading, outline=sketch.theme.accent)

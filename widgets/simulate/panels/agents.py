@@ -10,6 +10,8 @@ from widgets.tables import Column, Table
 from widgets.theme import swatch
 
 _Line = tuple[RosterLine, Marker]
+_ABOUT_BELIEFS = (2, 3, 4)
+"""Columns that need everyone's beliefs on every tick, which a game does not send."""
 
 
 class AgentsPanel(Panel):
@@ -58,5 +60,7 @@ class AgentsPanel(Panel):
         return ", ".join(filter(None, ["stalled" if marker.stalled else "", doing])) or "nothing"
 
     def fill(self, snapshot: Snapshot) -> None:
+        for place in _ABOUT_BELIEFS:
+            self.table.setColumnHidden(place, snapshot.run.is_from_game)
         markers = {marker.id: marker for marker in snapshot.markers}
         self.table.source.show([(line, markers[line.agent]) for line in snapshot.roster])

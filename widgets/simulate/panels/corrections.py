@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from model.records.contexts import Context
 from model.schema.situations import Expects
-from widgets.common import add_action, button, literal, menu_button, row
+from widgets.common import add_action, button, literal, menu_button, row, tip
+from widgets.simulate.panels.panel import allow
 from widgets.simulate.panels.score_rows import title_of
 from widgets.simulate.panels.score_tree import ScoreTree
 
@@ -22,6 +23,9 @@ class Corrections(QWidget):
         super().__init__()
         self._tree = tree
         self._winners: list[Context] = []
+        self.why_not_kept = ""
+        self.why_not_pinned = ""
+        """Why the decision cannot become a situation, or an expectation. Each is empty if it can."""
         self.should = menu_button(
             "pin-outline",
             "It should have…",
@@ -52,9 +56,9 @@ class Corrections(QWidget):
     def show_winners(self, winners: list[Context], has_scores: bool) -> None:
         """What won or fired, the main choice first."""
         self._winners = winners
-        self.should.setEnabled(has_scores)
-        self.should_not.setEnabled(bool(winners))
-        self.right.setEnabled(bool(winners))
+        for each, has_use in ((self.should, has_scores), (self.should_not, winners), (self.right, winners)):
+            allow(each, self.why_not_kept)
+            each.setEnabled(bool(has_use) and not self.why_not_kept)
 
     def _offer(self, menu: QMenu, text: str, expects: Expects, context: Context, on_its_target: bool) -> None:
         target = context.target if on_its_target else None
@@ -81,6 +85,8 @@ class Corrections(QWidget):
                 self._offer(targets, context.target_name, "should", context, on_its_target=True)
         menu.addSeparator()
         pins = menu.addMenu("As an expectation of the whole run")
+        pins.setEnabled(not self.why_not_pinned)
+        pins.menuAction().setToolTip(tip(self.why_not_pinned))
         shown = [picked, *(each.context for each in self._tree.source.rows)]
         for title, context in {title_of(each): each for each in shown if each}.items():
             add_action(pins, title, partial(self._tree.pin_wanted.emit, context))

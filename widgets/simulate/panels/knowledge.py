@@ -16,6 +16,7 @@ _STATUS_ICONS = {
 }
 _ABOUT_THE_TRUTH = (3, 4)
 """The columns True and Status."""
+_SOURCE = 7
 
 
 class KnowledgePanel(Panel):
@@ -77,13 +78,14 @@ class KnowledgePanel(Panel):
 
     def fill(self, snapshot: Snapshot) -> None:
         view = snapshot.agent_view
+        self.table.setColumnHidden(_SOURCE, snapshot.run.is_from_game)
         if view is None:
             self.table.hint = NO_AGENT
             self.table.source.show([])
             return
-        self.table.hint = (
-            f"{view.name} is omniscient: it believes the truth." if view.omniscient else "Nothing to list."
-        )
+        self.table.hint = snapshot.why_no_records or "Nothing to list."
+        if view.omniscient:
+            self.table.hint = f"{view.name} is omniscient: it believes the truth."
         beliefs = [belief for belief in view.beliefs if self.everything.isChecked() or not belief.is_routine]
         if self.mistakes.isChecked() and self.mistakes.isEnabled():
             beliefs = [belief for belief in beliefs if belief.status not in ("accurate", "unknown")]

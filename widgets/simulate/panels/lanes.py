@@ -120,10 +120,14 @@ class Lanes(QAbstractScrollArea):
         return LANE + 8 * bool(self.baseline.timeline)
 
     @property
+    def _first_tick(self) -> int:
+        return self.snapshot.run.first_tick if self.snapshot else 0
+
+    @property
     def stretch(self) -> tuple[float, float]:
         """The first and the last tick in view."""
         ends = [self.snapshot.run.duration_ticks, self.snapshot.reached] if self.snapshot else []
-        return self._zoom or (0, max([1, *ends]) + 1)
+        return self._zoom or (self._first_tick, max([1, *ends]) + 1)
 
     def x_of(self, tick: float) -> float:
         first, last = self.stretch
@@ -143,7 +147,7 @@ class Lanes(QAbstractScrollArea):
         self.run.follow(snapshot.timeline)
         if self._zoom and not self._zoom[0] <= snapshot.tick <= self._zoom[1]:
             width = self._zoom[1] - self._zoom[0]
-            self._zoom = (first := max(0, snapshot.tick - width * 0.2), first + width)
+            self._zoom = (first := max(self._first_tick, snapshot.tick - width * 0.2), first + width)
         self._fit_scroll_bar()
         if watched != self._watched and watched in self.run.spans:
             self._watched = watched
@@ -177,8 +181,9 @@ class Lanes(QAbstractScrollArea):
         pivot = self._tick_at(event.position().x())
         factor = 0.998 ** event.angleDelta().y()
         self._zoom = None
-        if (width := max(10.0, (last - first) * factor)) < self.stretch[1]:
-            self._zoom = (start := max(0.0, pivot - (pivot - first) * width / (last - first)), start + width)
+        if (width := max(10.0, (last - first) * factor)) < self.stretch[1] - self._first_tick:
+            start = max(self._first_tick, pivot - (pivot - first) * width / (last - first))
+            self._zoom = (start, start + width)
         self.viewport().update()
         self.zoomed.emit()
 

@@ -14,6 +14,14 @@ from widgets.tables import paint_hint
 NO_AGENT = "Click an agent on the map, or pick one above the belief map."
 
 
+def allow(control: QWidget, why_not: str) -> None:
+    """With a reason, it is disabled, and its tooltip says why."""
+    if control.property("usual_tip") is None:
+        control.setProperty("usual_tip", control.toolTip())
+    control.setEnabled(not why_not)
+    control.setToolTip(tip(why_not) if why_not else control.property("usual_tip"))
+
+
 class Panel(QWidget):
     """A view of snapshots. It is handed each one, and nothing behind it."""
 

@@ -4,7 +4,7 @@ from model.records.snapshot import Snapshot
 from model.records.timeline import Difference, first_difference
 from widgets.common import button, column, holding, label, row
 from widgets.simulate.panels.lanes import Lanes
-from widgets.simulate.panels.panel import Panel
+from widgets.simulate.panels.panel import Panel, allow
 from widgets.simulate.panels.property_graph import PropertyGraph
 from widgets.simulate.player import Player
 
@@ -75,6 +75,8 @@ class TimelinePanel(Panel):
             (self.keep, not baseline),
         ):
             each.setVisible(bool(is_shown))
-        self.keep.setEnabled(snapshot.reached > 0)
+        refusal = self._player.abilities.edit_refusal
+        allow(self.keep, refusal)
+        self.keep.setEnabled(snapshot.reached > 0 and not refusal)
         self.lanes.difference = found.tick if found else None
         self.graph.show_snapshot(snapshot)
