@@ -1,6 +1,7 @@
 // Heist guards in a game at 60 frames a second, a tick to a frame. guards_game.py plays the same game in Python.
 //     Guards CONFIG GUARDS PROPS PLAYS
-// Prints each frame's milliseconds, then the behaviors that started and the bytes that were allocated, all after a warm-up.
+// Prints a line for each play, with each frame's milliseconds after a warm-up. A last line has the behaviors that started
+// and the bytes that were allocated in the last play's timed frames.
 #nullable disable
 using System.Diagnostics;
 using Mindbench;
@@ -21,26 +22,24 @@ sealed class Guards
     static void Main(string[] arguments)
     {
         Config config = Config.Load(File.ReadAllText(arguments[0]));
-        var best = new double[Timed];
-        Array.Fill(best, double.MaxValue);
+        var frames = new double[Timed];
         long allocated = 0, starts = 0;
-        // Every play is the same, so a frame's best time is its own cost without the machine's other work.
         for (int play = 0; play < int.Parse(arguments[3]); play++)
         {
             var game = new Guards(config, int.Parse(arguments[1]), int.Parse(arguments[2]));
             for (int frame = 0; frame < WarmUp; frame++) game.Play(frame);
             game.starts = 0;
             long before = GC.GetAllocatedBytesForCurrentThread();
-            for (int frame = 0; frame < best.Length; frame++)
+            for (int frame = 0; frame < Timed; frame++)
             {
                 long began = Stopwatch.GetTimestamp();
                 game.Play(WarmUp + frame);
-                best[frame] = Math.Min(best[frame], Stopwatch.GetElapsedTime(began).TotalMilliseconds);
+                frames[frame] = Stopwatch.GetElapsedTime(began).TotalMilliseconds;
             }
             allocated = GC.GetAllocatedBytesForCurrentThread() - before;
             starts = game.starts;
+            Console.WriteLine(string.Join(" ", frames));
         }
-        Console.WriteLine(string.Join(" ", best));
         Console.WriteLine($"{starts} {allocated}");
     }
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks import dotnet
 from benchmarks.figures import Figure
@@ -23,11 +24,19 @@ _GAME = Path(__file__).with_name("Guards.cs")
 
 @dataclass(frozen=True)
 class _Play:
-    """The milliseconds of each frame, and the behaviors started and the bytes allocated in them all."""
+    """A game that was played alike once or more. The behaviors started and the bytes allocated are of one play.
 
-    frames: list[float]
+    milliseconds: [plays, frames]
+    """
+
+    milliseconds: NDArray[np.float64]
     starts: int
     allocated: int = 0
+
+    @property
+    def frames(self) -> NDArray[np.float64]:
+        """A frame's best time is its own cost, without the machine's other work."""
+        return np.asarray(self.milliseconds.min(axis=0))
 
     @property
     def worst(self) -> float:
@@ -39,12 +48,14 @@ class _Play:
 
     def figure(self, work: str, at_most: float | None = None) -> Figure:
         detail = f"{self.mean:.2f} on average; {self.starts} behaviors started"
+        if len(self.milliseconds) > 1:
+            detail += f"; {np.percentile(self.milliseconds, 99):.2f} with every play's frames as they came"
         return Figure(f"{work}, 99th-percentile frame", self.worst, "ms", at_most=at_most, detail=detail)
 
 
 def _play(command: list[object], environment: dict[str, str] | None = None) -> _Play:
-    frames, totals = subprocess.check_output([*map(str, command)], env=environment, encoding="utf-8").splitlines()
-    return _Play([*map(float, frames.split())], *map(int, totals.split()))
+    *plays, totals = subprocess.check_output([*map(str, command)], env=environment, encoding="utf-8").splitlines()
+    return _Play(np.loadtxt(plays, ndmin=2), *map(int, totals.split()))
 
 
 def _play_in_csharp(program: Path, config: Path, count: int, plays: int, props: int = 0) -> _Play:
@@ -68,7 +79,7 @@ def _in_csharp(folder: Path, config: Path) -> Iterator[Figure]:
     yield then.figure("The release, 500 guards")
     yield Figure("Against the release, in that frame", then.worst / now.worst, "x as fast")
     yield Figure("Against the release, on average", then.mean / now.mean, "x as fast")
-    crowd = _play_in_csharp(program, config, 5000, plays=2)
+    crowd = _play_in_csharp(program, config, 5000, plays=1)
     yield crowd.figure(".NET 8, 5,000 guards")
     yield Figure(".NET 8, 5,000 guards, allocated in 20 s", crowd.allocated, "bytes", at_most=0)
     among_props = _play_in_csharp(program, config, 500, plays=3, props=5000)

@@ -69,6 +69,11 @@ def test_a_report_from_a_later_tick_is_refused(case):
     assert case("LaterReport") == [refusal, refusal, "False"]
 
 
+def test_a_memory_lasts_as_long_as_its_subjects_present_type_allows(case):
+    """Contacts are kept for 25 s, and places for ever."""
+    assert case("NewType") == ["250 True"]
+
+
 def test_four_threads_read_at_once(case):
     assert case("Threads") == ["0"]
 

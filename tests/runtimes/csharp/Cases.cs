@@ -181,6 +181,18 @@ class Cases
         Say(earlier.Believed(earlier["friend"], earlier["thief"], "position").IsKnown);
     }
 
+    public void NewType()
+    {
+        Subject gem = runtime.Add("gem", "gem", position: new Value(1, 1));
+        runtime.Observe(guard, gem);
+        runtime.Observe(guard, thief);
+        Tick(runtime);
+        runtime.Set(gem, "type", "thief");
+        runtime.Set(thief, "type", "gem");
+        while (runtime.Tick < 300 && runtime.Believed(guard, gem, "position").IsKnown) Tick(runtime);
+        Say(runtime.Tick - 1, runtime.Believed(guard, thief, "position").IsKnown);
+    }
+
     public void Threads()
     {
         Subject[] guards = Enumerable.Range(0, 4).Select(at => runtime.Add("g" + at, "guard", "guard", "guards")).ToArray();
