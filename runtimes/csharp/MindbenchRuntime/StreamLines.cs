@@ -100,8 +100,11 @@ namespace Mindbench.Internal
             return Raw(slow.Clear().Number(number).ToString());
         }
 
+        /// <summary>Quicker, for a number that has been rounded to them.</summary>
+        public StreamLines Thousandths(double number) => Math.Abs(number) < 1e9 ? Decimal((long)(number * 1e3 + (number < 0 ? -0.5 : 0.5)), 3) : Number(number);
+
         /// <summary>A count of units in the last of so many decimal places.</summary>
-        public StreamLines Decimal(long count, int places)
+        StreamLines Decimal(long count, int places)
         {
             MakeWay(24);
             byte[] into = bytes;

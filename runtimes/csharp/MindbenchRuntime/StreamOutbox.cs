@@ -11,6 +11,11 @@ namespace Mindbench.Internal
     sealed class StreamOutbox
     {
         const int MostHeld = 4 << 20;
+        /// <summary>
+        /// Waking a thread costs the game about as much as describing 500 agents, so the other thread looks in by itself.
+        /// It is woken only when this many bytes wait.
+        /// </summary>
+        const int WorthWaking = 256 << 10, MillisecondsBetweenLooks = 15;
         readonly object gate = new object();
         MemoryStream waiting = new MemoryStream(), leaving = new MemoryStream();
         volatile int held;
@@ -26,7 +31,7 @@ namespace Mindbench.Internal
                 if (!isOpen) return;
                 waiting.Write(lines.Bytes, 0, lines.Length);
                 held += lines.Length;
-                Monitor.Pulse(gate);
+                if (waiting.Length >= WorthWaking) Monitor.Pulse(gate);
             }
         }
 
@@ -57,7 +62,11 @@ namespace Mindbench.Internal
             {
                 held -= (int)leaving.Length;
                 leaving.SetLength(0);
-                while (isOpen && waiting.Length == 0) Monitor.Wait(gate);
+                while (isOpen && waiting.Length < WorthWaking)
+                {
+                    Monitor.Wait(gate, MillisecondsBetweenLooks);
+                    if (waiting.Length > 0) break;
+                }
                 MemoryStream emptied = leaving;
                 leaving = waiting;
                 waiting = emptied;

@@ -218,8 +218,8 @@ namespace Mindbench.Internal
             double x = StreamValues.Rounded(cell.X, Thousandths), y = StreamValues.Rounded(cell.Y, Thousandths);
             if (x == StreamValues.Rounded(former.X, Thousandths) && (!isPoint || y == StreamValues.Rounded(former.Y, Thousandths))) return;
             lines.Name(field.Id);
-            if (isPoint) lines.Begin('[').Number(x).Number(y).End(']');
-            else lines.Number(x);
+            if (isPoint) lines.Begin('[').Thousandths(x).Thousandths(y).End(']');
+            else lines.Thousandths(x);
         }
     }
 }
