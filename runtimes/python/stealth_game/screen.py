@@ -82,5 +82,6 @@ class Screen:
 
     def write(self, text: str, point: Point, color: str | pygame.Color) -> None:
         # pygame refuses to draw a null character.
-        picture = self.font.render(text.replace("\0", ""), True, color)
+        picture = self.font.render(text.replace("\0", ""), True, color, "#14161d")
+        picture.set_alpha(220)
         self.surface.blit(picture, picture.get_rect(center=Vector2(point) * SCALE).clamp(self.map.get_rect()))
