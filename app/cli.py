@@ -20,6 +20,7 @@ from app import (
     merge_command,
     new_command,
     pin_command,
+    replay_command,
     stealth_command,
     table_command,
     tune_command,
@@ -45,7 +46,7 @@ if TYPE_CHECKING:
     from model.world.events import Event
 
 cli = typer.Typer(
-    help="A workbench for game AI. With no command, or with only a project, it opens the window.",
+    help="A workbench for game AI. With no command, or with only a project or a recording, it opens the window.",
     epilog="mindbench --version prints the version.",
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -277,6 +278,7 @@ cli.command()(balance_command.balance)
 cli.command()(merge_command.merge)
 cli.command("import-level")(level_command.import_level)
 cli.command()(listen_command.listen)
+cli.command()(replay_command.replay)
 cli.command()(new_command.new)
 cli.command()(table_command.table)
 cli.command()(stealth_command.stealth)

@@ -1,7 +1,7 @@
 """The command that keeps a decision as a situation."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,8 +15,27 @@ from app.options import (
     refuse_to_overwrite,
     save_edited,
 )
+from app.replay_command import read_with_progress
 from app.terminal import progress, say, say_json
 from model.errors import MindbenchError
+
+if TYPE_CHECKING:
+    from model.schema.project import Project
+    from model.schema.situations import Expects
+    from model.simulation.history import History
+
+
+def _played(project: "Project", scenario: str | None, seed: int | None, plugin: Path | None, tick: int) -> "History":
+    from model.formats.plugin import Plugin
+    from model.simulation.history import History
+    from model.simulation.setup import Setup
+
+    with progress("Running", tick) as advance:
+        history = History(Setup(project, project.scenario(scenario), seed, Plugin.read(plugin)() if plugin else None))
+        while history.tick < tick:
+            history.advance()
+            advance()
+    return history
 
 
 def pin(
@@ -28,6 +47,9 @@ def pin(
     ],
     scenario: ScenarioOption = None,
     seed: SeedOption = None,
+    recording: Annotated[
+        Path | None, typer.Option("--from", metavar="RECORDING", help="Keep a game's decision.", readable=False)
+    ] = None,
     should: Annotated[str | None, typer.Option(metavar="BEHAVIOR", help="The default is what it chose.")] = None,
     should_not: Annotated[str | None, typer.Option(metavar="BEHAVIOR", help="What it must not choose.")] = None,
     target: Annotated[str | None, typer.Option(help="An entity, or a place such as 9.5,4.")] = None,
@@ -35,10 +57,9 @@ def pin(
     as_json: JsonOption = False,
 ) -> None:
     """Keep one agent's decision as a situation."""
-    from model.formats.plugin import Plugin
+    from model.recordings.explain import RecordedTick
+    from model.schema.checks import require_no_errors
     from model.schema.project import pick
-    from model.simulation.history import History
-    from model.simulation.setup import Setup
     from model.situations.naming import added
     from model.situations.pinning import pinned
     from model.situations.verdicts import verdict
@@ -46,18 +67,22 @@ def pin(
 
     if should is not None and should_not is not None:
         raise MindbenchError("Give --should or --should-not, but not both.")
-    if plugin:
-        refuse_to_overwrite(plugin, output)
+    if recording and (scenario, seed, plugin) != (None, None, None):
+        raise MindbenchError("--from keeps what a game did, so it does not go with --scenario, --seed or --plugin.")
+    for source in filter(None, (plugin, recording)):
+        refuse_to_overwrite(source, output)
     opened, file = open_project(project)
     behavior = should if should_not is None else should_not
     if behavior is not None:
         behavior = opened.behaviors[pick([(item.id, item.name) for item in opened.behaviors], behavior, "behavior")].id
-    with plugin_output(), progress("Running", tick) as advance:
-        history = History(Setup(opened, opened.scenario(scenario), seed, Plugin.read(plugin)() if plugin else None))
-        while history.tick < tick:
-            history.advance()
-            advance()
-        situation = pinned(history, agent, "should" if should_not is None else "should_not", behavior, target)
+    expects: Expects = "should" if should_not is None else "should_not"
+    if recording:
+        require_no_errors(opened)
+        recorded = RecordedTick(read_with_progress(recording, tick), tick)
+        situation = recorded.pinned(opened, agent, expects, behavior, target)
+    else:
+        with plugin_output():
+            situation = pinned(_played(opened, scenario, seed, plugin, tick), agent, expects, behavior, target)
     edited = added(opened, situation)
     situation = edited.situations[-1]
     found = verdict(edited, situation)

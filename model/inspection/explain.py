@@ -11,6 +11,7 @@ from model.inspection.emergencies import plan_statuses
 from model.inspection.run_info import names_in
 from model.inspection.why_not import why_not
 from model.places import id_at, typed_point
+from model.records.agents import HeldKey, Progress
 from model.records.beliefs import ComparedBelief
 from model.records.contexts import Context, Decision
 from model.records.decisions import Choice, DecisionRecord
@@ -62,10 +63,8 @@ def _why_not(
     world = history.now.state.world
     behaviors = history.setup.project.behaviors
     behavior = behaviors[pick([(item.id, item.name) for item in behaviors], behavior, "behavior")].id
-    if target is not None and target not in world.names and (point := typed_point(target)) is not None:
-        target = id_at(point) or f"@{target}"
-    elif target is not None:
-        target = world.ids[pick(list(zip(world.ids, world.names, strict=True)), target, "entity")]
+    if target is not None:
+        target = target_meant(target, list(zip(world.ids, world.names, strict=True)))
 
     def considers(agent: int) -> bool:
         return any(each.behavior == behavior for record in records[agent] for each in record.behaviors)
@@ -81,6 +80,13 @@ def _why_not(
     return {"why_not": sentences or ["There is no agent to ask about."], "flips": flips}
 
 
+def target_meant(typed: str, entities: list[tuple[str, str]]) -> str:
+    """The id of a place, or of one of the entities, which are given as ids and names."""
+    if typed not in (name for _id, name in entities) and (point := typed_point(typed)) is not None:
+        return id_at(point) or f"@{typed}"
+    return entities[pick(entities, typed, "entity")][0]
+
+
 def _knower(simulation: Simulation, names: Names, slot: int) -> dict[str, Any]:
     knower_id = simulation.state.world.ids[slot]
     beliefs = [_belief(belief, names, simulation.setup.tick_length) for belief in beliefs_of(simulation, slot)]
@@ -88,19 +94,41 @@ def _knower(simulation: Simulation, names: Names, slot: int) -> dict[str, Any]:
 
 
 def _agent(simulation: Simulation, names: Names, slot: int, records: list[DecisionRecord]) -> dict[str, Any]:
-    decisions = {record.cycle: Decision(record, simulation.setup.project) for record in records}
-    winners = {cycle: _named(each.record.winner, each, names) for cycle, each in decisions.items()}
-    hindsights = (_had_it_known(each, names, simulation.setup.tick_length) for each in decisions.values())
+    return agent_as_json(
+        simulation.state.world.ids[slot],
+        names,
+        simulation.setup.tick_length,
+        decisions=[Decision(record, simulation.setup.project) for record in records],
+        beliefs=beliefs_of(simulation, slot),
+        keys=keys_of(simulation, slot),
+        progress=progress_of(simulation, slot),
+    )
+
+
+def agent_as_json(
+    agent: str,
+    names: Names,
+    tick_length: float,
+    *,
+    decisions: list[Decision],
+    beliefs: list[ComparedBelief],
+    keys: list[HeldKey],
+    progress: list[Progress],
+) -> dict[str, Any]:
+    winners = {each.record.cycle: _named(each.record.winner, each, names) for each in decisions}
+    hindsights = (_had_it_known(each, names, tick_length) for each in decisions)
     return {
-        **_knower(simulation, names, slot),
-        "decided_tick": decisions["update"].record.tick if "update" in decisions else None,
+        "id": agent,
+        "name": names.knower(agent),
+        "beliefs": [_belief(belief, names, tick_length) for belief in beliefs],
+        "decided_tick": next((each.record.tick for each in decisions if each.record.cycle == "update"), None),
         "winner": winners.get("update"),
         "fixed_winner": winners.get("fixed"),
         "had_it_known": next(filter(None, hindsights), None),
-        "keys": [asdict(key) for key in keys_of(simulation, slot)],
-        "progress": [asdict(progress) for progress in progress_of(simulation, slot)],
-        "no_known_target": [behavior.id for each in decisions.values() for behavior in each.untargeted],
-        "contexts": [_context(context, names) for each in decisions.values() for context in each.contexts],
+        "keys": [asdict(key) for key in keys],
+        "progress": [asdict(each) for each in progress],
+        "no_known_target": [behavior.id for each in decisions for behavior in each.untargeted],
+        "contexts": [_context(context, names) for each in decisions for context in each.contexts],
     }
 
 
