@@ -66,6 +66,11 @@ class Columns:
                 yield from value.arrays()
 
 
+def places_of(mask: Array) -> Array:
+    """Where a mask of one axis is true. On a few agents, `np.flatnonzero` takes several times as long."""
+    return mask.nonzero()[0]
+
+
 def as_index(references: Array) -> Array:
     """Reference cells as integers, with none in place of unknown."""
     return np.asarray(np.fmax(references.real, NONE)).astype(np.int64)

@@ -37,9 +37,12 @@ def places_at(points: Array) -> Array:
 
 def points_of(targets: Array) -> Array:
     """Unknown for a target that is no place."""
-    y, x = np.divmod(targets.astype(np.int64) - FIRST_PLACE, _SIDE)
-    points = (x - _SIDE // 2) / _PER_METRE + 1j * ((y - _SIDE // 2) / _PER_METRE)
-    return np.where(targets >= FIRST_PLACE, points, complex(np.nan, np.nan))
+    digits = targets.astype(np.int64) - FIRST_PLACE
+    points = np.empty(targets.shape, complex)
+    points.real = ((digits & (_SIDE - 1)) - _SIDE // 2) / _PER_METRE
+    points.imag = (digits // _SIDE - _SIDE // 2) / _PER_METRE
+    points[targets < FIRST_PLACE] = complex(np.nan, np.nan)
+    return points
 
 
 def place_id(place: int) -> str:

@@ -5,6 +5,8 @@ or one is drawn from near the best. A tie goes to what is already running, and t
 """
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -70,7 +72,7 @@ def choose(contenders: Sequence[Contender], policy: Selection, luck: Array | Non
     running = np.concatenate([broadcast(each.is_running, each.score.shape) for each in contenders], axis=1)
     columns = _winning_columns(scores, running, policy, luck)
 
-    starts = np.cumsum([0, *(each.score.shape[1] for each in contenders)])
+    starts = np.array([0, *accumulate(each.score.shape[1] for each in contenders)])
     winners = starts.searchsorted(columns, side="right") - 1
     return Ruling(winners, np.where(columns == NONE, NONE, columns - starts[winners]), too_low, outranked)
 
@@ -85,7 +87,7 @@ def _outranked(contenders: Sequence[Contender], eligible: list[Array]) -> list[A
     if all(isinstance(rank, int) for rank in ranks) and len(set(ranks)) == 1:
         return []
     present = [np.where(allowed.any(axis=1), rank, -np.inf) for allowed, rank in zip(eligible, ranks, strict=True)]
-    top = np.max(present, axis=0)
+    top = reduce(np.maximum, present)
     return [(top > rank)[:, None] for rank in ranks]
 
 

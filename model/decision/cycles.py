@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array, groups, ranks
+from model.arrays import NEVER, NONE, Array, groups, places_of, ranks
 from model.decision import goals
 from model.decision.decision_pass import DecisionPass
 from model.decision.mind import INTERRUPTED
@@ -103,7 +103,9 @@ def _drop_lost_targets(decisions: DecisionPass, view: View, cycle: int, agents: 
     doers = agents[members]
     targets = mind.target[behaviors, doers].astype(np.int64)
     is_gone = view.read("gone", view.locate(doers, entities_among(targets))) != 0
-    lost = np.flatnonzero(is_gone & ~is_place(targets))
+    if not np.count_nonzero(is_gone):
+        return
+    lost = places_of(is_gone & ~is_place(targets))
     for index, places in groups(behaviors[lost]):
         some = lost[places][mind.running[index, doers[lost[places]]]]
         decisions.fail(decisions.playbook.behaviors[index], doers[some], targets[some], "target_gone")
@@ -203,9 +205,9 @@ def _commit(block: Block, cycle: int, choice: Winners) -> None:
     if not len(mind.target):
         return
     current = mind.solo[cycle, agents]
-    changing = np.flatnonzero(
-        (behaviors != current) | ((behaviors != NONE) & (targets != mind.target[current, agents]))
-    )
+    changing = places_of((behaviors != current) | ((behaviors != NONE) & (targets != mind.target[current, agents])))
+    if not len(changing):
+        return
     for index, members in groups(current[changing]):
         if index != NONE:
             decisions.end(decisions.playbook.behaviors[index], agents[changing[members]], INTERRUPTED)

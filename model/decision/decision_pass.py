@@ -166,8 +166,7 @@ class DecisionPass:
 
     def views_of(self, agents: Array) -> Iterator[tuple[View, Array]]:
         """Each view, with the positions of the agents who think with it."""
-        by_archetype = np.array([*(item.part.omniscient for item in self.playbook.archetypes), True])
-        knows_all = by_archetype[self.archetypes[agents]]
+        knows_all = self.playbook.is_omniscient[self.archetypes[agents]]
         for view, members in ((self.beliefs, ~knows_all), (self.truth, knows_all)):
             if len(places := members.nonzero()[0]):
                 yield view, places

@@ -270,7 +270,7 @@ class Mind(Columns):
         self.delays = np.concatenate([self.delays, added])
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class MindView:
     """The mind as formulas ask about it."""
 

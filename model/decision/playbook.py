@@ -1,6 +1,6 @@
 """A project's behaviors and archetypes, compiled once for a run."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -36,6 +36,8 @@ class CompiledConsideration:
     input: Input
     formula: Formula
     fault_test: Compiled | None
+    latest: dict[object, Array] = field(default_factory=dict, init=False, compare=False)
+    """At most one factor, by the raw values that gave it."""
 
 
 @dataclass(frozen=True)
@@ -148,6 +150,8 @@ class Playbook:
         self.phases = tuple(phase for handler in self.project.handlers for phase in handler.phases)
         self._in_phases: dict[tuple[int, int, int], ByRun[CompiledArchetype]] = {}
         self.archetypes = tuple(self.during(index, NONE, NONE) for index in range(len(self.project.archetypes)))
+        self.is_omniscient = np.array([*(item.omniscient for item in self.project.archetypes), True])
+        """By archetype. What has none, the last, goes by the truth as well."""
 
     def during(self, archetype: int, own_phase: int, faction_phase: int) -> CompiledArchetype:
         """An archetype with the sets that phases give it. The agent's own phase has the last word."""

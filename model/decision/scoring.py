@@ -10,15 +10,19 @@ from model.decision.candidates import candidates, nearest_first
 from model.decision.decision_pass import DecisionPass, WhatIf
 from model.decision.playbook import CompiledArchetype, CompiledBehavior, CompiledConsideration
 from model.decision.reservations import Reservations, teams_of
-from model.decision.utility import ConsiderationScores, evened, utility, weigh
+from model.decision.utility import ConsiderationScores, evened, factor_for, utility
 from model.formula.frame import Frame, Subjects, View
 from model.records.decisions import VetoKind
 from model.schema.knowledge_types import CONTACTS
 
 _MANY_CONTEXTS = 2000
+_FEW_CONTEXTS = 200
+_NOWHERE = np.zeros((), bool)
+_NOT_RUNNING = np.zeros((1, 1), bool)
+_NO_BOOST = np.ones((1, 1))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Veto:
     """One reason that rules contexts out."""
 
@@ -128,7 +132,7 @@ def score(block: Block, behavior: CompiledBehavior) -> BehaviorScores:
     decisions = block.decisions
     frame, is_context = block.contexts(behavior)
     targets = broadcast(frame.variables["target"].index, is_context.shape)
-    is_running = np.zeros((1, 1), bool)
+    is_running = _NOT_RUNNING
     running = decisions.mind.running[behavior.index, frame.agents]
     if np.count_nonzero(running):
         current_target = np.where(running, decisions.mind.target[behavior.index, frame.agents], NONE)
@@ -138,7 +142,11 @@ def score(block: Block, behavior: CompiledBehavior) -> BehaviorScores:
     inputs = [_read(decisions, consideration, frame, is_context) for consideration in behavior.considerations]
     if decisions.what_if is not None:
         weight = _suppose(decisions.what_if, behavior, targets, inputs)
-    considerations = weigh(behavior.part, inputs, decisions.playbook.project.combine)
+    rule = decisions.playbook.project.combine
+    considerations = [
+        ConsiderationScores(each.part, raw, was_unknown, _factor(each, raw, len(inputs), rule))
+        for each, (raw, was_unknown) in zip(behavior.considerations, inputs, strict=True)
+    ]
 
     attraction, vetoes = _try_locks(decisions, behavior, frame, is_running)
     vetoes += _waits(block, behavior, targets, is_running)
@@ -147,7 +155,7 @@ def score(block: Block, behavior: CompiledBehavior) -> BehaviorScores:
         is_taken = block.reservations.bar(block.agents, teams, targets, behavior.part.places.reserve or 0.0)
         vetoes.append(Veto("reserved", is_taken & ~is_running))
     boost = block.archetype.part.selection.momentum
-    momentum = np.where(is_running, boost, 1.0) if boost != 1 else np.ones((1, 1))
+    momentum = np.where(is_running, boost, 1.0) if boost != 1 and is_running is not _NOT_RUNNING else _NO_BOOST
     total = utility(weight, [each.compensated for each in considerations], attraction, momentum)
     if behavior.part.places:
         total = evened(total)
@@ -163,6 +171,19 @@ def score(block: Block, behavior: CompiledBehavior) -> BehaviorScores:
         score=broadcast(total, is_context.shape),
         vetoes=vetoes,
     )
+
+
+def _factor(consideration: CompiledConsideration, raw: Array, count: int, rule: str) -> Array:
+    """In a small scene most inputs are as they were at the last thought, which is quicker to tell than the factor."""
+    if raw.size > _FEW_CONTEXTS:
+        return factor_for(consideration.part, raw, count, rule)
+    key = (count, raw.shape, raw.tobytes())
+    factor = consideration.latest.get(key)
+    if factor is None:
+        factor = factor_for(consideration.part, raw, count, rule)
+        consideration.latest.clear()
+        consideration.latest[key] = factor
+    return factor
 
 
 def _suppose(what_if: WhatIf, behavior: CompiledBehavior, targets: Array, inputs: list[tuple[Array, Array]]) -> float:
@@ -229,7 +250,7 @@ def _read(
     raw = consideration.formula.run(frame)
     unknown = np.isnan(raw)
     if not np.count_nonzero(unknown):
-        return _pooled(raw), np.zeros((), bool)
+        return _pooled(raw), _NOWHERE
     _warn_of_fault(decisions, consideration, frame, unknown, is_context)
     if consideration.input.fallback is not None:
         return np.where(unknown, consideration.input.fallback, raw), unknown

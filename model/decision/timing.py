@@ -4,6 +4,8 @@ A *moment* is a time counted in ticks, which need not be whole. What falls due a
 or after it. The *lag* is how much too late that is, and whatever is timed next is that much shorter.
 """
 
+import math
+
 import numpy as np
 
 from model.arrays import FOREVER, Array
@@ -13,6 +15,9 @@ _SLACK = 1e-6
 
 def snapped(moments: Array | float) -> Array:
     """Whole where only rounding kept them from it, as with 0.3 / 0.1."""
+    if isinstance(moments, float) and math.isfinite(moments):
+        nearest = float(round(moments))
+        return np.array(nearest if abs(moments - nearest) < _SLACK else moments)
     whole = np.rint(moments)
     return np.where(np.abs(moments - whole) < _SLACK, whole, moments)
 

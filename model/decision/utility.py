@@ -1,6 +1,6 @@
 """The score formula, from raw inputs to a score. It needs no world, so whatever tries other numbers uses it too."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,10 +10,10 @@ from model.arrays import Array
 from model.decision.curves import normalize, respond
 from model.schema.behaviors import Behavior, Consideration
 
-_ALL_KNOWN = np.zeros((), bool)
+_ONE = np.ones((1, 1))
 
 
-@dataclass(frozen=True)
+@dataclass
 class ConsiderationScores:
     """One consideration, from input to factor. Each array broadcasts to (agents, targets).
 
@@ -48,25 +48,21 @@ def compensate(response: Array, count: int, rule: str) -> Array:
     return made_up
 
 
-def weigh(behavior: Behavior, inputs: Sequence[tuple[Array, Array]], rule: str) -> list[ConsiderationScores]:
-    """Each input is a consideration's raw value, and whether that stands in for an unknown one."""
-    weighed = []
-    for consideration, (raw, was_unknown) in zip(behavior.considerations, inputs, strict=True):
-        response = respond(consideration.curve, normalize(consideration, raw))
-        weighed.append(ConsiderationScores(consideration, raw, was_unknown, compensate(response, len(inputs), rule)))
-    return weighed
+def factor_for(consideration: Consideration, raw: Array, count: int, rule: str) -> Array:
+    """For one of so many considerations."""
+    return compensate(respond(consideration.curve, normalize(consideration, raw)), count, rule)
 
 
 def factors_for(behavior: Behavior, raws: Iterable[Array], rule: str) -> list[Array]:
-    """Each consideration's factor, for raw values that are all known."""
-    return [each.compensated for each in weigh(behavior, [(raw, _ALL_KNOWN) for raw in raws], rule)]
+    count = len(behavior.considerations)
+    return [factor_for(each, raw, count, rule) for each, raw in zip(behavior.considerations, raws, strict=True)]
 
 
 def utility(
     weight: Array | float, factors: Iterable[Array], attraction: Array | float = 0.0, momentum: Array | float = 1.0
 ) -> Array:
     """The score. It has at least two axes."""
-    product = np.ones((1, 1))
+    product = _ONE
     # In the order given, so that the rounding does not depend on who else is being scored.
     for factor in factors:
         product = product * factor

@@ -84,7 +84,7 @@ class Plans:
         """(slots,): each slot's plan, or NONE."""
         plans = np.where(world.exists, self._of_archetypes[world.archetype], NONE)
         factions = world.codebook.factions
-        of_factions = np.tile(self._of_factions, world.codebook.run_count)
+        of_factions = self._of_factions[None].repeat(world.codebook.run_count, axis=0).ravel()
         plans[factions] = np.where(world.diplomacy.takes_part[factions], of_factions, NONE)
         return plans
 

@@ -58,16 +58,19 @@ class Sampling:
         kept = self.owners[places] == marks["owner"]
         if window is not None:
             kept &= self.decisions.tick - marks["tick"] <= self.decisions.playbook.ticks(window)
-        return marks[kept], places[kept]
+        return marks.compress(kept), places[kept]
 
     def keep(self, topic: str, old: Array, owners: Array, values: Array | float, subjects: Array | int = NONE) -> None:
         """Replaces a topic's marks with these old ones, and a new one for each of these owners."""
-        new = np.empty(len(owners), MARK)
+        # Joining arrays of records takes NumPy much longer than filling one.
+        marks = np.empty(len(old) + len(owners), MARK)
+        marks[: len(old)] = old
+        new = marks[len(old) :]
         new["owner"] = owners
         new["subject"] = subjects
         new["tick"] = self.decisions.tick
         new["value"] = values
-        self.state.marks[self.detector_index, topic] = np.concatenate([old, new])
+        self.state.marks[self.detector_index, topic] = marks
 
     def against_peak(self, gauge: int, window: float | None) -> tuple[Array, Array]:
         """A gauge's values, and its peaks within a window or over all time."""
@@ -77,7 +80,7 @@ class Sampling:
         peaks = values.copy()
         np.fmax.at(peaks, places, marks["value"])
         # Only values that may yet be the peak are kept: those that nothing later has matched.
-        unmatched = marks[~(marks["value"] <= values[places])]
+        unmatched = marks.compress(~(marks["value"] <= values[places]))
         is_candidate = ~np.isnan(values) if window is not None else values >= peaks
         self.keep(topic, unmatched, self.owners[is_candidate], values[is_candidate])
         return values, peaks

@@ -23,7 +23,7 @@ from model.schema.specs import specs_of
 from model.schema.steps import BaseStep
 from model.simulation.footprint import run_bytes
 
-MEMORY_BUDGET = 512 * 2**20
+MEMORY_BUDGET = 2**30
 """In bytes, for the runs of one batch. Each worker has one batch at a time."""
 MOST_RUNS = 256
 """Larger batches are no faster."""

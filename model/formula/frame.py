@@ -11,7 +11,7 @@ from model.chance import Dice
 from model.places import FIRST_PLACE, entities_among, is_place, points_of
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Subjects:
     """Entities, factions or the world, with wherever the view keeps their facts."""
 

@@ -1,5 +1,6 @@
 """The operators and functions of the language. Adding a function takes one entry here."""
 
+import cmath
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -66,13 +67,19 @@ def _pure(operation: Implementation) -> Implementation:
 def _arithmetic(operation: Implementation) -> Implementation:
     def run(_frame: Frame, *values: Array) -> Array:
         result = operation(*values)
-        return _on_the_plane(result) if np.iscomplexobj(result) else finite(result)
+        return _on_the_plane(result) if result.dtype.kind == "c" else finite(result)
 
     return run
 
 
 def _comparison(operation: Implementation) -> Implementation:
-    return lambda _frame, a, b: _unless_unknown(operation(a, b), a, b)
+    def run(_frame: Frame, a: Array, b: Array) -> Array:
+        # Most comparisons are with a plain number, which cannot make the answer unknown.
+        if b.ndim == 0 and cmath.isfinite(b.item()):
+            return _unless_unknown(operation(a, b), a)
+        return _unless_unknown(operation(a, b), a, b)
+
+    return run
 
 
 OPERATORS: dict[str, Implementation] = {

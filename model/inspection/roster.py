@@ -1,6 +1,7 @@
 """All agents at a glance: what each is doing, and how wrong its knowledge is."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,14 +14,39 @@ from model.world import codebook as c
 
 @dataclass(frozen=True)
 class BeliefErrors:
-    """By slot. Contacts that a knower has found missing, or knows to be gone, are left out."""
+    """Its properties are by slot. Contacts that a knower has found missing, or knows to be gone, are left out.
 
-    contacts: Array
-    mistaken: Array
-    """Contacts that are misplaced, or do not exist."""
-    total_error: Array
-    """In metres, over the contacts that exist."""
-    existing: Array
+    Shapes:
+        owners: (slots,), whose memory each thinks with.
+        The other fields: (pairs,).
+    """
+
+    owners: Array
+    knowers: Array
+    counts: Array
+    exists: Array
+    errors: Array
+
+    def _by_slot(self, column: Array) -> Array:
+        return np.asarray(np.bincount(self.knowers, column, len(self.owners))[self.owners])
+
+    @cached_property
+    def contacts(self) -> Array:
+        return self._by_slot(self.counts)
+
+    @cached_property
+    def mistaken(self) -> Array:
+        """Contacts that are misplaced, or do not exist."""
+        return self._by_slot(self.counts & ~(self.exists & (self.errors <= MISPLACED_BEYOND)))
+
+    @property
+    def total_error(self) -> Array:
+        """In metres, over the contacts that exist."""
+        return self._by_slot(self.errors)
+
+    @property
+    def existing(self) -> Array:
+        return self._by_slot(self.exists)
 
     @property
     def mean_error(self) -> Array:
@@ -39,9 +65,7 @@ def belief_errors(simulation: Simulation) -> BeliefErrors:
     counts &= ~is_missing(facts, rows) & ~world.is_signal[subjects]
     exists = counts & world.exists[subjects]
     errors = np.abs(facts.value[c.POSITION][rows] - world.position[subjects])
-    columns = (counts, counts & ~(exists & (errors <= MISPLACED_BEYOND)), np.where(exists, errors, 0), exists)
-    owners = simulation.tick.knowledge.memory_owners()
-    return BeliefErrors(*(np.bincount(knowers, column, len(world))[owners] for column in columns))
+    return BeliefErrors(simulation.tick.knowledge.memory_owners(), knowers, counts, exists, np.where(exists, errors, 0))
 
 
 def roster(simulation: Simulation) -> list[RosterLine]:

@@ -87,7 +87,7 @@ class BelievedTerrain:
         labels = self._landscape.gait_labels(*(column[agents] for column in self._bodies))
         for ground, members in self._grounds_of(agents):
             for label, alike in groups(labels[members]):
-                owner = int(self._owners[agents[members[0]]])
+                owner = self._owners.item(agents.item(members.item(0)))
                 yield self._landscape.planner(ground, self._landscape.gait(label), owner), members[alike]
 
     def _ask(
@@ -100,13 +100,17 @@ class BelievedTerrain:
     ) -> Array:
         shape = np.broadcast(agents, on_plain, *points).shape
         agents, answers, *places = (broadcast(np.asarray(each), shape) for each in (agents, on_plain, *points))
-        known = np.logical_and.reduce([np.ones(agents.shape, bool), *(~np.isnan(place) for place in places)])
+        is_unknown = np.zeros(shape, bool)
+        for each in points:
+            is_unknown |= np.isnan(each)
+        known = ~is_unknown
         answers = np.where(known, answers, np.nan)
         asking = agents[known]
         places = [place[known] for place in places]
         found = answers[known]
         for source, members in self.planners(asking) if planning else self._grounds_of(asking):
-            found[members] = ask(source, *(place[members] for place in places))
+            some = slice(None) if len(members) == len(asking) else members
+            found[some] = ask(source, *(place[some] for place in places))
         answers[known] = found
         return answers
 

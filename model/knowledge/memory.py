@@ -12,6 +12,8 @@ from model.knowledge.facts import COLUMNS, Facts, outranks
 _SHIFT = 32
 _STRIDE = np.array(2**_SHIFT, np.int64)
 _FEW_PAIRS = 2000
+_DENSE = 8
+"""While one row in so many is written, a pass over all rows costs less than picking those out."""
 _FIRST_HAND_COLUMNS = tuple(name for name in COLUMNS if name not in ("hops", "path"))
 _LAST_KEY = np.iinfo(np.int64).max
 
@@ -31,6 +33,39 @@ def _store(held: Facts, cells: Array, facts: Facts) -> None:
         held.path[cells[is_relayed]] = np.broadcast_to(facts.path, cells.shape)[is_relayed]
 
 
+class _Refresh:
+    """Stores one look at many rows, field by field. Who saw it and how is mostly as it was, and is then left alone."""
+
+    @staticmethod
+    def suits(offered: Facts) -> bool:
+        """Whether the facts are first-hand, and all fields of a row were found out by one observer and sense."""
+        is_one_look = offered.observer.strides[0] == 0 and offered.sense.strides == offered.hops.strides == (0, 0)
+        return is_one_look and offered.hops[0, 0] == 0
+
+    def __init__(self, held: Facts, rows: Array, offered: Facts) -> None:
+        self._held = held
+        self._rows = rows
+        self._sense = offered.sense[0, 0]
+        self._is_offered = np.zeros(held.tick.shape[1], bool)
+        self._is_offered[rows] = True
+        self._observers = np.zeros(held.tick.shape[1], offered.observer.dtype)
+        self._observers[rows] = offered.observer[0]
+
+    def store(self, field: int, offer: Facts) -> None:
+        held = self._held.mapped(itemgetter(field))
+        held.value[self._rows] = offer.value
+        held.tick[self._rows] = offer.tick
+        held.confidence[self._rows] = offer.confidence
+        is_otherwise = (held.observer != self._observers) | (held.sense != self._sense) | (held.hops != 0)
+        rows = ((is_otherwise | held.misperceived) & self._is_offered).nonzero()[0]
+        held.observer[rows] = self._observers[rows]
+        held.sense[rows] = self._sense
+        held.hops[rows] = 0
+        held.path[rows] = None
+        held.misperceived[rows] = False
+        held.misperceived[self._rows[offer.misperceived]] = True
+
+
 class Memory(Columns):
     """What every knower remembers: a row of facts for each (knower, subject) pair that is known.
 
@@ -46,6 +81,7 @@ class Memory(Columns):
         knowers, subjects: (pairs,).
         _table: (fields, more than pairs), of which `facts` is the start. The rest is blank.
         _index_keys, _index_rows: (pairs + 1,), the keys in ascending order, and their rows.
+        _own_rows: (more than knowers,), each knower's row about itself. None until it is asked for.
     """
 
     def __init__(self, field_count: int) -> None:
@@ -54,6 +90,7 @@ class Memory(Columns):
         self._table = self.facts
         self._index_keys = self.keys
         self._index_rows: Array = np.array([NONE])
+        self._own_rows: Array | None = None
         self.edits = 0
         """It grows with each change, so that what was worked out from the facts can be told to be stale."""
 
@@ -95,6 +132,16 @@ class Memory(Columns):
         places = self._index_keys.searchsorted(keys)
         return np.where(self._index_keys[places] == keys, self._index_rows[places], NONE)
 
+    def own_rows(self, knowers: Array) -> Array:
+        """The same as `find(knowers, knowers)`, which every formula needs."""
+        if self._own_rows is None:
+            rows = np.flatnonzero(self.knowers == self.subjects)
+            owners = self.knowers_at(rows)
+            self._own_rows = np.full(owners.max(initial=0) + 2, NONE)
+            self._own_rows[owners] = rows
+        # Slot 0 is a world, which knows nothing, so it answers for none as well.
+        return np.asarray(self._own_rows.take(knowers, mode="clip"))
+
     def span(self, knowers: Array | int) -> tuple[Array, Array]:
         """Each knower's first place in the index, and the place after its last."""
         return self._index_keys.searchsorted(_keys(knowers, 0)), self._index_keys.searchsorted(_keys(knowers + 1, 0))
@@ -111,6 +158,9 @@ class Memory(Columns):
         """One knower's after another's."""
         first, end = self.span(knowers)
         return self.rows_at(spans(first, end - first)[1])
+
+    def copy_of(self, rows: Array) -> Facts:
+        return self._table.mapped(lambda column: column.take(rows, axis=1))
 
     def in_order(self, rows: Array) -> Array:
         return np.asarray(rows[self.keys[rows].argsort()])
@@ -135,12 +185,16 @@ class Memory(Columns):
     def _merge_by_field(self, rows: Array, fields: Array, offered: Facts, surest: Array) -> Array:
         """The quick way for many rows, since most fields are taken whole."""
         taken = np.zeros(offered.tick.shape, bool)
+        is_dense = len(rows) * _DENSE > len(self)
+        refresh = _Refresh(self.facts, rows, offered) if is_dense and _Refresh.suits(offered) else None
         for place, field in enumerate(fields.tolist()):
             held = self._table.mapped(itemgetter(field))
             offer = offered.mapped(itemgetter(place))
             better = outranks(offer, held, rows, surest[place])
             taken[place] = better
-            if better.all():
+            if refresh and better.all():
+                refresh.store(field, offer)
+            elif better.all():
                 _store(held, rows, offer)
             else:
                 places = better.nonzero()
@@ -183,6 +237,7 @@ class Memory(Columns):
                 new[:, : min(width, room)] = old[:, :width]
             self._table = larger
         self.keys = np.append(keys, _LAST_KEY)
+        self._own_rows = None
         self.facts = self._table.mapped(itemgetter(np.s_[:, :width]))
 
     def _cells(self, fields: Array, rows: Array) -> Array:

@@ -4,7 +4,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array, groups
+from model.arrays import NEVER, NONE, Array, groups, places_of
 from model.formula import tree as t
 from model.knowledge.absence import notice_absence
 from model.knowledge.facts import HEARING, SIGHT, Facts
@@ -29,8 +29,8 @@ def sense(knowledge: KnowledgePass, visibility: float) -> None:
     agents = world.agents
     on_map = world.on_map
     agents = agents[knowledge.has_memory(agents) & on_map[agents]]
-    things = np.flatnonzero(on_map & ~world.is_signal)
-    signals = np.flatnonzero(on_map & world.is_signal)
+    things = places_of(on_map & ~world.is_signal)
+    signals = places_of(on_map & world.is_signal)
     kinds = [
         (senses, agents[members][alike])
         for index, members in groups(world.archetype[agents])
@@ -152,6 +152,8 @@ def _observe(
     doubt = 1 - confidence
     misperceived = np.zeros(values.shape, bool)
     for place, field in enumerate(fields.tolist()):
+        if field != c.POSITION and field not in world.codebook.properties:
+            continue
         perceived = _misperceive(knowledge, field, values[place], knowers, subjects, doubt, position_error)
         if perceived is not None:
             misperceived[place] = perceived != values[place]
@@ -187,7 +189,7 @@ def _misperceive(
     def luck(aspect: str) -> Array:
         return knowledge.dice.lasting(f"{aspect} of {codebook.fields[field]}", knowers, subjects)
 
-    if field == c.POSITION and np.any(position_error):
+    if field == c.POSITION and np.count_nonzero(position_error):
         return np.asarray(
             truth + position_error * doubt * np.sqrt(luck("error")) * np.exp(2j * np.pi * luck("bearing"))
         )

@@ -32,7 +32,7 @@ def _facts_told(knowledge: KnowledgePass, knower: int, about: Array | None) -> t
     rows = contacts.rows_of(knower)
     if about is not None:
         rows = rows[(contacts.subjects_at(rows)[:, None] == about).any(axis=1)]
-    return contacts.subjects_at(rows), contacts.facts.rows(rows)
+    return contacts.subjects_at(rows), contacts.copy_of(rows)
 
 
 def _report(
@@ -50,7 +50,7 @@ def _report(
     if not len(tiles) or (kinds is not None and policy.terrain_kind not in kinds):
         return Report(subjects, facts, _NO_TILES, _NO_TILE_FACTS)
     rows = tiles.rows_of(knower)
-    tile_facts = tiles.facts.rows(rows)
+    tile_facts = tiles.copy_of(rows)
     tile_facts.relay(hop)
     return Report(subjects, facts, tiles.subjects_at(rows), tile_facts)
 

@@ -15,7 +15,8 @@ Sighted = list[tuple[Sight, Array]]
 def sight_confidence(sight: Sight, offsets: Array, headings: Array | float) -> Array:
     """Confidence on a clear day over open ground; below zero for what is out of view."""
     distances = np.abs(offsets)
-    beyond = np.clip((distances - sight.confirm_distance) / max(sight.range - sight.confirm_distance, 1e-9), 0, 1)
+    beyond = (distances - sight.confirm_distance) / max(sight.range - sight.confirm_distance, 1e-9)
+    beyond = np.minimum(np.maximum(beyond, 0), 1)
     in_view = distances <= sight.range
     if sight.field_of_view < 360:
         turn = np.abs((np.angle(offsets, deg=True) - headings + 180) % 360 - 180)

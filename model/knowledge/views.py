@@ -14,7 +14,6 @@ from model.knowledge.policy import KnowledgePolicy
 from model.knowledge.store import KnowledgePass
 from model.world import codebook as c
 
-_NOBODY = np.array([c.UNKNOWN])
 _ONLY_WORLD = np.zeros((), np.int64)
 
 
@@ -120,13 +119,18 @@ class BeliefView(_CommonKnowledge):
         self._memory = knowledge.beliefs.contacts
         self._is_anyone_stationed = bool(np.count_nonzero(knowledge.world.stationed))
         shared = self._codebook.first_entity
-        self._public = {
-            field: np.concatenate([knowledge.world.values[field, :shared], _NOBODY]) for field in self._policy.public
-        }
+        self._public: dict[int, Array] = {}
+        if fields := list(self._policy.public):
+            # The last column is for nobody.
+            values = np.full((len(fields), shared + 1), c.UNKNOWN)
+            values[:, :shared] = knowledge.world.values[fields, :shared]
+            self._public = dict(zip(fields, values, strict=True))
 
     def locate(self, agents: Array, index: Array) -> Subjects:
+        if index is agents:
+            return Subjects(index, self._memory.own_rows(agents))
         knowers = agents
-        if index is not agents and self._is_anyone_stationed:
+        if self._is_anyone_stationed:
             knowers = np.where(index == agents, agents, self._owners[agents])
         rows = self._memory.find(knowers, index)
         return Subjects(broadcast(index, rows.shape), rows)

@@ -17,6 +17,8 @@ MAX_BYTES = 8 * 2**30
 
 # Peaks measured over a few ticks, so they include the copies that a tick makes.
 _A_FACT = 160
+_A_BLANK = 55
+"""The room that a memory keeps for a fact that its subject cannot have."""
 _A_TOUCH = 125
 _A_BEHAVIOR = 240
 
@@ -29,8 +31,10 @@ def run_bytes(project: Project, scenario: Scenario) -> int:
     omniscient = {item.id for item in project.archetypes if item.omniscient}
     knowers = sum(each.count for each in scenario.entities if each.archetype and each.archetype not in omniscient)
     tiles = _tiles(scenario, math.inf, math.inf) if scenario.terrain and not scenario.terrain.known else 0
-    facts = entities * (len(BUILT_IN_FIELDS) + len(project.properties)) + tiles * len(TILE_FIELDS)
-    return entities * len(project.behaviors) * _A_BEHAVIOR + knowers * facts * _A_FACT
+    of_entities = sum(each.owner == "entity" for each in project.properties)
+    facts = entities * (len(BUILT_IN_FIELDS) + of_entities) + tiles * len(TILE_FIELDS)
+    blanks = entities * (len(project.properties) - of_entities)
+    return entities * len(project.behaviors) * _A_BEHAVIOR + knowers * (facts * _A_FACT + blanks * _A_BLANK)
 
 
 def memory_fault(project: Project, scenario: Scenario) -> str | None:

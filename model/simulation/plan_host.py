@@ -84,7 +84,10 @@ def run_emergencies(tick: Tick) -> None:
 def answer_requests(tick: Tick) -> None:
     diplomacy = tick.world.diplomacy
     ticks = tick.setup.playbook.ticks
-    for index, asker, side in np.argwhere(diplomacy.answers == PENDING).tolist():
+    is_pending = diplomacy.answers == PENDING
+    if not np.count_nonzero(is_pending):
+        return
+    for index, asker, side in np.argwhere(is_pending).tolist():
         asked = int(tick.world.worlds_of(asker)) + side
         request, effects = tick.setup.requests[index]
         waited = tick.number - diplomacy.asked_at[index, asker, side]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import FOREVER, NEVER, NONE, Array, Columns, as_index, extended, no_longer_than, ranks
+from model.arrays import FOREVER, NEVER, NONE, Array, Columns, as_index, extended, no_longer_than, places_of, ranks
 from model.chance import salt_of
 from model.places import FIRST_PLACE, place_id, place_name, places_at, point_named
 from model.schema.constraints import CONSTRAINT_FIELDS
@@ -116,7 +116,7 @@ class World(Columns):
     def add(self, runs: Array, ids: list[str], names: list[str], look: Look | None) -> Array:
         """Blank slots for new subjects, each in its own run."""
         self.make_room(runs)
-        free = np.flatnonzero(self.free)
+        free = places_of(self.free)
         free = free[self.runs[free].argsort(kind="stable")]
         slots: Array = free[self.runs[free].searchsorted(runs) + ranks(runs)]
         for name, blank in _BLANKS.items():
@@ -202,7 +202,7 @@ class World(Columns):
 
     @property
     def agents(self) -> Array:
-        return (self.exists & (self.archetype != NONE)).nonzero()[0]
+        return np.asarray((self.exists & (self.archetype != NONE)).nonzero()[0])
 
     def note_members(self) -> None:
         """Notes which factions have an entity, so that losing the last one can be told from never having any."""
@@ -231,7 +231,7 @@ class World(Columns):
         container = np.where(self.exists & unsettled, as_index(self.values[CONTAINER]), NONE)
         self.outermost[unsettled] = NONE
         self.enclosure[unsettled] = NONE
-        inner = np.flatnonzero(container != NONE)
+        inner = places_of(container != NONE)
         around = container[inner]
         climbing = inner
         from_outermost = self.offset.copy()

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from model.arrays import NONE, Array, groups
-from model.world.sight_lines import walls_between
+from model.world.sight_lines import is_open_line, walls_between
 
 OPEN = NONE
 UNEXPLORED = -2
@@ -15,6 +15,7 @@ UNEXPLORED = -2
 
 _EYE_LEVEL = 0.5
 _CELLS_AT_ONCE = 1_000_000
+_FEW_LINES = 32
 _MANY_LINES = 300
 _LINES_AT_ONCE = 1200
 """So that the arrays stay in the processor's cache."""
@@ -90,9 +91,10 @@ class Ground:
 
     def held_inside(self, points: Array) -> Array:
         margin = self.tile_size * 1e-3
-        x = np.minimum(np.maximum(points.real, 0), self.extent.real - margin)
-        y = np.minimum(np.maximum(points.imag, 0), self.extent.imag - margin)
-        return np.asarray(x + 1j * y)
+        inside = np.empty(points.shape, complex)
+        np.minimum(np.maximum(points.real, 0), self.extent.real - margin, out=inside.real)
+        np.minimum(np.maximum(points.imag, 0), self.extent.imag - margin, out=inside.imag)
+        return inside
 
     def clearness(self, starts: Array, ends: Array) -> Array:
         """The share of sight left after the tiles between each pair of points. The two end tiles hide nothing."""
@@ -105,6 +107,13 @@ class Ground:
         return clearness
 
     def _traced_clearness(self, starts: Array, ends: Array) -> Array:
+        if len(starts) <= _FEW_LINES and self.is_flat:
+            opacities = self.opacity_by_kind.tolist()
+            lines = zip(starts.tolist(), ends.tolist(), strict=True)
+            size = self.tile_size
+            walked = [is_open_line(self.kinds, opacities, start / size, end / size) for start, end in lines]
+            if None not in walked:
+                return np.array(walked, float)
         return self._share_left(starts, ends, self.opacity_by_kind, hills_block=not self.is_flat)
 
     @cached_property

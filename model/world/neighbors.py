@@ -12,7 +12,7 @@ _BRUTE_FORCE_PAIRS = 100_000
 def pairs_within(first: Array, second: Array, radius: float) -> tuple[Array, Array]:
     """Positions in each array of the pairs no farther apart than a radius, in ascending order."""
     if len(first) * len(second) <= _BRUTE_FORCE_PAIRS:
-        left, right = np.nonzero(np.abs(first[:, None] - second[None, :]) <= radius)
+        left, right = (np.abs(first[:, None] - second[None, :]) <= radius).nonzero()
         return left, right
     from scipy.spatial import KDTree  # Slow to import, and small scenarios never need it.
 
@@ -35,7 +35,9 @@ def neighbors(world: World, first: Array, second: Array, radius: float) -> tuple
     runs = world.runs[first]
     if world.count_by_run(first).max() * others.shape[1] <= _BRUTE_FORCE_PAIRS:
         spots = np.where(others == NONE, np.nan, points[others])
-        left, column = np.nonzero(np.abs(points[first, None] - spots[runs]) <= radius)
+        offsets = spots.take(runs, axis=0)
+        offsets -= points[first, None]
+        left, column = np.divmod(np.flatnonzero(np.abs(offsets) <= radius), others.shape[1])
         return first[left], others[runs[left], column]
     lefts = []
     rights = []

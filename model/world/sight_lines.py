@@ -1,7 +1,6 @@
-"""Whether walls block each of thousands of lines, far faster than by visiting every tile on them.
+"""Quick ways to tell whether walls block one line, or thousands. Both leave the close cases to `Ground`."""
 
-A line covers one run of tiles in each row, and running totals along the rows count the walls in a run by a subtraction.
-"""
+import math
 
 import numpy as np
 
@@ -9,12 +8,41 @@ from model.arrays import Array
 
 _NEAR = 1e-4
 """In tiles. A line that passes this near a wall's corner is left in doubt."""
+_LONGEST_WALK = 60
+
+
+def is_open_line(kinds: Array, opacities: list[float], start: complex, end: complex) -> bool | None:
+    """Goes from tile to tile. None if it is in doubt, is long or off the map, or meets what only dims the view."""
+    rows, columns = kinds.shape
+    for along, size in ((start.real, columns), (start.imag, rows), (end.real, columns), (end.imag, rows)):
+        if not (0 < along < size - 0.01 and _NEAR < along % 1 < 1 - _NEAR):
+            return None
+    x, y = int(start.real), int(start.imag)
+    last_x, last_y = int(end.real), int(end.imag)
+    span = end - start
+    steps = abs(last_x - x) + abs(last_y - y)
+    if steps > _LONGEST_WALK:
+        return None
+    for _step in range(steps - 1):
+        # How far along the line it leaves this column, and this row.
+        leaves_column = math.inf if x == last_x else (x + (span.real > 0) - start.real) / span.real
+        leaves_row = math.inf if y == last_y else (y + (span.imag > 0) - start.imag) / span.imag
+        if abs(leaves_column - leaves_row) < _NEAR:
+            return None
+        if leaves_column < leaves_row:
+            x += 1 if span.real > 0 else -1
+        else:
+            y += 1 if span.imag > 0 else -1
+        if opacity := opacities[kinds.item(y, x)]:
+            return False if opacity == 1 else None
+    return True
 
 
 def walls_between(is_wall: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
     """Which lines surely cross a wall other than the two end tiles, and which of the rest are in doubt.
 
-    The walls are (rows, columns). The points are in tiles, and lie within them.
+    The walls are (rows, columns). The points are in tiles, and lie within them. A line covers one run of tiles in each
+    row, and running totals along the rows count the walls in a run by a subtraction.
     """
     if np.abs(starts.imag - ends.imag).sum() > np.abs(starts.real - ends.real).sum():
         return _by_rows(is_wall.T, starts.imag + 1j * starts.real, ends.imag + 1j * ends.real)

@@ -91,6 +91,7 @@ class Landscape:
                 chosen = leaving if shunned == math.inf > true else usual
                 self._gait_numbers[index, kind] = numbers.setdefault(chosen, len(numbers))
         self._gaits = list(numbers)
+        self._gaits_go_by_terrain = bool((self._gait_numbers != self._gait_numbers[:, :1]).any())
 
     def _kinds_at(self, points: Array) -> Array:
         return np.asarray(self.truth.kinds.take(self.truth.tiles_at(points)))
@@ -129,7 +130,8 @@ class Landscape:
     def gait_labels(self, archetypes: Array, radii: Array, points: Array) -> Array:
         """For each walker, a number that stands for its gait."""
         widths = np.fmin(np.fmax(np.ceil(2 * radii / self.truth.tile_size - 1e-9), 1), _WIDEST).astype(np.int64)
-        return np.asarray(self._gait_numbers[archetypes, self._kinds_at(points)] * (_WIDEST + 1) + widths)
+        kinds = self._kinds_at(points) if self._gaits_go_by_terrain else OPEN
+        return np.asarray(self._gait_numbers[archetypes, kinds] * (_WIDEST + 1) + widths)
 
     def gait(self, label: int) -> Gait:
         number, width = divmod(label, _WIDEST + 1)

@@ -163,20 +163,25 @@ class Navigator:
     ) -> Iterator[tuple[int, Waypoint | None]]:
         """With no way round the zones, a walker goes on as if there were none, and hears at the edge why it may not."""
         here = self._run.here.tolist()
-        goals = list(map(Goal, points.tolist(), within.tolist(), beyond.tolist()))
+        goals = list(zip(points.tolist(), within.tolist(), beyond.tolist(), strict=True))
+        barred = self._barred
         if self._run.tick.setup.landscape is None:
-            for place in (place for place in self._barred if where[place]):
-                goal = goals[place]
+            for place in (place for place in barred if where[place]):
+                goal = Goal(*goals[place])
                 is_too_far = abs(goal.point - here[place]) > goal.within
-                if is_too_far and (found := detours.detour(here[place], goal.point, goal.within, self._barred[place])):
+                if is_too_far and (found := detours.detour(here[place], goal.point, goal.within, barred[place])):
                     yield place, found
             return
-        tethers = list(map(Goal, leash[0].tolist(), leash[1].tolist())) if leash else [None] * len(goals)
-        barred = self._barred
         for planner, places in self._teams(where):
-            planner.look_ahead(self._run.here[places], points[places])
-            for place in places.tolist():
-                walk = (here[place], goals[place], tethers[place])
+            open_ways = planner.open_ways(self._run.here[places], points[places])
+            for place, is_open in zip(places.tolist(), open_ways, strict=True):
+                point, reach, _beyond = goals[place]
+                distance = abs(point - here[place])
+                if is_open and distance > reach and place not in barred:
+                    yield place, Waypoint(point, distance - reach)
+                    continue
+                tether = Goal(leash[0].item(place), leash[1].item(place)) if leash else None
+                walk = (here[place], Goal(*goals[place]), tether)
                 found = self._avoiding(planner, barred[place]).steer(*walk) if place in barred else None
                 yield place, found or planner.steer(*walk)
 

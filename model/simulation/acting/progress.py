@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import NONE, Array
+from model.arrays import NONE, Array, places_of
 from model.simulation.acting.intents import MoveIntents
 from model.simulation.tick import Tick
 
@@ -24,10 +24,10 @@ def _tile_size(tick: Tick) -> float:
 
 def note_progress(tick: Tick, intents: MoveIntents, strides: Array) -> None:
     """For all who mean to walk on this tick. The strides are in metres, by slot."""
-    agents = np.flatnonzero(intents.behavior != NONE)
+    agents = places_of(intents.behavior != NONE)
     if not len(agents):
         return
-    walks = tick.mind.walk[agents]
+    walks = tick.mind.walk.take(agents)
     here = tick.world.position[agents]
     remaining = intents.remaining[agents]
     first_row, end_row = tick.state.beliefs.tiles.span(agents)
@@ -51,12 +51,12 @@ def note_progress(tick: Tick, intents: MoveIntents, strides: Array) -> None:
     walks["tried"] = np.where(gets_on, 0, walks["tried"]) + np.where(strides[agents] > 0, strides[agents], np.inf)
     walks["behavior"] = intents.behavior[agents]
     walks["next"] = tick.number + 1
-    tick.mind.walk[agents] = walks
+    tick.mind.walk.put(agents, walks)
 
 
 def seconds_held_up(tick: Tick, behavior: int, agents: Array) -> Array:
     """For how long each has been trying to walk for this behavior without getting on."""
-    walks = tick.mind.walk[agents]
+    walks = tick.mind.walk.take(agents)
     is_walking = (walks["behavior"] == behavior) & (walks["next"] == tick.number)
     has_tried = walks["tried"] >= _FAIR_TRY * _tile_size(tick)
     return np.asarray((tick.number - 1 - walks["since"]) * tick.setup.tick_length * (is_walking & has_tried))

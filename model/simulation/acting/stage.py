@@ -50,7 +50,7 @@ def _next_step(tick: Tick, behavior: CompiledBehavior, agents: Array) -> None:
 
 
 def _running(tick: Tick) -> Iterator[tuple[CompiledBehavior, Array]]:
-    for index in tick.mind.running.any(axis=1).nonzero()[0].tolist():
+    for index in np.asarray(tick.mind.running.any(axis=1)).nonzero()[0].tolist():
         yield tick.setup.playbook.behaviors[index], tick.mind.running[index].nonzero()[0]
 
 

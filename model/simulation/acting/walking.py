@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import NONE, Array, directions
+from model.arrays import NONE, Array, directions, places_of
 from model.knowledge.learning import feel_tiles, notice
 from model.simulation.acting.intents import MoveIntents
 from model.simulation.acting.moving import teach_refusal
@@ -21,9 +21,9 @@ _MAX_STRIDES = 200
 def carry_out(tick: Tick, intents: MoveIntents) -> None:
     world = tick.world
     setup = tick.setup
-    turning = np.flatnonzero(~np.isnan(intents.heading))
+    turning = places_of(~np.isnan(intents.heading))
     world.values[c.HEADING, turning] = intents.heading[turning]
-    walkers = np.flatnonzero(intents.pace > 0)
+    walkers = places_of(intents.pace > 0)
     walkers = walkers[world.outermost[walkers] == NONE]
     archetypes = world.archetype[walkers]
     strides = np.zeros(len(world))
@@ -69,11 +69,17 @@ def _slide(tick: Tick, agents: Array, offsets: Array) -> None:
     for gait, members in landscape.gaits(world.archetype[agents], world.radius[agents], world.position[agents]):
         movers = agents[members]
         lengths = np.abs(offsets[members])
-        counts = np.ceil(lengths / longest).clip(1, _MAX_STRIDES)
+        counts = np.minimum(np.maximum(np.ceil(lengths / longest), 1), _MAX_STRIDES)
         stride = directions(offsets[members]) * np.minimum(lengths / counts, longest)
         # A wide body that starts too near a wall may move clear of it, but its middle still stays out of walls.
         bodies = [landscape.true_costs(each) for each in dict.fromkeys((gait, gait._replace(width=1)))]
         here = world.position[movers]
+        corners = here + stride.real
+        ends = corners + 1j * stride.imag
+        if counts.max() == 1 and all(body.passable(np.array([corners, ends])).all() for body in bodies):
+            # As on most ticks, nobody bumps into anything.
+            world.position[movers] = ends
+            continue
         for number, along in enumerate((stride.real + 0j, 1j * stride.imag) * int(counts.max())):
             tried = here + (along if number < 2 else along * (number < 2 * counts))
             is_stopped = np.zeros(len(movers), bool)
@@ -95,7 +101,7 @@ def _is_stopped(body: CostMap, here: Array, tried: Array) -> Array:
 def _keep_apart(tick: Tick) -> None:
     world = tick.world
     setup = tick.setup
-    solid = np.flatnonzero(setup.keeps_apart[world.archetype] & world.on_map & (world.outermost == NONE))
+    solid = places_of(setup.keeps_apart[world.archetype] & world.on_map & (world.outermost == NONE))
     if len(solid) < 2:
         return
     radii = world.radius

@@ -19,9 +19,6 @@ class ByteCache:
     def nbytes(self) -> int:
         return int(self._entries.currsize)
 
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self._entries
-
     def get(self, key: Hashable) -> Any:
         """None if it is not there."""
         entry = self._entries.get(key)

@@ -146,10 +146,10 @@ class CostMap:
 
     def are_open_lines(self, starts: Array, ends: Array) -> Array:
         """Whether nothing on the straight way between each pair of cells is dearer than the cheapest ground."""
-        origins = self.centres(starts)
-        offsets = self.centres(ends) - origins
+        origins, destinations = self.centres(np.array([starts, ends]))
+        offsets = destinations - origins
         counts = (np.abs(offsets) / self.tile_size * 3).astype(np.int64) + 2
-        lines, numbers = spans(np.zeros_like(counts), counts)
+        lines, numbers = spans(np.zeros(len(counts), np.int64), counts)
         samples = np.where(numbers == counts[lines] - 1, 1.0, numbers * (1 / (counts - 1))[lines])
         points = (origins[lines] + offsets[lines] * samples)[:, None] + _ELBOW_ROOM * self.tile_size
         is_dear = (self.costs[self.cells_at(points)] > self.cheapest).any(axis=1)

@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from model.arrays import NONE, Array, groups
+from model.arrays import NONE, Array, groups, places_of
 from model.world.ground import Ground
 from model.world.routing.cache import ByteCache
 from model.world.routing.cost_map import Circles, CostMap
@@ -49,21 +49,26 @@ class Planner:
 
     def allowances(self, points: Array) -> Array:
         found = np.zeros(len(points))
-        for place in np.flatnonzero(~self.costs.passable(points)).tolist():
+        for place in places_of(~self.costs.passable(points)).tolist():
             point = complex(points[place])
             found[place] = self.cache.fetch(("allowance", self.costs.serial, point), partial(self.allowance, point))
         return found
 
-    def look_ahead(self, starts: Array, ends: Array) -> None:
-        """Finds out for many walkers at once which of their ways are straight, which `steer` then only looks up."""
+    def open_ways(self, starts: Array, ends: Array) -> list[bool]:
+        """For many walkers at once, some of those whom `steer` would send straight at a goal that is out of reach."""
         if self.costs.heights is not None or len(starts) < _MANY_WALKERS:
-            return
-        serial = self.costs.serial
-        pairs = zip(self.costs.cells_at(starts).tolist(), self.costs.cells_at(ends).tolist(), strict=True)
-        new = [pair for pair in set(pairs) if ("line", serial, *pair) not in self.cache]
-        if new:
-            for pair, is_open in zip(new, self.costs.are_open_lines(*np.array(new).T).tolist(), strict=True):
-                self.cache.put(("line", serial, *pair), is_open)
+            return [False] * len(starts)
+        first = self.costs.cells_at(starts)
+        last = self.costs.cells_at(ends)
+        keys = [("line", self.costs.serial, *pair) for pair in zip(first.tolist(), last.tolist(), strict=True)]
+        known = {key: self.cache.get(key) for key in keys}
+        if new := [key for key, is_open in known.items() if is_open is None]:
+            cells = np.array([key[2:] for key in new])
+            for key, is_open in zip(new, self.costs.are_open_lines(*cells.T).tolist(), strict=True):
+                self.cache.put(key, is_open)
+                known[key] = is_open
+        can_stand = (self.costs.costs[first] < np.inf) & (self.costs.costs[last] < np.inf)
+        return [can and known[key] for can, key in zip(can_stand.tolist(), keys, strict=True)]
 
     def steer(self, here: complex, goal: Goal, leash: Goal | None = None) -> Waypoint | None:
         """Toward the cheapest of a goal's places. None if there is no way, or none that stays within the leash."""
@@ -119,7 +124,7 @@ class Planner:
         """
         first = self.costs.cells_at(starts)
         first_leg = np.zeros(len(starts))
-        for place in np.flatnonzero(self.costs.costs[first] == np.inf).tolist():
+        for place in places_of(self.costs.costs[first] == np.inf).tolist():
             spot = self._way_out(complex(starts[place]))
             first[place] = NONE if spot is None else self.costs.cell_at(spot)
             first_leg[place] = np.inf if spot is None else abs(self.costs.centre(first[place]) - starts[place])
@@ -139,9 +144,9 @@ class Planner:
         """Each goal's position, with its cell. One that cannot be stood on comes once for each cell beside it."""
         cells = self.costs.cells_at(goals)
         is_open = self.costs.costs[cells] < np.inf
-        pairs = [np.flatnonzero(wanted & is_open)]
+        pairs = [places_of(wanted & is_open)]
         ends = [cells[pairs[0]]]
-        for place in np.flatnonzero(wanted & ~is_open).tolist():
+        for place in places_of(wanted & ~is_open).tolist():
             point = complex(goals[place])
             ends.append(self._goal_cells(Goal(point, self.allowance(point))).cells)
             pairs.append(np.full(len(ends[-1]), place))
@@ -223,7 +228,7 @@ class Planner:
         if self.costs.heights is not None or len(ahead) == 1:
             return ahead[0]
         allowed = self.costs.dearest_on_lines(start, np.array(ahead)) <= np.minimum.accumulate(self.costs.costs[ahead])
-        return ahead[int(np.flatnonzero(allowed)[-1]) if allowed.any() else 0]
+        return ahead[int(places_of(allowed)[-1]) if allowed.any() else 0]
 
     def _strays(self, start: int, places: GoalCells, leash: Goal) -> bool:
         route = self._field(places, start).route(start)
