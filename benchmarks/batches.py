@@ -1,12 +1,15 @@
 """Many runs, against release 022318b, which played them one at a time."""
 
 import os
+import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+
+import scipy.sparse.csgraph  # noqa: F401  The first path search would import it, within the time that is measured.
 
 from benchmarks.figures import Figure, milliseconds
 from benchmarks.release import released_source
@@ -23,6 +26,7 @@ _OTHERS = ("first-steps", "last-stand", "recon", "village", "warehouse", "zombie
 _TIME_A_RUN = """
 import sys, time
 from pathlib import Path
+import scipy.sparse.csgraph
 from model.analysis.batch.tasks import Task, carry_out
 from model.formats.project_file import load
 project = load(Path(sys.argv[1]))
@@ -61,6 +65,19 @@ def _against(release: Path, name: str, work: str, sweep: Sweep, at_least: float,
     return Figure(f"{name}, {work}", then / now, "x as fast", at_least=at_least, detail=detail)
 
 
+def _one_run(release: Path, name: str) -> Figure:
+    """The gap is smaller than the machine's noise, so the two take turns at the same seeds."""
+    file = release / "projects" / f"{name}.mindbench.json"
+    project = load(file)
+    scenario = project.scenario()
+    ratios = [
+        _seconds_then(release, file, step, None) / _seconds_now([Task(project, scenario.id, scenario.seed + step)])
+        for step in range(9)
+    ]
+    detail = f"the median of {len(ratios)}, from {min(ratios):.2f} to {max(ratios):.2f}"
+    return Figure(f"{name}, one run", statistics.median(ratios), "x as fast", at_least=1, detail=detail)
+
+
 def batches() -> Iterator[Figure]:
     with released_source() as release:
         compared = partial(_against, release)
@@ -69,7 +86,7 @@ def batches() -> Iterator[Figure]:
         for path in ("archetypes.guard.speed", "behaviors.chase.weight"):
             sweep = Sweep(seeds=16, variations=(Variation(path=path, values="1..3:8"),))
             yield compared("heist", f"16 seeds by 8 of {path.partition('.')[2]}", sweep, 8)
-        yield compared("heist", "one run", Sweep(seeds=1), 1)
+        yield _one_run(release, "heist")
 
 
 def other_batches() -> Iterator[Figure]:

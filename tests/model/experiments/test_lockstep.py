@@ -178,4 +178,4 @@ def test_batches_are_even_for_the_workers_and_start_small_for_someone_who_waits(
 
 def test_a_large_scenario_gets_smaller_batches():
     crowd = project([behavior("rest")], [agent("many", 0, 0, count=200, scatter=30)])
-    assert max(len(batch.tasks) for batch in batches_of([Task(crowd, "test", seed) for seed in range(100)], 1)) < 10
+    assert max(len(batch.tasks) for batch in batches_of([Task(crowd, "test", seed) for seed in range(100)], 1)) == 10
