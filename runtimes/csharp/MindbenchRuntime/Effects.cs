@@ -7,9 +7,9 @@ namespace Mindbench.Internal
     static class Effects
     {
         /// <summary>Adds one for each recipient. An application that loses its roll, or has an unknown operand, is left out.</summary>
-        public static void Evaluate(State state, EffectPlan plan, Subject actor, int target, List<Effect> found)
+        public static void Evaluate(State state, EffectPlan plan, Subject actor, int target, List<Effect> found, View view = View.Usual)
         {
-            using (Frame frame = Frame.Of(state, actor, target, plan.Recipients == "everyone" ? View.Truth : View.Usual))
+            using (Frame frame = Frame.Of(state, actor, target, plan.Recipients == "everyone" ? View.Truth : view))
             {
                 if (plan.Who != null) AddFor(frame, plan, plan.Who.Run(frame).Index, found);
                 else if (plan.Recipients == "factions")

@@ -83,7 +83,11 @@ namespace Mindbench.Internal
         void HandOver()
         {
             if (effects.Count == 0) return;
-            try { state.Game.Apply(effects); }
+            try
+            {
+                if (state.Actor == null) state.Game.Apply(effects);
+                else state.Actor.Apply(effects);
+            }
             finally { effects.Clear(); }
             foreach (Subject each in state.Minds) Memory.KnowSelf(state, each);
         }

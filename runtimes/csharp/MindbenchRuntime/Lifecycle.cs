@@ -61,7 +61,7 @@ namespace Mindbench.Internal
             doing.IsRunning = false;
             doing.Outcome = outcome;
             foreach (Layer layer in behavior.Layers) StopChildren(state, agent, behavior, layer);
-            if (!state.HasDecided || state.Reported != null) NoteStop(state, agent, behavior, outcome);
+            if (!state.HasDecided || state.Reported != null || state.Actor != null) NoteStop(state, agent, behavior, outcome);
             if (doing.Parent == Names.None) agent.Solos[(int)doing.Cycle] = Names.None;
             agent.IsAwake |= doing.Cycle == Cycle.Update;
             if (outcome == Outcome.Completed) TakeFailures(agent, behavior, doing.Target);
@@ -73,7 +73,7 @@ namespace Mindbench.Internal
             Subject target = agent.Doings[behavior.Index].TargetIn(state);
             var stop = new MindEvent { Kind = EventKind.Stopped, Agent = agent, Name = behavior.Id, Target = target, Detail = Names.Outcomes[(int)outcome] };
             // What the game itself has ended is no news to it.
-            if (!state.HasDecided) state.Events.Add(stop);
+            if (!state.HasDecided || state.Actor?.IsActing == true) state.Events.Add(stop);
             state.Reported?.Add(stop);
         }
 

@@ -3,7 +3,6 @@ namespace Mindbench.Internal
 {
     using System;
     using System.Collections.Generic;
-    using System.Globalization;
     using System.Linq;
 
     /// <summary>Reads one subject's mind from a save, and stops what a changed config does not let it go on with.</summary>
@@ -63,11 +62,7 @@ namespace Mindbench.Internal
         /// <summary>The place with an id such as "@9.5,4", or None.</summary>
         int PlaceOf(string id)
         {
-            string[] halves = id.Split(',');
-            if (state.ById.ContainsKey(id) || halves.Length != 2 || !id.StartsWith("@", StringComparison.Ordinal)) return Names.None;
-            if (!double.TryParse(halves[0].Substring(1), NumberStyles.Float, CultureInfo.InvariantCulture, out double x)) return Names.None;
-            if (!double.TryParse(halves[1], NumberStyles.Float, CultureInfo.InvariantCulture, out double y)) return Names.None;
-            long code = PlaceTable.CodeAt(new Value(x, y));
+            long code = state.ById.ContainsKey(id) ? PlaceTable.NoCode : PlaceTable.CodeNamed(id);
             return code == PlaceTable.NoCode ? Names.None : state.Places.TargetFor(code);
         }
 

@@ -33,6 +33,16 @@ namespace Mindbench.Internal
             return x >= 0 && x < Side && y >= 0 && y < Side ? FirstCode + (long)y * Side + (long)x : NoCode;
         }
 
+        /// <summary>For an id such as "@9.5,4". NoCode for any other.</summary>
+        public static long CodeNamed(string id)
+        {
+            string[] halves = id.Split(',');
+            if (halves.Length != 2 || !id.StartsWith("@", StringComparison.Ordinal)) return NoCode;
+            if (!double.TryParse(halves[0].Substring(1), NumberStyles.Float, CultureInfo.InvariantCulture, out double x)) return NoCode;
+            if (!double.TryParse(halves[1], NumberStyles.Float, CultureInfo.InvariantCulture, out double y)) return NoCode;
+            return CodeAt(new Value(x, y));
+        }
+
         public static Value PointAt(long code) => new Value((code % Side - Side / 2) / 100.0, ((code - FirstCode) / Side - Side / 2) / 100.0);
         public bool Has(int target) => target >= First && target - First < codes.Count && CodeOf(target) != NoCode;
         public long CodeOf(int target) => codes[target - First];

@@ -27,9 +27,9 @@ namespace Mindbench
             added = origin.Added;
         }
 
-        internal Report(Part root)
+        internal Report(Part subjects)
         {
-            subjects = root["subjects"];
+            this.subjects = subjects;
             foreach (string id in subjects.Names)
             {
                 PlainReader.Count(subjects[id]["added"]);

@@ -11,22 +11,16 @@ namespace Mindbench
     {
         /// <summary>A sentence for each thing that the last Restore or Reload had to drop.</summary>
         public IReadOnlyList<string> Dropped { get; private set; } = new string[0];
-        /// <summary>The actor's part of a save: as it was read, or as the actor last gave it. It is any data that a PartWriter takes.</summary>
-        internal object SavedActor { get; set; }
+        /// <summary>The actor's part of a save: as it was read. A runtime with no actor keeps it as it is.</summary>
+        internal Part SavedActor { get; private set; }
         /// <summary>Behaviors that were running when the config lost them. The game may still report on those.</summary>
         string[] droppedBehaviors = new string[0];
-
-        partial void BeforeSave();
-        /// <summary>It may refuse the config by throwing.</summary>
-        partial void BeforeReload(Config config);
-        partial void AfterReload();
 
         /// <summary>All the minds, as JSON that either language restores. Throws InvalidOperationException during Think.</summary>
         public string Save()
         {
             RefuseDuringThink("Save");
-            BeforeSave();
-            return SaveWriter.Write(State, SavedActor);
+            return SaveWriter.Write(State, State.Actor?.Saved() ?? SavedActor);
         }
 
         /// <summary>
@@ -50,10 +44,10 @@ namespace Mindbench
             RefuseDuringThink("Reload");
             State former = State;
             HostFunction[] found = Queries.Require(config, former.Game, hosts);
-            BeforeReload(config);
+            former.Actor?.Check(config);
             Dropped = Resume(Part.Parse(Save()), config, found, former);
             foreach (Subject subject in former.Subjects) subject.IsDiscarded |= subject.State != State;
-            AfterReload();
+            if (former.Actor != null) Dropped = Dropped.Concat(former.Actor.Resume()).OrderBy(sentence => sentence, StringComparer.Ordinal).ToArray();
             return Dropped;
         }
 
@@ -75,6 +69,6 @@ namespace Mindbench
         public string SaveReport(Report report) => (report ?? throw new ArgumentNullException(nameof(report))).Text();
 
         /// <summary>Throws MindSaveException for a damaged or newer one.</summary>
-        public Report RestoreReport(string saved) => PlainReader.Open(saved, "report", root => new Report(root));
+        public Report RestoreReport(string saved) => PlainReader.Open(saved, "report", root => new Report(root["subjects"]));
     }
 }

@@ -62,6 +62,8 @@ namespace Mindbench
         /// <summary>By id, or null if there is none.</summary>
         public Subject Find(string id) => id != null && State.ById.TryGetValue(id, out Subject subject) ? subject : null;
 
+        internal bool IsThinking => isThinking;
+
         void Check(Subject subject, string parameter) => Checks.Subject(State, subject, parameter);
 
         void RefuseDuringThink(string call)

@@ -130,6 +130,7 @@ namespace Mindbench.Internal
         public readonly PlaceTable Places;
         public readonly Candidates Candidates;
         public readonly ulong Seed;
+        public IActorLink Actor;
         public int Tick;
         /// <summary>How many entities were ever added, and how many turns maxAgents has dealt.</summary>
         public long Added, Turns;

@@ -1,13 +1,12 @@
 """Runs steps and effects as the workbench does, so that a game writes only what is its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from . import actor_saves, actor_tick
 from .actor_deeds import deed_of
 from .actor_effects import Batch
-from .actor_entities import remove_destroyed
-from .actor_learning import deliver
 from .actor_script import Script
 from .actor_state import Stage
 from .frame import TRUTH, Frame
@@ -42,27 +41,27 @@ class Actor:
         """
         if self._is_acting or self.runtime.state.is_thinking:
             raise RuntimeError("The actor is in the middle of a tick. A hook cannot call tick().")
-        deliver(self._stage)
+        with self._acting():
+            actor_tick.prepare(self._stage)
         thought_before = {agent.id: agent.thought_at for agent in self.runtime.state.minds}
         events = self.runtime.think(max_agents)
         # Only now, since the workbench may have sent a new config as the runtime began to think.
         stage = self._stage
-        self._is_acting = True
-        try:
-            self._act(stage, events, thought_before)
+        with self._acting():
+            try:
+                actor_tick.act(stage, events, thought_before)
+            finally:
+                self.runtime.next_tick()
             actor_tick.apply_drift(stage)
-        finally:
-            self._is_acting = False
         return [*events, *stage.state.events]
 
-    def _act(self, stage: Stage, events: list[Event], thought_before: dict[str, int]) -> None:
+    @contextmanager
+    def _acting(self) -> Iterator[None]:
+        self._is_acting = True
         try:
-            actor_tick.act(stage, events, thought_before)
-            actor_tick.apply_rules(stage)
-            remove_destroyed(stage)
+            yield
         finally:
-            stage.spawns_by_maker.clear()
-            self.runtime.next_tick()
+            self._is_acting = False
 
     def value(self, subject: str, field: str) -> Any:
         """The true value, as effects have left it. Raises ValueError for an id or a field that does not exist."""

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from .actor_deeds import Deed, field_named, subject_operand
-from .actor_learning import find_out
+from .actor_learning import find_out, miss
 from .actor_moves import Attempt
 from .actor_state import Stage
 from .names import NONE, RESERVED_BY
@@ -41,7 +41,7 @@ def settle_claims(stage: Stage, deeds: list[Deed]) -> dict[Claimant, Denial]:
             denials[claimant] = denial
     for denial in denials.values():
         if denial.subject and denial.reason == "not_there":
-            stage.runtime.miss(denial.deed.actor.id, denial.subject.id)
+            miss(stage, denial.deed.actor, denial.subject)
         elif denial.subject:
             find_out(stage, denial.deed.actor, denial.subject, denial.field)
     return denials

@@ -47,4 +47,4 @@ def subject_operand(stage: Stage, deed: Deed, name: str) -> Subject | None:
 
 
 def field_named(stage: Stage, deed: Deed, setting: str = "property") -> int:
-    return stage.config.code("field", deed.settings[setting] or deed.settings["property"])
+    return stage.config.code("field", deed.settings.get(setting) or deed.settings["property"])

@@ -68,6 +68,8 @@ class Batch:
         deeds = sorted(self.deeds, key=self._order)
         denials = settle_claims(stage, deeds)
         granted = [deed for deed in deeds if (deed.actor, deed.behavior) not in denials]
+        # The hook `move` may have discarded some.
+        granted = [deed for deed in granted if stage.is_known(deed.actor) and stage.is_known(deed.recipient)]
         for _effect, same in groupby(granted, lambda deed: (deed.rank, deed.actor)):
             _apply_to_all(stage, list(same))
         stage.settle()
@@ -117,8 +119,8 @@ def _change_faction(stage: Stage, deed: Deed) -> None:
     know_self(stage.state, entity)
     if deed.is_for_one:
         find_out(stage, deed.actor, entity, FACTION)
-    if entity.faction != former and stage.hooks.changed:
-        stage.hooks.changed(entity.id, "faction")
+    if entity.faction != former:
+        stage.news.add(entity, stage.hooks.changed, entity.id, "faction")
 
 
 def _release(stage: Stage, deed: Deed) -> None:
@@ -192,8 +194,8 @@ def _ask(stage: Stage, deed: Deed) -> None:
 def _chat(stage: Stage, deed: Deed) -> None:
     text = deed.operands.get("text", deed.settings["text"].replace("{recipient}", deed.recipient.name))
     to = deed.settings["to"]
-    assert stage.hooks.say
-    stage.hooks.say(Line(deed.actor.id, text, to, deed.recipient.id if to == "recipient" else None))
+    line = Line(deed.actor.id, text, to, deed.recipient.id if to == "recipient" else None)
+    stage.news.add(deed.actor, stage.hooks.say, line)
 
 
 def _group(stage: Stage, deeds: list[Deed]) -> None:
@@ -212,7 +214,7 @@ def _group(stage: Stage, deeds: list[Deed]) -> None:
         middle = sum(point for _member, point in members) / len(members)
         for member, _point in members:
             stage.write(member, field_named(stage, deeds[0]), float(number))
-            if deeds[0].settings["center"]:
+            if deeds[0].settings.get("center"):
                 stage.write(member, field_named(stage, deeds[0], "center"), middle)
 
 

@@ -14,29 +14,35 @@ _DISCARD_EVERY = 50
 """In ticks. The workbench frees places at the same times, so that newcomers are in the same order."""
 
 
+def _new_id(stage: Stage, kind: str, maker: Subject) -> str:
+    """It is hashed, so that it neither grows with each generation nor gives away who made a noise."""
+    while True:
+        stage.spawns_by_maker[maker] += 1
+        entity = f"{kind}#{salt_of(f'{maker.id} {stage.state.tick} {stage.spawns_by_maker[maker]}') >> 24:010x}"
+        if entity not in stage.state.by_id:
+            return entity
+
+
 def _add(stage: Stage, deed: Deed, kind: str, archetype: str | None = None, expires: int | None = None) -> Subject:
-    """Its id is hashed, so that it neither grows with each generation nor gives away who made a noise."""
-    maker = deed.actor
-    stage.spawns_by_maker[maker] += 1
+    entity = _new_id(stage, kind, deed.actor)
     stage.spawned += 1
-    entity = f"{kind}#{salt_of(f'{maker.id} {stage.state.tick} {stage.spawns_by_maker[maker]}') >> 24:010x}"
     faction = deed.operands.get("faction")
     is_stationed = bool(archetype and faction and deed.settings.get("starts") == "stationed")
     place = deed.operands["place"]
     stage.runtime.add(entity, kind, archetype, expires, faction=faction, position=place, stationed=is_stationed)
     label = stage.config.names.labels["type"][stage.config.code("type", kind)]
     stage.runtime.set_name(entity, f"{label} +{stage.spawned}")
-    return stage.state.subject(entity)
+    added = stage.state.subject(entity)
+    stage.news.add(added, stage.hooks.spawn, Spawn(entity, kind, place, deed.actor.id, deed.operands.get("carries")))
+    return added
 
 
 def spawn(stage: Stage, deed: Deed) -> None:
     kind = deed.settings["type"]
-    entity = _add(stage, deed, kind, deed.settings["archetype"])
+    entity = _add(stage, deed, kind, deed.settings.get("archetype"))
     know_self(stage.state, entity)
     if deed.settings.get("starts") == "briefed":
         brief(stage, entity)
-    assert stage.hooks.spawn
-    stage.hooks.spawn(Spawn(entity.id, kind, deed.operands["place"], deed.actor.id))
 
 
 def signal(stage: Stage, deed: Deed) -> None:
@@ -44,8 +50,6 @@ def signal(stage: Stage, deed: Deed) -> None:
     expires = stage.state.tick + 1 + max(1, stage.state.ticks(deed.operands["duration"]))
     entity = _add(stage, deed, deed.kind, expires=expires)
     stage.signals.append(entity)
-    assert stage.hooks.spawn
-    stage.hooks.spawn(Spawn(entity.id, deed.kind, deed.operands["place"], deed.actor.id, deed.operands["carries"]))
 
 
 def remove_destroyed(stage: Stage) -> None:
@@ -61,9 +65,7 @@ def remove_destroyed(stage: Stage) -> None:
     expired = [each for each in stage.signals if each.exists and each.expires <= tick + 1 and each not in doomed]
     for entity in (*doomed, *expired):
         stage.runtime.remove(entity.id)
-    if stage.hooks.destroy:
-        for entity in (*doomed, *expired):
-            stage.hooks.destroy(entity.id)
+        stage.news.add(entity, stage.hooks.destroy, entity.id)
     if tick % _DISCARD_EVERY == 0:
         for entity in stage.signals:
             if entity.expires <= tick and stage.is_known(entity):

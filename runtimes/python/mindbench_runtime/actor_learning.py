@@ -33,6 +33,11 @@ def find_out(stage: Stage, learner: Subject, subject: Subject | None, *fields: i
             stage.runtime.learn(knower.id, holder.id, declared.id, state.decode(declared.type, holder.values[field]))
 
 
+def miss(stage: Stage, knower: Subject, subject: Subject) -> None:
+    if stage.is_known(knower) and stage.is_known(subject):
+        stage.runtime.miss(knower.id, subject.id)
+
+
 def mark_gone(stage: Stage, knower: Subject, subject: Subject) -> None:
     if subject is not knower and subject.index in knower.memory:
         stage.runtime.learn(knower.id, subject.id, "gone", True)
@@ -119,14 +124,14 @@ def _listeners(stage: Stage, sender: Subject, to: str) -> list[Subject]:
 def radio(stage: Stage, sender: Subject, about: Collection[str], settings: Mapping[str, Any]) -> None:
     state = stage.state
     listeners: Sequence[Subject] = _listeners(stage, sender, settings["to"])
-    if settings["range"] is not None:
+    if settings.get("range") is not None:
         # A headquarters with no position is never out of range.
         here = sender.values[POSITION]
         listeners = [each for each in listeners if not abs(each.values[POSITION] - here) > settings["range"]]
     reached = [each for each in listeners if stage.roll("radio loss", sender, each) >= settings["loss"]]
     if reached and sender.thinks_with != NONE:
         teller = state.subjects[sender.thinks_with]
-        report = stage.runtime.report(teller.id, None if settings["everything"] else about, settings["knowledge"])
+        report = stage.runtime.report(teller.id, None if settings["everything"] else about, settings.get("knowledge"))
         stage.messages.append(Message(state.tick + max(1, state.ticks(settings["delay"])), reached, report))
 
 

@@ -17,9 +17,13 @@ class _Intent:
     """An agent has one movement. The fixed cycle outranks the update cycle; otherwise the first walk wins."""
 
     cycle: int = NONE
-    walk: Walk | None = None
     run: Run | None = None
+    """None unless it walks."""
     step: int = 0
+    goal: complex = NAN
+    within: float = 0.0
+    speed: float = 0.0
+    threat: complex = NAN
     route: str | None = None
     heading: float | None = None
 
@@ -40,24 +44,8 @@ class Motion:
     ) -> None:
         agent = run.agent
         cycle = agent.doing(run.behavior.index).cycle
-        if cycle <= self._intents.get(agent, _Intent()).cycle:
-            return
-        start = agent.values[POSITION]
-        offset = goal - start
-        stride = speed * self._stage.state.tick_length
-        length = min(stride, max(abs(offset) - within, 0.0))
-        walk = Walk(
-            agent=agent.id,
-            start=as_point(start),
-            goal=as_point(goal),
-            within=within,
-            speed=speed,
-            stride=stride,
-            straight=as_point(start + offset / abs(offset) * length if offset else start),
-            heading=heading_of(offset),
-            threat=as_point(threat) if threat == threat else None,
-        )
-        self._intents[agent] = _Intent(cycle, walk, run, run.step, route)
+        if cycle > self._intents.get(agent, _Intent()).cycle:
+            self._intents[agent] = _Intent(cycle, run, run.step, goal, within, speed, threat, route)
 
     def turn(self, run: Run, heading: float) -> None:
         intent = self._intents.setdefault(run.agent, _Intent())
@@ -66,18 +54,35 @@ class Motion:
 
     def carry_out(self) -> None:
         hooks = self._stage.hooks
-        for agent, role in list(self._stage.roles.items()):
+        for agent, role in self._stage.roles_in_order():
             intent = self._intents.get(agent)
             was_walking = role.was_walking
-            role.was_walking = bool(intent and intent.walk)
+            role.was_walking = bool(intent and intent.run)
             if not agent.exists:
                 continue
-            if intent and intent.walk and intent.run and hooks.walk:
-                self._heed(hooks.walk(intent.walk), intent, intent.run)
+            if intent and intent.run and hooks.walk:
+                self._heed(hooks.walk(self._walk_of(agent, intent)), intent, intent.run)
             elif was_walking and hooks.stop:
                 hooks.stop(agent.id)
-            if intent and intent.heading is not None and hooks.face:
+            if intent and intent.heading is not None and agent.exists and hooks.face:
                 hooks.face(agent.id, intent.heading)
+
+    def _walk_of(self, agent: Subject, intent: _Intent) -> Walk:
+        start = agent.values[POSITION]
+        offset = intent.goal - start
+        stride = intent.speed * self._stage.state.tick_length
+        length = min(stride, max(abs(offset) - intent.within, 0.0))
+        return Walk(
+            agent=agent.id,
+            start=as_point(start),
+            goal=as_point(intent.goal),
+            within=intent.within,
+            speed=intent.speed,
+            stride=stride,
+            straight=as_point(start + offset / abs(offset) * length if offset else start),
+            heading=heading_of(offset),
+            threat=as_point(intent.threat) if intent.threat == intent.threat else None,
+        )
 
     def _heed(self, answer: str | None, intent: _Intent, run: Run) -> None:
         if answer is not None and answer not in ("arrived", *FAILURES[1:]):

@@ -2,7 +2,7 @@
 
 from . import moves
 from .actor_deeds import Deed
-from .actor_learning import find_out, has_memory, teach_what_was_read, tell_onlookers
+from .actor_learning import find_out, has_memory, miss, teach_what_was_read, tell_onlookers
 from .actor_state import Stage
 from .frame import TRUTH, Frame
 from .hooks import Move, Point
@@ -29,6 +29,8 @@ class Attempt:
 
     def is_allowed(self) -> bool:
         """If it is not, the mover finds out why."""
+        if not self._stage.is_known(self._thing):
+            return False
         refusal = self._refusal(TRUTH)
         if refusal and self._is_witting:
             self._teach(refusal)
@@ -37,17 +39,20 @@ class Attempt:
     def carry_out(self) -> None:
         stage = self._stage
         thing = self._thing
+        if not thing.exists:
+            return
         assert stage.hooks.move
         destination = self._destination.id if self._destination else None
         stack = stage.hooks.move(Move(thing.id, destination, self._point, self._amount))
         landed = thing if stack is None else stage.state.subject(stack)
-        if not thing.exists and stage.is_known(thing):
+        has_merged = not thing.exists and stage.is_known(thing)
+        if has_merged:
             tell_onlookers(stage, thing)
         if not self._is_witting:
             return
         for subject in dict.fromkeys((thing, landed)):
             find_out(stage, self._actor, subject, POSITION, CONTAINER, AMOUNT)
-        if not thing.exists and stage.is_known(thing):
+        if has_merged and self._actor.exists:
             stage.runtime.replace_target(self._actor.id, thing.id, landed.id)
 
     @property
@@ -78,7 +83,7 @@ class Attempt:
         if party is None:
             return
         if not party.exists:
-            stage.runtime.miss(actor.id, party.id)
+            miss(stage, actor, party)
         elif refusal.check == "structure":
             find_out(stage, actor, party, AMOUNT, STATIONED)
         elif refusal.message.endswith("out of reach."):
@@ -91,7 +96,7 @@ class Attempt:
     def _teach_absence(self, party: Subject, refusal: moves.Refusal) -> None:
         """The mover misses what it believed to be within reach, and is not."""
         if has_memory(self._actor) and self._refusal(None) != refusal and not self._frame(None).in_view(party.index):
-            self._stage.runtime.miss(self._actor.id, party.id)
+            miss(self._stage, self._actor, party)
 
     def _teach_constraint(self, refusal: moves.Refusal) -> None:
         stage = self._stage

@@ -12,14 +12,20 @@ from .state import Subject
 
 def saved(stage: Stage) -> dict[str, Any]:
     factions = stage.config.names.of["faction"]
-    roles = sorted(stage.roles.items(), key=lambda pair: pair[0].index)
+    roles = [
+        (entity, role) for entity, role in stage.roles_in_order() if stage.is_known(entity) and not _is_blank(role)
+    ]
     return {
         "spawned": stage.spawned,
-        "peaceful_until": {factions[faction]: tick for faction, tick in stage.peaceful_until.items()},
+        "peaceful_until": {factions[faction]: tick for faction, tick in sorted(stage.peaceful_until.items()) if tick},
         "signals": _ids(stage, stage.signals),
         "messages": [[each.arrives, _ids(stage, each.listeners), each.report] for each in stage.messages],
-        "entities": {entity.id: _saved_role(stage, role) for entity, role in roles if stage.is_known(entity)},
+        "entities": {entity.id: _saved_role(stage, role) for entity, role in roles},
     }
+
+
+def _is_blank(role: Role) -> bool:
+    return not (role.runs or role.next_points or role.rules_held or role.was_walking)
 
 
 def _ids(stage: Stage, subjects: list[Subject]) -> list[str]:
@@ -28,7 +34,7 @@ def _ids(stage: Stage, subjects: list[Subject]) -> list[str]:
 
 def _saved_role(stage: Stage, role: Role) -> dict[str, Any]:
     return {
-        "runs": {run.behavior.id: _saved_run(stage, run) for run in role.runs.values()},
+        "runs": {run.behavior.id: _saved_run(stage, run) for _index, run in sorted(role.runs.items())},
         "routes": {route: [point, role.points_passed.get(route, 0)] for route, point in role.next_points.items()},
         "rules_held": sorted(role.rules_held),
         "was_walking": role.was_walking,
@@ -61,7 +67,7 @@ def restore(stage: Stage, data: Any) -> list[str]:
     for name, tick in root["peaceful_until"].members().items():
         if name in factions:
             stage.peaceful_until[factions.index(name)] = tick.whole()
-    stage.signals = _subjects(stage, root["signals"])
+    stage.signals = [each for each in _subjects(stage, root["signals"]) if each.index >= stage.state.first_entity]
     stage.messages = [_message(stage, item) for item in root["messages"].items()]
     sentences = set[str]()
     for name, part in root["entities"].members().items():

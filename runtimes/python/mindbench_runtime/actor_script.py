@@ -7,43 +7,41 @@ from .hooks import Hooks
 from .parts import PAIR, BaseConfig, Behavior, EffectPlan, Formula, Step
 from .reading import ConfigError, Part
 
-_WALKS = ("walk",)
-_STEP_HOOKS = {
-    **dict.fromkeys(("move_to", "flee", "wander"), _WALKS),
-    "keep_range": ("walk", "face"),
-    "patrol": ("walk", "route"),
-    "face": ("face",),
-    "wait": (),
-    "say": ("say",),
-    "move_thing": ("move",),
-    "build": ("walk", "spawn"),
-    "deploy": ("station",),
-    "return_to_base": ("walk", "station"),
+# For each kind: the hooks that it needs, and the members that it cannot do without.
+_STEP_KINDS = {
+    **dict.fromkeys(("move_to", "flee", "wander"), ("walk", "place pace")),
+    "keep_range": ("walk face", "place pace"),
+    "patrol": ("walk route", "pace repeat"),
+    "face": ("face", "place"),
+    "wait": ("", "turn"),
+    "say": ("say", "text"),
+    "move_thing": ("move", "thing destination"),
+    "build": ("walk spawn", "place pace type"),
+    "deploy": ("station", "place"),
+    "return_to_base": ("walk station", "place pace"),
 }
-_EFFECT_HOOKS = {
-    **dict.fromkeys(("set", "add", "transfer", "group", "change_faction", "reserve", "release", "open_or_close"), ()),
-    **dict.fromkeys(("give_key", "take_key", "radio", "forget", "learn", "stance", "keep_the_peace", "ask"), ()),
-    **dict.fromkeys(("noise", "flare"), ("spawn", "destroy")),
-    "spawn": ("spawn",),
-    "destroy": ("destroy",),
-    "chat": ("say",),
-    "move": ("move",),
+_EFFECT_KINDS = {
+    "set": ("", "property value"),
+    "add": ("", "property amount"),
+    "transfer": ("", "property amount source partial"),
+    "group": ("", "property place within"),
+    "change_faction": ("", "faction"),
+    "reserve": ("", "keep"),
+    **dict.fromkeys(("release", "forget"), ("", "")),
+    "open_or_close": ("", "closed"),
+    **dict.fromkeys(("give_key", "take_key"), ("", "key")),
+    "radio": ("", "to everything delay loss"),
+    "learn": ("", "property"),
+    "stance": ("", "toward stance mutual"),
+    "keep_the_peace": ("", "duration"),
+    "ask": ("", "request"),
+    **dict.fromkeys(("noise", "flare"), ("spawn destroy", "place carries duration")),
+    "spawn": ("spawn", "place faction type"),
+    "destroy": ("destroy", ""),
+    "chat": ("say", "text to"),
+    "move": ("move", "destination"),
 }
-_OPERANDS = {
-    **dict.fromkeys(("move_to", "flee", "wander", "keep_range", "face", "build"), ("place",)),
-    **dict.fromkeys(("deploy", "return_to_base"), ("place",)),
-    **dict.fromkeys(("noise", "flare"), ("place", "carries", "duration")),
-    "move_thing": ("thing", "destination"),
-    "add": ("amount",),
-    "transfer": ("amount", "source"),
-    "spawn": ("place", "faction"),
-    "change_faction": ("faction",),
-    "stance": ("toward",),
-    "keep_the_peace": ("duration",),
-    "group": ("place", "within"),
-    "move": ("destination",),
-}
-"""Those that a kind of step or effect cannot do without."""
+_TEXTS = ("text", "to", "starts")
 _FLAGS = ("repeat", "partial", "paid", "keep", "everything", "mutual", "closed")
 _NUMBERS = ("give_up_after", "pace", "turn", "range", "delay", "loss")
 _NAMES = {"type": "type", "archetype": "archetype", "request": "request", "stance": "stance"}
@@ -128,7 +126,7 @@ class Script:
 
     def _note_step(self, step: Step, behavior: Behavior) -> None:
         use = f"the step '{step.kind}' of '{behavior.id}'"
-        self._note(Part(step.settings, use), _STEP_HOOKS)
+        self._note(Part(step.settings, use), _STEP_KINDS)
         if step.kind == "wait" and step.settings["turn"]:
             self._need("face", use)
         self._note_moments(step.effects, behavior, "start", "interruption", "each_second", "completion")
@@ -139,17 +137,19 @@ class Script:
 
     def _note_effects(self, effects: list[EffectPlan], owner: str) -> None:
         for plan in effects:
-            self._note(Part(plan.settings, f"the effect '{plan.kind}' of {owner}"), _EFFECT_HOOKS)
+            self._note(Part(plan.settings, f"the effect '{plan.kind}' of {owner}"), _EFFECT_KINDS)
 
-    def _note(self, part: Part, hooks_by_kind: dict[str, tuple[str, ...]]) -> None:
+    def _note(self, part: Part, kinds: dict[str, tuple[str, str]]) -> None:
         kind = part["kind"].text()
-        if kind not in hooks_by_kind:
+        if kind not in kinds:
             raise ConfigError(f"This actor cannot run {part.place}. Export the runtime again.")
         self.ranks[id(part.data)] = len(self.ranks)
-        for hook in hooks_by_kind[kind]:
+        hooks, members = kinds[kind]
+        for hook in hooks.split():
             self._need(hook, part.place)
-        for operand in _OPERANDS.get(kind, ()):
-            part[operand]["type"].text()
+        for name in members.split():
+            if not part.has(name):
+                raise part[name].fault("is missing")
         self._check_plain_fields(part)
 
     def _check_plain_fields(self, part: Part) -> None:
@@ -158,7 +158,11 @@ class Script:
         for name, member in part.members().items():
             if name in _FLAGS:
                 member.flag()
-            elif name in _NUMBERS:
+            elif name in _TEXTS:
+                member.text()
+            elif name == "way":
+                member.one_of("actor", "simulation", "into", "forced")
+            elif name in _NUMBERS or (name == "within" and part["kind"].data == "move_to"):
                 member.number_or_none()
             elif name in _NAMES:
                 member.among_or_none(names.of[_NAMES[name]])
@@ -166,7 +170,7 @@ class Script:
                 member.among(names.field_ids)
             elif name in ("into", "center"):
                 member.among_or_none(names.field_ids)
-            elif name == "knowledge":
+            elif name == "knowledge" and member.data is not None:
                 member.all_among(names.of["knowledge"])
 
     def _need(self, hook: str, use: str) -> None:

@@ -4,13 +4,16 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from .actor_news import News
 from .actor_script import Script
 from .chance import roll
 from .frame import TRUTH, Frame
 from .hooks import Hooks, Point
 from .memory import know_self
 from .names import NAN, NEVER, NONE, STATIONED
+from .needs import answers
 from .parts import Behavior
+from .places import FIRST_PLACE
 from .runtime import Report, Runtime
 from .state import Subject
 from .timing import capped
@@ -80,6 +83,8 @@ class Stage:
         self.config = runtime.config
         self.hooks = hooks
         self.script = Script(runtime.config, hooks)
+        self.news = News(runtime.state)
+        self.game_has_walls = answers(runtime.state.game, "line_of_sight")
         self.roles: dict[Subject, Role] = {}
         self.peaceful_until: dict[int, int] = {}
         self.messages: list[Message] = []
@@ -93,6 +98,10 @@ class Stage:
         if entity not in self.roles:
             self.roles[entity] = Role()
         return self.roles[entity]
+
+    def roles_in_order(self) -> list[tuple[Subject, Role]]:
+        """That of their entities, which a save keeps."""
+        return sorted(self.roles.items(), key=lambda pair: pair[0].index)
 
     def run_of(self, agent: Subject, behavior: int) -> Run | None:
         return self.roles[agent].runs.get(behavior) if agent in self.roles else None
@@ -139,7 +148,6 @@ class Stage:
         """Holds what was written in range, and tells the runtime and the game of what has truly changed."""
         written = self._before
         self._before = {}
-        changes = []
         for (subject, index), before in written.items():
             declared = self.config.names.fields[index]
             cell = subject.values[index]
@@ -147,17 +155,21 @@ class Stage:
                 low, high = self.script.bounds(index)
                 cell = min(max(cell, low), high)
             subject.values[index] = before
-            if cell != before and (cell == cell or before == before):
+            # The hook `move` may have discarded the subject, or the entity that a value names.
+            if declared.type == "entity" and cell >= 0 and not self.is_known(self.state.subjects[int(cell)]):
+                cell = float(NONE)
+            if cell != before and (cell == cell or before == before) and self.is_known(subject):
                 self.runtime.set(subject.id, **{declared.id: self.state.decode(declared.type, cell)})
                 know_self(self.state, subject)
-                changes.append((subject.id, declared.id))
-        if self.hooks.changed:
-            for change in changes:
-                self.hooks.changed(*change)
+                self.news.add(subject, self.hooks.changed, subject.id, declared.id)
 
     def end(self, agent: Subject, behavior: Behavior, failure: str | None = None, target: int = NONE) -> None:
         """Tells the runtime that a behavior is over, with the time that it had to spare."""
+        if not agent.exists:
+            return
         state = self.state
+        if 0 <= target < FIRST_PLACE and not self.is_known(state.subjects[target]):
+            target = NONE
         run = self.run_of(agent, behavior.index)
         if run and agent.doing(behavior.index).running:
             # Only a step whose time is up has used its last tick. Any other is over as the tick begins.
@@ -165,5 +177,5 @@ class Stage:
         else:
             spare = agent.doing(behavior.index).lag + 1
         self.runtime.end(agent.id, behavior.id, failure, state.id_of(target), capped(spare) * state.tick_length)
-        if failure and self.hooks.failed:
-            self.hooks.failed(agent.id, behavior.id, failure)
+        if failure:
+            self.news.add(agent, self.hooks.failed, agent.id, behavior.id, failure)

@@ -116,7 +116,7 @@ class Stepping:
 
     def is_hidden(self, point: complex, frame: Frame | None = None) -> bool:
         """Behind a wall, if the game can tell."""
-        if not callable(getattr(self.stage.state.game, "line_of_sight", None)):
+        if not self.stage.game_has_walls:
             return False
         return bool((frame or self.frame).ask("line_of_sight", "boolean", self.here, point) == 0)
 

@@ -23,7 +23,7 @@ _WANDER_SHRINK = 0.85
 
 def _move_to(now: Stepping) -> None:
     formula = now.settings["place"]
-    within = now.settings["within"]
+    within = now.settings.get("within")
     if within is None:
         # A place was scored for that very spot, and an arm's length away may be out of cover.
         within = 0.0 if (formula["op"], formula["type"]) == ("variable", "point") else now.reach
@@ -164,9 +164,8 @@ def _wait(now: Stepping) -> None:
 
 def _say(now: Stepping) -> None:
     if now.ticks_spent == 1:
-        assert now.stage.hooks.say
         text = filled_in(now.step.text, now.frame) if now.step.text else now.settings["text"]
-        now.stage.hooks.say(Line(now.agent.id, text))
+        now.stage.news.add(now.agent, now.stage.hooks.say, Line(now.agent.id, text))
     now.finish_after(now.value("duration", 0.0))
 
 
@@ -185,7 +184,7 @@ def _build(now: Stepping) -> None:
     """The site is chosen once, so that it stays put while the agent works."""
     run = now.run
     stage = now.stage
-    if now.ticks_spent == 1:
+    if now.ticks_spent == 1 or run.aim != run.aim:
         run.aim = now.place()
     kind = stage.config.code("type", now.settings["type"])
     # Once the game has brought it as near as it can, it stays at work.
@@ -222,8 +221,7 @@ def _station(now: Stepping, is_stationed: bool) -> None:
     stage.write(now.agent, STATIONED, float(is_stationed))
     stage.settle()
     (debrief if is_stationed else brief)(stage, now.agent)
-    assert stage.hooks.station
-    stage.hooks.station(now.agent.id, is_stationed)
+    stage.news.add(now.agent, stage.hooks.station, now.agent.id, is_stationed)
 
 
 STEPS: dict[str, Callable[[Stepping], None]] = {

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from .actor_claims import Denial, release
 from .actor_deeds import deed_of
 from .actor_effects import Batch
-from .actor_learning import teach_what_was_read
+from .actor_entities import remove_destroyed
+from .actor_learning import deliver, teach_what_was_read
 from .actor_motion import Motion
 from .actor_state import Run, Stage
 from .actor_stepping import Stepping
@@ -14,7 +15,15 @@ from .effects import evaluate
 from .frame import TRUTH, Frame
 from .game import Event
 from .names import NAN, NEVER, RESERVED_BY
-from .places import FIRST_PLACE
+from .places import FIRST_PLACE, point_of
+
+
+def prepare(stage: Stage) -> None:
+    """Before `think`: what the game has ended since the last tick, and the messages that are due."""
+    stage.spawns_by_maker.clear()
+    _clean_up(stage, {})
+    stage.news.tell()
+    deliver(stage)
 
 
 def act(stage: Stage, events: Sequence[Event], thought_before: Mapping[str, int]) -> None:
@@ -25,12 +34,17 @@ def act(stage: Stage, events: Sequence[Event], thought_before: Mapping[str, int]
     _begin(stage, events, thought_before)
     motion = Motion(stage)
     batch = Batch(stage)
-    finished = [run for run in _running(stage) if _go_on(stage, run, motion, batch)]
+    finished = [run for run in _running(stage) if _is_running(run) and _go_on(stage, run, motion, batch)]
     _fail(stage, batch.apply())
     for run in finished:
         _next_step(stage, run)
+    stage.news.tell()
     motion.carry_out()
     _clean_up(stage, {})
+    _apply_rules(stage)
+    stage.news.tell()
+    remove_destroyed(stage)
+    stage.news.tell()
 
 
 def _is_running(run: Run) -> bool:
@@ -51,7 +65,7 @@ def _fail(stage: Stage, denials: Sequence[Denial]) -> None:
 
 def _take_ended(stage: Stage) -> list[Run]:
     """Brings the runs up to date with the runtime, whoever started or ended them, and gives those that are over."""
-    ended = [run for role in stage.roles.values() for run in role.runs.values() if not _is_running(run)]
+    ended = [run for _entity, role in stage.roles_in_order() for run in role.runs.values() if not _is_running(run)]
     for run in ended:
         del stage.roles[run.agent].runs[run.behavior.index]
     for entity in [entity for entity in stage.roles if not entity.exists]:
@@ -101,6 +115,7 @@ def _begin(stage: Stage, events: Sequence[Event], thought_before: Mapping[str, i
             _fire(stage, event, thought_before, batch)
     runs = _running(stage)
     for run in runs:
+        run.target = stage.target_of(run)
         if not run.has_begun:
             batch.add(run.behavior.effects, "start", run.agent, run.behavior, run.target)
         if run.behavior.steps and run.step_started == NEVER:
@@ -114,13 +129,16 @@ def _fire(stage: Stage, event: Event, thought_before: Mapping[str, int], batch: 
     """A firing stands for all the time since its cycle last ran."""
     state = stage.state
     assert event.name and event.target
-    agent = state.subject(event.agent)
+    agent = state.by_id.get(event.agent)
+    # A hook may have taken either away since.
+    if not (agent and agent.exists and (event.target in state.by_id or point_of(event.target))):
+        return
     tandem = stage.config.behavior(event.name)
     target = state.target(event.target)
     before = thought_before.get(agent.id, NEVER) if event.detail == "update" else NEVER
     ticks = 1 if before == NEVER else state.tick - before
     keys = state.keys_for_others.get((agent.index, tandem.index), ())
-    batch.deeds += [deed_of(stage, effect, tandem, target)._replace(rank=-1 - at) for at, effect in enumerate(keys)]
+    batch.deeds += [deed_of(stage, effect, tandem, target)._replace(rank=-1) for effect in keys]
     plans = [plan for plan in tandem.effects if not plan.is_settled_in_wave]
     for moment in ("start", "each_second", "completion"):
         batch.add(plans, moment, agent, tandem, target, ticks)
@@ -129,6 +147,7 @@ def _fire(stage: Stage, event: Event, thought_before: Mapping[str, int], batch: 
 def _go_on(stage: Stage, run: Run, motion: Motion, batch: Batch) -> bool:
     """One tick of a behavior. Returns whether its step is finished, unless the effects of that are then refused."""
     behavior = run.behavior
+    run.target = stage.target_of(run)
     is_done = _take_step(stage, run, motion, batch) if behavior.steps else behavior.mode != "goal"
     if _is_running(run):
         batch.add(behavior.effects, "each_second", run.agent, behavior, run.target)
@@ -143,7 +162,7 @@ def _take_step(stage: Stage, run: Run, motion: Motion, batch: Batch) -> bool:
     now = Stepping(stage, motion, run)
     step = now.step
     STEPS[step.kind](now)
-    patience = step.settings["give_up_after"]
+    patience = step.settings.get("give_up_after")
     if patience is not None and now.is_going and now.time_is_up(patience, now.ticks_spent):
         now.fail("timed_out")
     if now.is_done and "requires" in step.operands:
@@ -178,7 +197,7 @@ def _next_step(stage: Stage, run: Run) -> None:
         stage.end(run.agent, run.behavior)
 
 
-def apply_rules(stage: Stage) -> None:
+def _apply_rules(stage: Stage) -> None:
     state = stage.state
     batch = Batch(stage)
     entities = stage.entities() if stage.script.rules else []
@@ -200,3 +219,4 @@ def apply_drift(stage: Stage) -> None:
             if subject.exists and subject.values[field] == subject.values[field]:
                 stage.write(subject, field, subject.values[field] + rate * stage.state.tick_length)
     stage.settle()
+    stage.news.tell()

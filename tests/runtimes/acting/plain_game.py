@@ -1,44 +1,107 @@
-"""A game on an open plain, which senses what a play says and leaves all else to the actor. PlainGame.cs is its twin."""
+"""A game on an open plain, which senses what a play says and leaves all else to the actor. PlainGame.cs is its twin.
+
+A play may also have `saved` to start from, hooks that are `lacking`, `walk_answers` by agent, and `reactions`: calls
+that a hook makes whenever it notes certain words. With `notes_all`, every hook's call is noted.
+"""
+
+import json
 
 from mindbench_runtime import Actor, Config, Game, Hooks, Runtime
+from mindbench_runtime.conformance import difference
 
 _NOT_VALUES = ("seen", "missing", "gone")
 
 
+def perform(play):
+    """A report for each tick. An error is the last, unless the play `goes_on`."""
+    reports = []
+    try:
+        game = PlainGame(play)
+    except ValueError as error:
+        return [{"error": str(error)}]
+    for script in play["ticks"]:
+        try:
+            reports.append(game.tick(script))
+        except (ValueError, RuntimeError) as error:
+            reports.append({"error": str(error)})
+            if not play.get("goes_on"):
+                break
+    return json.loads(json.dumps(reports))
+
+
 class PlainGame(Game):
-    def __init__(self, play, saved=None):
+    def __init__(self, play):
         self.play = play
-        config = Config(play["config"])
-        if saved:
-            self.runtime = Runtime.restore(config, saved, self)
-        else:
-            self.runtime = Runtime(config, self, tick_length=play["tick_length"], seed=play["seed"])
         self.happenings = []
-        hooks = Hooks(
-            walk=lambda walk: self.runtime.set(walk.agent, position=walk.straight, heading=walk.heading),
-            face=lambda agent, heading: self.runtime.set(agent, heading=heading),
-            route=play["routes"].get,
-            say=lambda line: self.note("said", *line),
-            spawn=lambda spawn: self.note("spawned", spawn.maker, spawn.entity),
-            destroy=lambda entity: None,
-            move=self.move,
-            station=lambda agent, is_stationed: None,
-            failed=lambda *failure: self.note("failed", *failure),
-        )
-        self.actor = Actor(self.runtime, hooks)
+        self.answers = []
+        self.config = Config(play["config"])
+        if "saved" in play:
+            self.take_up(Runtime.restore(self.config, play["saved"], self))
+        else:
+            self.take_up(Runtime(self.config, self, tick_length=play["tick_length"], seed=play["seed"]))
+
+    def take_up(self, runtime):
+        hooks = {
+            "walk": self.walk,
+            "face": lambda agent, heading: runtime.set(agent, heading=heading),
+            "route": self.play["routes"].get,
+            "say": lambda line: self.note("said", *line),
+            "spawn": lambda spawn: self.note("spawned", spawn.maker, spawn.entity),
+            "move": self.move,
+            "failed": lambda *failure: self.note("failed", *failure),
+            "stop": lambda agent: self.note_extra("stopped", agent),
+            "destroy": lambda entity: self.note_extra("destroyed", entity),
+            "station": lambda agent, is_stationed: self.note_extra("stationed" if is_stationed else "deployed", agent),
+            "changed": lambda subject, field: self.note_extra("changed", subject, field),
+        }
+        given = {name: hook for name, hook in hooks.items() if name not in self.play.get("lacking", ())}
+        self.runtime = runtime
+        self.actor = Actor(runtime, Hooks(**given))
+
+    def answer(self, *question):
+        """As the workbench answered, since the map is the game's own."""
+        alike = (each[-1] for each in self.answers if each[0] == question[0] and not difference(each[:-1], question))
+        return next(alike, None)
 
     def line_of_sight(self, agent, truly, start, end):
         return True
 
     def can_stand(self, agent, truly, point):
-        return True
+        return self.answer("can_stand", agent, truly, point) is not False
+
+    def height_at(self, agent, truly, point):
+        return 0
+
+    def path_length(self, agent, truly, start, end):
+        return abs(complex(*start) - complex(*end))
+
+    def nearest_unexplored(self, agent, truly, point):
+        return self.answer("nearest_unexplored", agent, truly, point)
+
+    def explored(self, agent, truly):
+        return self.answer("explored", agent, truly)
 
     def note(self, *words):
-        self.happenings.append(" ".join(word or "" for word in words))
+        text = " ".join(word or "" for word in words)
+        self.happenings.append(text)
+        for call in self.play.get("reactions", {}).get(text, ()):
+            self.follow(**call)
+
+    def note_extra(self, *words):
+        if self.play.get("notes_all"):
+            self.note(*words)
+
+    def walk(self, walk):
+        answer = self.play.get("walk_answers", {}).get(walk.agent)
+        if answer is None:
+            self.runtime.set(walk.agent, position=walk.straight, heading=walk.heading)
+        self.note_extra("walked", walk.agent)
+        return answer
 
     def move(self, move):
         position = move.point or self.actor.value(move.destination, "position")
         self.runtime.set(move.thing, container=move.destination, position=position)
+        self.note_extra("moved", move.thing)
 
     def follow(self, do, **call):
         runtime = self.runtime
@@ -52,20 +115,33 @@ class PlainGame(Game):
                 age = (runtime.state.tick - tick) * runtime.state.tick_length
                 for field, value in values.items():
                     runtime.learn(call["knower"], call["subject"], field, value, age, confidence)
+        elif do == "reload":
+            for sentence in runtime.reload(Config(call["config"]) if call else self.config):
+                self.note(sentence)
+        elif do == "restore":
+            self.take_up(Runtime.restore(self.config, runtime.save(), self))
+        elif do == "tick":
+            self.actor.tick()
+        elif do == "second_actor":
+            Actor(runtime)
+        elif do == "step":
+            step = self.actor.step(**call)
+            self.note("step", "none" if step is None else str(step))
         else:
             getattr(runtime, do)(**call)
 
-    def tick(self):
-        runtime = self.runtime
-        script = self.play["ticks"][runtime.state.tick]
+    def tick(self, script):
         self.happenings = []
+        self.answers = script["answers"]
+        saved = {"save": self.runtime.save()} if script.get("saves") else {}
         for call in script["calls"]:
             self.follow(**call)
-        for event in self.actor.tick():
+        for event in self.actor.tick(script.get("max_agents")):
             if event.kind != "stopped":
                 self.note(*event)
             elif event.detail == "completed":
                 self.note("completed", event.agent, event.name)
+        runtime = self.runtime
         present = [subject for subject in runtime.state.subjects if subject.exists]
         for subject in present:
             if container := self.actor.value(subject.id, "container"):
@@ -86,4 +162,4 @@ class PlainGame(Game):
             " ".join(pair): {field: runtime.believed(*pair, field) for field in believable}
             for pair in script["beliefs"]
         }
-        return {"happenings": sorted(self.happenings), "values": values, "beliefs": beliefs}
+        return {"happenings": sorted(self.happenings), "values": values, "beliefs": beliefs, **saved}

@@ -1,6 +1,7 @@
 """A run of the engine, as what a game would sense on each tick and what its actor should then have done."""
 
 import numpy as np
+from mindbench_runtime.conformance import difference
 
 from model.formats.config import build_config
 from model.formats.vectors.answers import Answers
@@ -107,8 +108,18 @@ def recorded(project, ticks, seed=1, beliefs_every=1):
         before_thinking = watcher.lines[: [line["do"] for line in watcher.lines].index("think")]
         beliefs = _beliefs(simulation) if tick % beliefs_every == 0 else {}
         calls = [line for line in before_thinking if tick == 0 or line["do"] in SENSED]
-        play["ticks"].append({"calls": calls, "beliefs": [pair.split() for pair in beliefs]})
+        sheet = [answer for line in watcher.lines for answer in line.get("answers", ())]
+        play["ticks"].append({"calls": calls, "answers": sheet, "beliefs": [pair.split() for pair in beliefs]})
         happenings = [*_happenings(watcher.lines, events), *_running(simulation)]
         expected.append({"happenings": sorted(happenings), "beliefs": beliefs})
     play["ticks"].pop()
     return play, expected[:-1]
+
+
+def assert_alike(expected, reports):
+    for tick, (wanted, report) in enumerate(zip(expected, reports, strict=False)):
+        assert "error" not in report, f"on tick {tick}: {report}"
+        assert report["happenings"] == wanted["happenings"], f"on tick {tick}"
+        found = difference(wanted, {name: report[name] for name in wanted})
+        assert not found, f"on tick {tick}{found}"
+    assert len(reports) == len(expected)

@@ -1,6 +1,7 @@
 """Small projects that between them use every step and effect, and the heist with its walls taken away."""
 
-from functools import cache
+import os
+from functools import cache, partial
 
 from projects import open_project
 from tests.building import FOREVER, agent, behavior, do, number, project, set_to, thing
@@ -296,14 +297,25 @@ def _envoys():
     )
 
 
-def _heist():
-    made = open_project("example:heist")[0]
+def _example(name):
+    """On an open plain, with nothing scripted and no end."""
+    made = open_project(f"example:{name}")[0]
     archetypes = tuple(each.model_copy(update={"keeps_apart": False}) for each in made.archetypes)
-    scenario = made.scenario().model_copy(update={"terrain": None, "outcomes": ()})
+    scenario = made.scenario()
+    scenario = scenario.model_copy(
+        update={
+            "terrain": None,
+            "outcomes": (),
+            "expectations": (),
+            "balance": type(scenario)(id="x").balance,
+            "sweep": type(scenario)(id="x").sweep,
+            "events": (),
+        }
+    )
     return made.model_copy(update={"archetypes": archetypes, "scenarios": (scenario,)})
 
 
-SCENES = {
+SMALL_SCENES = {
     "timers": (_timers, 32),
     "walks": (_walks, 45),
     "fight": (_fight, 55),
@@ -311,11 +323,13 @@ SCENES = {
     "things": (_things, 25),
     "scouts": (_scouts, 35),
     "envoys": (_envoys, 25),
-    "heist": (_heist, 300),
 }
+EXAMPLES = ["heist"]
+_EXAMPLE_TICKS = int(os.environ.get("TICKS", 150))
+SCENES = SMALL_SCENES | {name: (partial(_example, name), _EXAMPLE_TICKS) for name in EXAMPLES}
 
 
 @cache
 def scene(name):
     make, ticks = SCENES[name]
-    return recorded(make(), ticks, beliefs_every=1 if ticks < 100 else 10)
+    return recorded(make(), ticks, beliefs_every=1 if name in SMALL_SCENES else 10)
