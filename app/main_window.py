@@ -13,6 +13,7 @@ from app.recovery import Recovery
 from model.decision import host_calls
 from model.experiments.expectations import ExpectationResult
 from model.experiments.sweeps import SweepRun
+from model.link.game import LinkedGame
 from projects import EXAMPLE_PREFIX, EXAMPLES
 from projects.guide import starter
 from projects.library import BLANK_KIT, KITS, kit
@@ -27,6 +28,9 @@ from widgets.guide import Guide
 from widgets.help import context_help
 from widgets.jobs import Job
 from widgets.levels.commands import LevelCommands
+from widgets.link.follower import GameFollower
+from widgets.link.link_bar import LinkBar
+from widgets.link.live_link import LiveLink
 from widgets.plugin_watch import PluginWatch
 from widgets.sharing import list_pictures
 from widgets.simulate.workspace import SimulateWorkspace
@@ -84,12 +88,16 @@ class MainWindow(QMainWindow):
             self.tabs.addTab(icon(picture), title)
             self._stack.addWidget(workspace)
         self.situation_count = SituationCount(document)
-        top = row(self.tabs, self.status, self.situation_count, spacing=20)
+        self.link = LiveLink(self, document, Path(settings.fileName()).with_name("link"))
+        self.link_bar = LinkBar(self.link, settings)
+        self._follower = GameFollower(self.link, self.simulate.games, self.simulate.player)
+        top = row(self.tabs, self.status, self.situation_count, self.link_bar, spacing=12)
         top.setStretch(1, 1)
         self.guide = Guide(document)
         self.recovery = Recovery(self, document, Path(settings.fileName()).with_name("recovery"))
         self.recipes = RecipeCommands(self, document, Path(settings.fileName()).with_name("recipes"))
-        whole = column(top, column(self.files.watch, PluginWatch(), spacing=0), self.guide, self._stack, spacing=0)
+        notices = column(self.files.watch, PluginWatch(), self.link_bar.notice, spacing=0)
+        whole = column(top, notices, self.guide, self._stack, spacing=0)
         whole.setStretch(3, 1)
         self.setCentralWidget(holding(whole))
         self.changes = ChangesPanel(document)
@@ -122,6 +130,8 @@ class MainWindow(QMainWindow):
         self.design.table_save_wanted.connect(self.files.save_table)
         self.design.table_apply_wanted.connect(self.files.apply_table)
         self.files.done.connect(self._show_state)
+        self.link_bar.said.connect(self._show_state)
+        self.link_bar.status.game_wanted.connect(self._show_game)
         self.changes.file_wanted.connect(self._compare_with_file)
         self.design.welcome.example_chosen.connect(self.open_example)
         self.design.welcome.file_chosen.connect(self.files.open_source)
@@ -249,6 +259,10 @@ class MainWindow(QMainWindow):
             self.simulate.games.leave()
             self.tabs.setCurrentIndex(SIMULATE)
             self.simulate.player.set_playing(True)
+
+    def _show_game(self, game: LinkedGame) -> None:
+        self._follower.show(game)
+        self.tabs.setCurrentIndex(SIMULATE)
 
     def _debug_failure(self, result: ExpectationResult) -> None:
         if failure := result.failure:
@@ -393,6 +407,7 @@ class MainWindow(QMainWindow):
             self.recovery.close()
             for job in self.findChildren(Job):
                 job.shut_down()
+        self.link.shut_down()
         # The stack signals as it is destroyed, when the window is already half gone.
         self.document.undo_stack.blockSignals(True)
         event.accept()

@@ -58,7 +58,7 @@ class Spool:
     written along with the one before. That one is then on show, until it in turn gives way.
     """
 
-    def __init__(self, path: Path, title: str, kept_bytes: int | None = KEPT_BYTES) -> None:
+    def __init__(self, path: Path, title: str, kept_bytes: int | None) -> None:
         self._paths = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
         self._title = title
         self._kept_bytes = kept_bytes

@@ -4,7 +4,7 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from model.formats.config import build_config
@@ -21,6 +21,8 @@ class Standing(NamedTuple):
 
     kind: Literal["current", "behind", "errors", "refused"]
     """The last two are for when live tuning is on, and the project does not get through."""
+    version: str
+    """Of the config that it runs."""
     reason: str = ""
 
 
@@ -45,7 +47,7 @@ class LiveTuner:
         self.standings: dict[LinkedGame, Standing] = {}
         """Replaced as a whole, a moment after anything that it depends on."""
         self._wanted: tuple[Project, list[LinkedGame], bool] | None = None
-        self._seen = list[object]()
+        self._seen: Sequence[object] = ()
         self._exported: tuple[Project, Json | str] | None = None
         """With the config, or why there is none."""
         self._offers: dict[LinkedGame, _Offer] = {}
@@ -84,7 +86,7 @@ class LiveTuner:
             return self._tune(game, project, is_on)
         except Exception as error:
             logging.exception("Live tuning stopped")
-            return Standing("refused", f"This stopped on a fault in Mindbench: {error!r}.")
+            return Standing("refused", game.running.version, f"This stopped on a fault in Mindbench: {error!r}.")
 
     def _export(self, project: Project) -> Json | str:
         if self._exported is None or self._exported[0] is not project:
@@ -99,7 +101,9 @@ class LiveTuner:
         running = game.running
         whole = self._export(project)
         if isinstance(whole, str):
-            return Standing("errors", shortened(whole)) if is_on else Standing("behind")
+            return (
+                Standing("errors", running.version, shortened(whole)) if is_on else Standing("behind", running.version)
+            )
         config = _as_exported_for(game, whole)
         offer = self._offers.get(game)
         is_current = running.config in (config, whole) or offer == (running.version, config)
@@ -107,13 +111,13 @@ class LiveTuner:
         if is_on and (offer.config != config if offer else not is_current):
             offer = self._offer(game, config)
             if offer is None:
-                return Standing("refused", "The config is too large for the link. Export it instead.")
+                return Standing("refused", running.version, "The config is too large for the link.")
         if is_current:
-            return Standing("current")
+            return Standing("current", running.version)
         refused = game.refused_config
         if is_on and offer and refused and refused.config_version == offer.version:
-            return Standing("refused", shortened(refused.reason))
-        return Standing("behind")
+            return Standing("refused", running.version, shortened(refused.reason))
+        return Standing("behind", running.version)
 
     def _offer(self, game: LinkedGame, config: Json) -> _Offer | None:
         self._offer_count += 1

@@ -27,6 +27,8 @@ class Player(QObject):
     shown = Signal(object)
     failed = Signal(str)
     playing_changed = Signal()
+    stepped = Signal(int)
+    """By so many ticks, just before it goes there."""
     kept = Signal(object)
     """A situation that was asked for, or why there is none."""
     _served = Signal(object, object, object)
@@ -39,6 +41,8 @@ class Player(QObject):
         self.remark = ""
         """A breakpoint that was hit, or a change that was refused."""
         self.speed = 1.0
+        self.live_edge: int | None = None
+        """The latest tick of a game that is still running. Playing waits there for more."""
         self._wanted = ViewRequest()
         self.is_busy = False
         self._is_ending = False
@@ -134,7 +138,13 @@ class Player(QObject):
     def step(self, ticks: int) -> None:
         self._timer.stop()
         self.playing_changed.emit()
+        self.stepped.emit(ticks)
         self.seek(self.tick + ticks)
+
+    def catch_up(self) -> None:
+        if self.live_edge is not None:
+            self.seek(self.live_edge)
+            self.set_playing(True)
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
@@ -169,8 +179,11 @@ class Player(QObject):
         if self._owed >= 1 and not self.is_busy:
             tick = self.tick + int(self._owed)
             self._owed = self._owed % 1
-            self._is_ending = self.tick < run.duration_ticks <= tick
-            self.seek(run.duration_ticks if self._is_ending else tick)
+            self._is_ending = self.live_edge is None and self.tick < run.duration_ticks <= tick
+            if self.live_edge is None:
+                self.seek(run.duration_ticks if self._is_ending else tick)
+            elif self.tick < self.live_edge:
+                self.seek(min(tick, self.live_edge))
 
     def _want(self, **changes: object) -> None:
         self._wanted = replace(self._wanted, **changes, is_playing=self.is_playing)  # type: ignore[arg-type]

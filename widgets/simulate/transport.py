@@ -40,6 +40,8 @@ class Transport(QToolBar):
         self.back = self._action("Step back", "step-backward", ",", lambda: player.step(-1))
         self.play = self._action("Play", "play", "Space", lambda: player.set_playing(not player.is_playing))
         self.step = self._action("Step", "step-forward", ".", lambda: player.step(1))
+        self.now = self._action("Back to now", "skip-forward", "End", player.catch_up)
+        self.now.setVisible(False)
         self.speed = Choice(5)
         self.scenario = Choice(18)
         self.speed.show_options([(speed, f"×{speed:g}") for speed in (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0)], 1.0)
@@ -156,6 +158,7 @@ class Transport(QToolBar):
             control.setEnabled(snapshot is not None and snapshot.ending is None)
         for seeking in (self.reset, self.back, self.playhead):
             seeking.setEnabled(snapshot is not None and abilities.can_seek)
+        self.now.setVisible(self._player.live_edge is not None)
         self._show_standings(snapshot)
         self.seed.setEnabled(abilities.can_be_edited)
         self._snapshot = snapshot

@@ -330,7 +330,9 @@ class SimulateWorkspace(QMainWindow):
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self.player.set_playing(False)
+        # A game is tuned from Design, and must go on meanwhile.
+        if self.player.live_edge is None:
+            self.player.set_playing(False)
 
     def _play_unseen(self, playing: bool) -> None:
         """For Design, which can show a run's scores."""
