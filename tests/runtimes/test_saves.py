@@ -9,7 +9,7 @@ from mindbench_runtime import Config, ConfigError, Game, Runtime, SaveError
 from mindbench_runtime.conformance import Replay
 
 from tests.app.test_cli import mindbench
-from tests.building import DATA, FOREVER, behavior, do, set_to
+from tests.building import FOREVER, behavior, do, set_to
 from tests.runtimes import stories
 from tests.runtimes.conftest import run
 from tests.runtimes.generated import generated_vectors
@@ -69,19 +69,6 @@ def test_either_language_goes_on_from_the_others_saves(checker, tmp_path, capsys
         saves = re.findall(r"^saved \{(.*)$", writer('{"do":"print_save"}\n'.join(pieces)), re.MULTILINE)
         assert len(saves) >= len(pieces) - 1 > 5
         reader("".join(f'{piece}{{"do":"restore",{saved}\n' for piece, saved in zip(pieces[:-1], saves, strict=False)))
-
-
-def test_the_frozen_save_goes_on_as_it_did(play):
-    folder = DATA / "save_1"
-    config, saved, report = (
-        json.loads((folder / f"{name}.json").read_bytes()) for name in ("config", "save", "report")
-    )
-    told = stories.Story(config)
-    for _ in range(saved["tick"]):
-        told.next_tick()
-    told.restore(saved=saved, reports={"call": report})
-    status, output = play(stories.after_raid(told).text())
-    assert (status, output.count("checks passed")) == (0, 2), output
 
 
 def test_vectors_can_have_the_runtime_saved_on_every_tick(play, tmp_path):

@@ -81,6 +81,8 @@ class PlainReader:
         """None for one that is to be left out."""
         if value is None:
             return NAN
+        if kind == "route" and value is not False and value in self.state.routes:
+            return float(self.state.routes.index(value))
         if kind == "point":
             if type(value) in (list, tuple) and len(value) == 2 and all(map(_is_number, value)):
                 return complex(*value)

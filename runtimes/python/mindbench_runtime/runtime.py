@@ -16,6 +16,7 @@ from .deciding import decide, settle_places
 from .emergencies import Emergencies
 from .explaining import explain
 from .game import Context, Decision, Event, Game
+from .game import Effect as Effect
 from .needs import check_needs
 from .reading import ConfigError
 from .reports import Report as Report
@@ -184,7 +185,8 @@ class Runtime(WorldCalls, ActingCalls, StreamCalls):
         """The agent's last decision in full, or None before its first. It changes nothing.
 
         Unless the agent was watched, it is scored again from the mind and the memory that it had then. The truth,
-        public properties, host functions and queries are then read as they are now.
+        public properties, host functions and queries are then read as they are now, and the fixed cycle is left out
+        if the agent was woken only by that cycle or after it.
         """
         return explain(self.state, self.state.subject(agent))
 

@@ -29,6 +29,9 @@ def _without(defaults: dict[str, Any], members: dict[str, Any]) -> dict[str, Any
 
 def saved_state(state: State) -> dict[str, Any]:
     config = state.config
+    for route in state.routes:
+        if not isinstance(route, str):
+            raise ValueError(f"The route {route!r} cannot be saved. Give each route a name, as text.")
     factions = config.names.of["faction"]
     keys_for_others = defaultdict[int, list[Any]](list)
     for (agent, tandem), effects in sorted(state.keys_for_others.items()):

@@ -426,12 +426,13 @@ class State:
                 return _plain_cell(kind, value)
             except (TypeError, ValueError, OverflowError):
                 raise WrongValue(f"{value!r} is not {_PLAIN_KINDS[kind]}.") from None
-        if not isinstance(value, str):
-            raise WrongValue(f"{value!r} is not the id of any {kind.partition(':')[0]}.")
+        # Only the game gives a route its meaning, so it may be a number or a list of points.
         if kind == "route":
             if value not in self.routes:
                 self.routes.append(value)
             return float(self.routes.index(value))
+        if not isinstance(value, str) and (kind == "entity" or value != 0):
+            raise WrongValue(f"{value!r} is not the id of any {kind.partition(':')[0]}.")
         if kind == "entity":
             entity = self.subject(value)
             entity.is_mentioned = True

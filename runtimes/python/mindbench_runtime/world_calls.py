@@ -23,7 +23,7 @@ class WorldCalls(MemoryCalls):
         expires: int | None = None,
         fittings: Mapping[str, str | None] | None = None,
         *,
-        think_offset: int = 0,
+        think_offset: int | None = None,
         **values: Any,
     ) -> None:
         """An entity starts with its type's values. Earlier entities win ties.
@@ -34,7 +34,11 @@ class WorldCalls(MemoryCalls):
         """
         config = self.config
         state = self.state
-        offset = count("The think offset", think_offset)
+        # A config may have a property of that name, and a game written before there were offsets means that.
+        if think_offset is not None and "think_offset" in config.names.field_codes:
+            values["think_offset"] = think_offset
+            think_offset = None
+        offset = count("The think offset", think_offset or 0)
         last_tick = FOREVER if expires is None else math.ceil(min(max(expires, NEVER), FOREVER))
         type_index = NONE if type is None else config.code("type", type)
         kind = config.types[type_index]
