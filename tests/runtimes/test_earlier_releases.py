@@ -46,8 +46,9 @@ def test_the_frozen_save_goes_on_as_it_did(play):
     assert (status, output.count("checks passed")) == (0, 2), output
 
 
-def test_the_frozen_saves_of_both_languages_go_on_as_they_did(play):
-    status, output = play(gzip.decompress((DATA / "save_1/random_game.jsonl.gz").read_bytes()).decode("utf-8"))
+@pytest.mark.parametrize("name", ["random_game", "patched_game", "paces", "retries"])
+def test_the_frozen_saves_of_both_languages_go_on_as_they_did(play, name):
+    status, output = play(gzip.decompress((DATA / f"save_1/{name}.jsonl.gz").read_bytes()).decode("utf-8"))
     assert (status, output.count("checks passed")) == (0, 2), output
 
 

@@ -7,12 +7,12 @@ import re
 import pytest
 from mindbench_runtime import Config, ConfigError, Game, Runtime, SaveError
 from mindbench_runtime.conformance import Replay
+from mindbench_runtime.saving import RECORD_DEFAULTS, SUBJECT_DEFAULTS
 
 from tests.app.test_cli import mindbench
 from tests.building import FOREVER, behavior, do, set_to
 from tests.runtimes import stories
 from tests.runtimes.conftest import run
-from tests.runtimes.generated import generated_vectors
 from tests.runtimes.random_games import random_vectors
 from tests.runtimes.samples import sample_vectors
 from tests.runtimes.stories import IDLE, STORIES, changed, config_of, gone
@@ -80,7 +80,7 @@ def test_vectors_can_have_the_runtime_saved_on_every_tick(play, tmp_path):
 
 
 def test_a_restored_runtime_saves_the_same_text():
-    runtime = Replay(generated_vectors(1).splitlines(), debug=False).play().runtime
+    runtime = Replay(random_vectors(4).splitlines(), debug=False).play().runtime
     saved = runtime.save()
     assert Runtime.restore(runtime.config, saved, runtime.state.game, runtime.state.hosts).save() == saved
 
@@ -110,6 +110,9 @@ def test_a_save_opens_as_an_editor_leaves_it(raid, encoding):
         ('"health":5.0', '"wealth":5.0', "has the field 'wealth'"),
         ('"sight"', '"smell"', "names 'smell'"),
         ('"tick_length":0.1', '"tick_length":1e300', "tick_length is too long"),
+        ('"archetype":"mind",', "", r"entities\[0\] is running a behavior, and has no archetype"),
+        ('"id":"faction:blue"', '"id":"faction:red"', r"factions\[1\].id is not a faction's own"),
+        ('"id":"gem"', '"id":"gem","fittings":{"lid":null}', "fittings.lid is not a fitting"),
         ('"target":"gem",', "", "behaviors.raid is running with no target"),
         ('"solos":["raid"', '"solos":["rest"', r"entities\[0\] has solos that do not match"),
     ],
@@ -143,6 +146,20 @@ def test_any_damage_is_refused_or_leaves_a_runtime_that_works(raid):
         runtime.think()
         runtime.save()
     assert 200 < refused < 400
+
+
+def test_a_member_of_the_wrong_kind_is_refused_in_both_languages(play, raid):
+    data = json.loads(raid.save())
+    told = stories.Story(raid.config.data)
+    for holder, name in [*places_in(data)]:
+        former = holder[name]
+        # Null is a value that is unknown, or an id that is none. It never stands for a default.
+        has_default = name in (*SUBJECT_DEFAULTS, *RECORD_DEFAULTS) and name not in ("parent", "target")
+        holder[name] = None if has_default else [[[]]]
+        told.restore(saved=copy.deepcopy(data), refused=True)
+        holder[name] = former
+    status, output = play(told.text())
+    assert (status, output.count("checks passed")) == (0, 2), output
 
 
 def test_a_report_is_json_and_a_damaged_one_is_refused(raid):

@@ -104,11 +104,28 @@ namespace Mindbench.Internal
 
         public void WakeMembersOf(Subject faction) => calmedFactions.Add(faction.Index);
 
+        /// <summary>The members of a subject, and of a behavior's record, that may be left out but may not be null.</summary>
+        static readonly HashSet<string> NeverNull = new HashSet<string>
+        {
+            "name", "serial", "exists", "expires", "fittings", "takes_part", "has_had_members", "memory", "in_view_until", "think_offset", "awake",
+            "turn", "thought_at", "stalled", "changed_sides", "behaviors", "solos", "delays", "failures", "keys", "keys_for_others", "stops",
+            "phase", "faction_phase", "phase_lag", "calm_since", "detectors",
+            "running", "mode", "cycle", "outcome", "failure", "started", "last_ran", "layer_started", "layer", "ready", "lag",
+        };
+
+        /// <summary>Otherwise a null would read as the default, and a memory would be lost in silence.</summary>
+        static void RefuseNulls(Part saved)
+        {
+            foreach (string name in saved.Names)
+                if (NeverNull.Contains(name) && !saved.Has(name)) throw saved.Fault($"has null for '{name}'");
+        }
+
         Subject Handle(string id) => handles.TryGetValue(id, out Subject held) ? held : new Subject(id);
 
         List<KeyValuePair<Subject, Part>> SeatAll()
         {
             State.SeatWorldAndFactions(Handle);
+            root["world"]["id"].OneOf("world:");
             var seated = new List<KeyValuePair<Subject, Part>> { new KeyValuePair<Subject, Part>(State.Subjects[0], root["world"]) };
             var ids = new HashSet<string> { "world:" };
             foreach (Part saved in root["factions"].Items)
@@ -144,6 +161,9 @@ namespace Mindbench.Internal
 
         void ReadBody(Subject subject, Part saved)
         {
+            RefuseNulls(saved);
+            foreach (string behavior in saved.NamesOf("behaviors")) RefuseNulls(saved["behaviors"][behavior]);
+            if (!saved.Has("archetype") && saved.ItemsOf("solos").Any(solo => !solo.IsNull)) throw saved.Fault("is running a behavior, and has no archetype");
             bool isEntity = subject.Index >= State.FirstEntity;
             Value side = subject.Values[Field.Faction];
             ReadValues(subject, saved["values"]);

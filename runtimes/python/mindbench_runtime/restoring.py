@@ -15,6 +15,8 @@ from .save_text import Saved
 from .saving import SUBJECT_DEFAULTS
 from .state import State, Subject
 
+_MIND_MEMBERS = SUBJECT_DEFAULTS.keys() - {"serial", "exists", "expires", "fittings"}
+
 
 def restored_state(
     root: Saved, config: BaseConfig, game: Game, hosts: Mapping[str, Callable[..., Any]]
@@ -31,13 +33,19 @@ def restored_state(
     subjects = [*_world_and_factions(reader, root), *_entities(reader, root["entities"])]
     for subject, part in subjects:
         _restore_body(reader, subject, part)
-    for subject, part in subjects:
+    minds = [(subject, part) for subject, part in subjects if subject.index < state.first_entity or _has_mind(part)]
+    for subject, part in minds:
         _restore_memory(reader, subject, part)
         restore_mind(reader, subject, part)
         restore_detectors(reader, subject, part["detectors"])
-    restore_phases(reader, subjects)
+    restore_phases(reader, minds)
     _restore_diplomacy(reader, root)
     return state, reader.sentences()
+
+
+def _has_mind(part: Saved) -> bool:
+    """Most entities are props, for which all these members were left out."""
+    return any(part.data[name] is not SUBJECT_DEFAULTS[name] for name in _MIND_MEMBERS)
 
 
 def _tick_length(part: Saved) -> float:
@@ -60,10 +68,12 @@ def _world_and_factions(reader: SaveReader, root: Saved) -> list[tuple[Subject, 
     subjects = reader.state.subjects
     root["world"]["id"].one_of("world:")
     found = [(subjects[0], root["world"].over(SUBJECT_DEFAULTS))]
+    names = set[str]()
     for part in root["factions"].items():
         kind, _, name = part["id"].text().partition(":")
-        if kind != "faction" or not name:
-            raise part["id"].fault("is not a faction's")
+        if kind != "faction" or not name or name in names:
+            raise part["id"].fault("is not a faction's own")
+        names.add(name)
         if (index := reader.code("faction", name)) != NONE:
             found.append((subjects[index], part.over(SUBJECT_DEFAULTS)))
     return found
@@ -116,7 +126,9 @@ def _fittings(reader: SaveReader, part: Saved) -> dict[str, str | None]:
     for name, fitting in part.members().items():
         if name in ("domain", "space"):
             fitting.one_of(*(DOMAINS if name == "domain" else SPACES))
-        elif name not in CONSTRAINTS or (fitting.data is not None and reader.named("constraint", fitting) == NONE):
+        elif name not in CONSTRAINTS:
+            raise fitting.fault("is not a fitting")
+        elif fitting.data is not None and reader.named("constraint", fitting) == NONE:
             continue
         fittings[name] = fitting.data
     return fittings

@@ -21,6 +21,8 @@ def restore_mind(reader: SaveReader, agent: Subject, part: Saved) -> None:
     agent.solos = [reader.named("behavior", solo) for solo in part["solos"].fixed(len(CYCLES))]
     for behavior, target in (stop.fixed(2) for stop in part["stops"].items()):
         agent.stops.append((behavior.text(), target.text_or_none()))
+    if part["archetype"].data is None and any(solo.data is not None for solo in part["solos"].items()):
+        raise part.fault("is running a behavior, and has no archetype")
     _restore_behaviors(reader, agent, part["behaviors"])
     _check_solos(reader, agent, part)
     _restore_delays(reader, agent, part)
