@@ -47,7 +47,7 @@ namespace Mindbench.Internal
             hosts = state.Hosts;
             readsTruth = !agent.HasMemory;
             state.Game = this;
-            state.Hosts = hosts.Select(Overheard).ToArray();
+            if (hosts.Length > 0) state.Hosts = hosts.Select(Overheard).ToArray();
         }
 
         public void StopListening()
@@ -57,11 +57,10 @@ namespace Mindbench.Internal
         }
 
         /// <summary>As a moment has them.</summary>
-        public List<Members> All() => Listed("host_function", calls).Concat(Listed("question", questions)).ToList();
+        public Members[] All() => calls.Count + questions.Count == 0 ? null : Listed("host_function", calls).Concat(Listed("question", questions)).ToArray();
 
-        // Mono's compiler makes invalid code of [asked] = in a lambda.
         static IEnumerable<Members> Listed(string asked, SortedList<string, Sheet> sheets) =>
-            sheets.Select(each => new Members { { asked, each.Key }, { "rows", each.Value.Rows } });
+            sheets.Select(each => new Members().Add(asked, each.Key).Add("rows", each.Value.Rows.ToArray()));
 
         static void Keep(SortedList<string, Sheet> sheets, string name, object[] row)
         {

@@ -47,22 +47,35 @@ namespace Mindbench.Internal
             moment["properties"] = state.Config.Names.Of["field"].Skip(Field.Gone + 1).ToArray();
             moment["map"] = "answers_only";
             moment["world"] = Believed(0, "world", OfTheWorld);
-            moment["factions"] = state.Factions.ConvertAll(Faction);
-            moment["entities"] = Entities().Select(Entity).ToList();
+            moment["factions"] = state.Factions.ConvertAll(Faction).ToArray();
+            moment["entities"] = Entities();
+            if (state.Candidates.Reservations.Count == 0) return;
             moment.Maybe("reservations", state.Candidates.Reservations.Where(each => !each.IsLate && each.Side == side && each.Holder != frame.Me.Index)
-                .Select(each => new Members { ["behavior"] = state.Config.Behaviors[each.Behavior].Id, ["place"] = new object[] { each.Point.X, each.Point.Y } }).ToList());
+                .Select(each => new Members { ["behavior"] = state.Config.Behaviors[each.Behavior].Id, ["place"] = new object[] { each.Point.X, each.Point.Y } }).ToArray());
         }
 
         /// <summary>Those that it knows of, and those that a field which it knows points at.</summary>
-        IEnumerable<Subject> Entities()
+        Members[] Entities()
         {
-            var known = new List<int>(Enumerable.Range(0, state.FirstEntity)) { frame.Me.Index };
-            known.AddRange(frame.Known);
-            var named = new SortedSet<int>(known);
-            for (int field = 0; field < fields.Length; field++)
-                if (fields[field].IsEntity)
-                    foreach (int index in known) named.Add(frame.Read(field, index).Index);
-            return named.Where(index => index >= state.FirstEntity).Select(index => state.Subjects[index]).Where(each => !each.IsDiscarded);
+            var named = new List<int>(frame.Known) { frame.Me.Index };
+            for (int index = 0; index < state.FirstEntity; index++) named.Add(index);
+            int known = named.Count;
+            foreach (int field in state.Config.Names.EntityFields)
+                for (int at = 0; at < known; at++)
+                {
+                    int index = frame.Read(field, named[at]).Index;
+                    if (index != Names.None) named.Add(index);
+                }
+            named.Sort();
+            var entities = new List<Members>(named.Count);
+            int last = state.FirstEntity - 1;
+            foreach (int index in named)
+            {
+                if (index <= last || state.Subjects[index].IsDiscarded) continue;
+                entities.Add(Entity(state.Subjects[index]));
+                last = index;
+            }
+            return entities.ToArray();
         }
 
         Members Believed(int subject, string owner, int[] builtIn)
@@ -76,15 +89,16 @@ namespace Mindbench.Internal
                 Value cell = Read(field, subject);
                 // A point that is left out is unknown already.
                 if (!cell.IsKnown && field != Field.Position && field != Field.Home) unknown.Add(fields[field].Id);
-                if (cell.IsKnown && !IsUsual(field, cell.X)) told[fields[field].Id] = StreamValues.Decoded(state, fields[field].Kind, cell);
+                bool isTold = owner == "entity" || field == Field.Position;
+                if (cell.IsKnown && isTold && !IsUsual(field, cell.X)) told.Add(fields[field].Id, StreamValues.Decoded(state, fields[field].Kind, cell));
             }
             for (int field = Field.Gone + 1; field < fields.Length; field++)
             {
                 if (fields[field].Owner != owner) continue;
                 Value cell = Read(field, subject);
-                if (cell.IsKnown) values[fields[field].Id] = StreamValues.Decoded(state, fields[field].Kind, cell);
+                if (cell.IsKnown) values.Add(fields[field].Id, StreamValues.Decoded(state, fields[field].Kind, cell));
             }
-            told.Maybe("values", values).Maybe("unknown", unknown);
+            told.Maybe("values", values).Maybe("unknown", unknown.ToArray());
             AddUsualAndOthers(told, "age", "ages", 0, ages);
             AddUsualAndOthers(told, "confidence", "confidences", 1, confidences);
             if (!frame.InView(subject)) told["in_view"] = false;
@@ -127,7 +141,7 @@ namespace Mindbench.Internal
             {
                 if (isKnown[field] ? numbers[field] == usual : double.IsNaN(numbers[field])) continue;
                 others = others ?? new Members();
-                others[fields[field].Id] = StreamValues.Finite(numbers[field]);
+                others.Add(fields[field].Id, StreamValues.Finite(numbers[field]));
             }
             told.Maybe(many, others);
         }
@@ -136,8 +150,6 @@ namespace Mindbench.Internal
         {
             Dictionary<string, string[]> names = state.Config.Names.Of;
             Members told = Believed(index, "faction", OfAFaction);
-            told.Remove("missing");
-            told.Remove("gone");
             told["faction"] = names["faction"][index];
             var stances = new Members();
             foreach (int other in state.Factions) stances[names["faction"][other]] = Names.Stances[state.Stances[index, other]];

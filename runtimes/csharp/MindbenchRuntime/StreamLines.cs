@@ -2,8 +2,6 @@
 namespace Mindbench.Internal
 {
     using System;
-    using System.Collections;
-    using System.Collections.Generic;
 
     /// <summary>
     /// JSON Lines as bytes, in a buffer that is used again. Every position is written on every tick, so unlike
@@ -137,16 +135,16 @@ namespace Mindbench.Internal
             if (data is bool flag) return Raw(flag ? "true" : "false");
             if (data == null || data is string) return Text((string)data);
             if (data is ulong whole) return Raw(whole.ToString(System.Globalization.CultureInfo.InvariantCulture));
-            if (data is Dictionary<string, object> members) return Begin('{').MembersOf(members).End('}');
-            var items = (IList)data;
+            if (data is Members members) return Begin('{').MembersOf(members).End('}');
+            if (!(data is object[] items)) return Raw(slow.Clear().Data(data).ToString());
             Begin('[');
-            for (int at = 0; at < items.Count; at++) Data(items[at]);
+            foreach (object item in items) Data(item);
             return End(']');
         }
 
-        public StreamLines MembersOf(Dictionary<string, object> members)
+        public StreamLines MembersOf(Members members)
         {
-            foreach (KeyValuePair<string, object> member in members) Name(member.Key).Data(member.Value);
+            for (int at = 0; at < members.Count; at++) Name(members.NameAt(at)).Data(members.ValueAt(at));
             return this;
         }
 

@@ -13,7 +13,13 @@ namespace Mindbench.Internal
         public static Members Of(State state, Subject agent)
         {
             var mind = new Members();
-            mind.Maybe("doings", state.Config.Behaviors.Select(each => DoingOf(state, each, agent.Doings[each.Index])).Where(each => each.Count > 1).ToList());
+            var doings = new List<Members>();
+            foreach (Behavior behavior in state.Config.Behaviors)
+            {
+                Members doing = DoingOf(state, behavior, agent.Doings[behavior.Index]);
+                if (doing.Count > 1) doings.Add(doing);
+            }
+            mind.Maybe("doings", doings.ToArray());
             mind.Maybe("delays", Delays(state, agent)).Maybe("keys", Keys(state, agent));
             mind.Maybe("own_emergency", Emergency(state, agent.Own)).Maybe("faction_emergency", Emergency(state, agent.Shared));
             if (!agent.IsAwake) mind["is_awake"] = false;
@@ -42,17 +48,17 @@ namespace Mindbench.Internal
             if (time != Names.Never) told[name] = time;
         }
 
-        static List<Members> Delays(State state, Subject agent)
+        static Members[] Delays(State state, Subject agent)
         {
             if (agent.Delays.Count == 0) return null;
             IEnumerable<Members> delays = agent.Delays.Where(delay => delay.Until > state.Tick - 1).Select(delay =>
                 new Members { ["behavior"] = state.Config.Behaviors[delay.Behavior].Id, ["target"] = state.At(delay.Target)?.Id, ["until"] = delay.Until }
                     .Maybe("is_retry", delay.Kind == Bars.Retry).Maybe("failures", (double)delay.Failures));
             return delays.OrderBy(each => (string)each["behavior"], StringComparer.Ordinal)
-                .ThenBy(each => (string)each["target"], StringComparer.Ordinal).ThenBy(each => each.ContainsKey("is_retry")).ToList();
+                .ThenBy(each => (string)each["target"], StringComparer.Ordinal).ThenBy(each => each.Has("is_retry")).ToArray();
         }
 
-        static List<Members> Keys(State state, Subject agent)
+        static Members[] Keys(State state, Subject agent)
         {
             var keys = new List<Members>();
             for (int key = 0; key < agent.Keys.Length; key++)
@@ -63,7 +69,7 @@ namespace Mindbench.Internal
                 var told = new Members { ["key"] = state.Config.Names.Of["key"][key], ["until"] = until };
                 keys.Add(told.Maybe("until_cycle", Cycles(held.UntilRun)).Maybe("through_cycle", Cycles(held.ThroughRun)));
             }
-            return keys;
+            return keys.ToArray();
         }
 
         static string[] Cycles(int bits) => bits == 0 ? null : Names.Cycles.Where((name, at) => (bits & 1 << at) != 0).ToArray();

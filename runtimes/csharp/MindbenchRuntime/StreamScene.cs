@@ -86,7 +86,7 @@ namespace Mindbench.Internal
             Survey(state);
 
             removed.Sort(StringComparer.Ordinal);
-            if (removed.Count > 0) lines.Name("removed").Data(removed);
+            if (removed.Count > 0) lines.Name("removed").Data(removed.ToArray());
             int group = lines.BeginGroup("added", '[');
             foreach (Told each in arrivals) lines.Begin('[').Text(each.Subject.Id).Text(each.Subject.Archetype?.Id).End(']');
             lines.EndGroup(group, ']');

@@ -53,7 +53,8 @@ namespace Mindbench.Internal
             if (cycles.Count == 0) return null;
             StreamBeliefs.AddTo(moment, state, Agent);
             moment.Maybe("answers", answers.All());
-            return new Members { ["archetype"] = Agent.Archetype.Id, ["moment"] = moment, ["cycles"] = cycles }.Maybe("supplied", answers.Supplied.ToArray());
+            var whole = new Members { ["archetype"] = Agent.Archetype.Id, ["moment"] = moment, ["cycles"] = cycles.ToArray() };
+            return answers.Supplied.Count == 0 ? whole : whole.Add("supplied", answers.Supplied.ToArray());
         }
 
         Members CycleOf(Cycle cycle)
@@ -70,22 +71,27 @@ namespace Mindbench.Internal
                 // A tandem is scored in each wave, and a stall behavior once more after it has lost.
                 if (!scored[behavior].ContainsKey(context.Target.Id) || context.Behavior.Mode == "tandem") scored[behavior][context.Target.Id] = context;
             }
-            List<Members> scores = scored.Where(each => each != null).Select(each => Scores(each.Values.ToArray())).ToList();
-            return new Members { ["cycle"] = Names.Cycles[(int)cycle], ["winner"] = winner, ["scores"] = scores };
+            var scores = new List<Members>();
+            foreach (SortedList<string, Context> byTarget in scored)
+                if (byTarget != null) scores.Add(Scores(byTarget.Values));
+            return new Members { ["cycle"] = Names.Cycles[(int)cycle], ["winner"] = winner, ["scores"] = scores.ToArray() };
         }
 
-        static Members Scores(Context[] contexts)
+        static Members Scores(IList<Context> contexts)
         {
-            var raw = new object[contexts[0].Considerations.Length];
-            for (int at = 0; at < raw.Length; at++) raw[at] = Array.ConvertAll(contexts, each => Rounded(each.Considerations[at].Raw));
-            return new Members
+            int count = contexts.Count;
+            object[] targets = new object[count], scores = new object[count], blocked = new object[count];
+            var raw = new object[contexts[0].Considerations.Length][];
+            for (int input = 0; input < raw.Length; input++) raw[input] = new object[count];
+            for (int at = 0; at < count; at++)
             {
-                ["behavior"] = contexts[0].Behavior.Id,
-                ["targets"] = Array.ConvertAll(contexts, each => each.Target.Id),
-                ["score"] = Array.ConvertAll(contexts, each => Rounded(each.Score)),
-                ["raw"] = raw,
-                ["blocked"] = Array.ConvertAll(contexts, each => Words(each.BlockedBy)),
-            };
+                Context context = contexts[at];
+                targets[at] = context.Target.Id;
+                scores[at] = Rounded(context.Score);
+                blocked[at] = Words(context.BlockedBy);
+                for (int input = 0; input < raw.Length; input++) raw[input][at] = Rounded(context.Considerations[input].Raw);
+            }
+            return new Members().Add("behavior", contexts[0].Behavior.Id).Add("targets", targets).Add("score", scores).Add("raw", raw).Add("blocked", blocked);
         }
 
         static object Rounded(double number) => StreamValues.Finite(StreamValues.Rounded(number, Millionths));

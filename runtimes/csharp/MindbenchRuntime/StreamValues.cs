@@ -2,21 +2,7 @@
 namespace Mindbench.Internal
 {
     using System;
-    using System.Collections;
-    using System.Collections.Generic;
-    using System.Linq;
-
-    /// <summary>A JSON object of the stream. A value in it is null, a bool, a double, a string, an IList or another of these.</summary>
-    sealed class Members : Dictionary<string, object>
-    {
-        /// <summary>Adds a member unless it is null, false, zero or empty.</summary>
-        public Members Maybe(string name, object value)
-        {
-            bool isEmpty = value == null || false.Equals(value) || 0.0.Equals(value) || (value as ICollection)?.Count == 0;
-            if (!isEmpty) this[name] = value;
-            return this;
-        }
-    }
+    using System.Globalization;
 
     /// <summary>How the stream writes values: rounded, and as changes. docs/stream.md has the format.</summary>
     static class StreamValues
@@ -42,35 +28,25 @@ namespace Mindbench.Internal
 
         public static bool AreSame(object left, object right)
         {
-            if (left is Members these && right is Members those)
-            {
-                foreach (KeyValuePair<string, object> member in these)
-                    if (!those.TryGetValue(member.Key, out object other) || !AreSame(member.Value, other)) return false;
-                return these.Count == those.Count;
-            }
-            if (left is IList items && right is IList others && items.Count == others.Count)
-            {
-                for (int at = 0; at < items.Count; at++)
-                    if (!AreSame(items[at], others[at])) return false;
-                return true;
-            }
-            return Equals(left, right);
+            if (left == right) return true;
+            if (left is double number) return right is double other && number == other;
+            if (left is Members these) return right is Members those && these.AreSameAs(those);
+            if (!(left is object[] items)) return Equals(left, right);
+            if (!(right is object[] others) || items.Length != others.Length) return false;
+            for (int at = 0; at < items.Length; at++)
+                if (!AreSame(items[at], others[at])) return false;
+            return true;
         }
 
         /// <summary>What turns one value into another that differs from it.</summary>
         public static object Change(object old, object now)
         {
-            var changed = new Members();
-            if (old is Members former && now is Members present)
-            {
-                foreach (KeyValuePair<string, object> member in present)
-                    if (!former.TryGetValue(member.Key, out object was) || !AreSame(was, member.Value)) changed[member.Key] = Change(was, member.Value);
-                return changed.Maybe("-", former.Keys.Where(name => !present.ContainsKey(name)).OrderBy(name => name, StringComparer.Ordinal).ToArray());
-            }
+            if (old is Members former && now is Members present) return present.ChangeFrom(former);
             // A list of plain values is shorter whole.
-            if (!(old is IList before && now is IList after && before.Count == after.Count && after[0] is ICollection)) return now;
-            for (int at = 0; at < after.Count; at++)
-                if (!AreSame(before[at], after[at])) changed[at.ToString(System.Globalization.CultureInfo.InvariantCulture)] = Change(before[at], after[at]);
+            if (!(old is object[] before && now is object[] after && before.Length == after.Length && (after[0] is Members || after[0] is object[]))) return now;
+            var changed = new Members();
+            for (int at = 0; at < after.Length; at++)
+                if (!AreSame(before[at], after[at])) changed.Add(at.ToString(CultureInfo.InvariantCulture), Change(before[at], after[at]));
             return changed;
         }
     }

@@ -57,7 +57,7 @@ namespace Mindbench.Internal
             if (map == null) return greeting;
             var legend = new Members();
             foreach (KeyValuePair<char, string> entry in map.Legend ?? new Dictionary<char, string>()) legend[entry.Key.ToString()] = entry.Value;
-            greeting["map"] = new Members { ["rows"] = map.Rows?.Clone(), ["tile_size"] = map.TileSize, ["legend"] = legend }.Maybe("heights", map.Heights?.Clone());
+            greeting["map"] = new Members { ["rows"] = map.Rows?.ToArray() ?? new string[0], ["tile_size"] = map.TileSize, ["legend"] = legend }.Maybe("heights", map.Heights?.ToArray());
             return greeting;
         }
 
