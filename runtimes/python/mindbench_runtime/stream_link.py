@@ -59,7 +59,8 @@ class Link:
                 status = f"What listens at {self._place} sent {junk}."
             except TimeoutError:
                 status = f"The workbench at {self._place} does not answer."
-            except (OSError, ValueError) as error:
+            # No thread can start once Python has begun to exit.
+            except (OSError, ValueError, RuntimeError) as error:
                 status = f"There is no workbench at {self._place}: {getattr(error, 'strerror', None) or error}."
             self.connection = None
             self.status = status
