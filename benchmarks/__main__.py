@@ -17,6 +17,7 @@ GROUPS = {
     "places": "places",
     "runtimes": "runtime_speed",
     "link": "link",
+    "recordings": "recordings",
     "guards": "guards",
 }
 

@@ -75,17 +75,17 @@ def damaged_bytes(random, data):
     return data
 
 
-def _slots(holder):
+def slots_in(holder):
     for key in list(holder) if isinstance(holder, dict) else range(len(holder)):
         yield holder, key
         if isinstance(holder[key], dict | list):
-            yield from _slots(holder[key])
+            yield from slots_in(holder[key])
 
 
 def damaged_project(random, data):
     """Still JSON, and mostly still of the right shape, so that the damage reaches the checks and the engine."""
     tree = json.loads(data)
-    slots = list(_slots(tree))
+    slots = list(slots_in(tree))
     for holder, key in random.sample(slots, random.randint(1, 4)):
         if isinstance(holder, list) and key >= len(holder):
             continue

@@ -168,6 +168,8 @@ class Recording:
         return True
 
     def _take_in(self, place: LinePlace, line: bytes) -> None:
+        if line.isspace():
+            return
         if self.hello is None:
             self._greet(place, hello_of(line))
             return
@@ -176,11 +178,11 @@ class Recording:
             self._open_tick.thoughts_due -= 1
         elif kind == "thought":
             raise BadLine("This line is damaged: no tick counts this thought as its own.")
-        elif kind == "hello" or (kind and self.has_ended):
+        elif kind == "hello" or self.has_ended:
             raise BadLine("Another stream begins here. A file holds only one.")
         elif kind in ("tick", "gap", "config", "end"):
             self._between_ticks(kind, place, line)
-        elif kind:
+        else:
             check_json(line)
 
     def _greet(self, place: LinePlace, hello: Hello) -> None:
