@@ -27,12 +27,18 @@ class Language(StrEnum):
     csharp = "csharp"
 
 
+class Target(StrEnum):
+    python = "python"
+    csharp = "csharp"
+    unity = "unity"
+
+
 def export(
     project: ProjectArgument,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="CONFIG", help="The config to write.", readable=False)
     ],
-    runtime: Annotated[Language | None, typer.Option(help="Write this runtime's source beside the config.")] = None,
+    runtime: Annotated[Target | None, typer.Option(help="Write this runtime's source beside the config.")] = None,
     names: Annotated[
         Language | None, typer.Option(help="Write its ids as constants in this language, beside the config.")
     ] = None,

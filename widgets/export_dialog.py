@@ -26,7 +26,7 @@ from model.formats.files import is_there
 from model.schema.project import Project
 from widgets.common import Choice, column, holding, label, message_box, row, side_by_side
 
-_LANGUAGES = ((None, "None: the config only"), ("python", "Python"), ("csharp", "C#"))
+_LANGUAGES = ((None, "None: the config only"), ("python", "Python"), ("csharp", "C#"), ("unity", "Unity package"))
 _NAMES = ((None, "None"), ("python", "Python"), ("csharp", "C#"))
 _SUPPLIES = {"properties": "Properties", "host_functions": "Host functions", "queries": "Queries"}
 

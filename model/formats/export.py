@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from model.formats import json_text
+from model.formats import json_text, unity_package
 from model.formats.config import build_config
 from model.formats.files import check_writable, holds, is_there, keep_backup, make_folder_for, read_bytes, write_text
 from model.formats.project_file import refuse_to_replace_a_project
@@ -13,8 +13,8 @@ from model.formats.typed_names import csharp, python
 from model.formats.typed_names.catalog import NOTICE, catalog_of
 from model.schema.project import Project
 
-RUNTIMES = {"python": "mindbench_runtime", "csharp": "MindbenchRuntime"}
-"""The folder that each language's source is written to."""
+RUNTIMES = {"python": "mindbench_runtime", "csharp": "MindbenchRuntime", "unity": unity_package.PACKAGE}
+"""The folder that each runtime's source is written to."""
 RUNTIME_SOURCES = Path(__file__).parents[2] / "runtimes"
 _NAME_WRITERS = {"python": (python.file_name, python.source), "csharp": (csharp.file_name, csharp.source)}
 
@@ -62,7 +62,7 @@ def export(
     folder = None
     if runtime:
         folder = path.parent / RUNTIMES[runtime]
-        sources = {folder / name: file.read_text(encoding="utf-8") for name, file in _layout(runtime).items()}
+        sources = _runtime_sources(runtime, folder)
     names_path = None
     if names:
         names_path = names_file(names, path)
@@ -74,9 +74,17 @@ def export(
     return Exported(folder, backups, names_path)
 
 
-def _layout(runtime: str) -> dict[Path, Path]:
-    """The file that goes to each place in a runtime's folder."""
-    return {Path(file.name): file for file in runtime_files(runtime)}
+def _runtime_sources(runtime: str, folder: Path) -> dict[Path, str]:
+    """The text of each file that goes into a runtime's folder."""
+    if runtime != "unity":
+        return {folder / file.name: file.read_text(encoding="utf-8") for file in runtime_files(runtime)}
+    layout = unity_package.layout(RUNTIME_SOURCES / runtime / RUNTIMES[runtime], runtime_files("csharp"))
+    sources = {folder / place: file.read_text(encoding="utf-8") for place, file in layout.items()}
+    for place, text in unity_package.meta_files(layout).items():
+        # Unity adds its own settings to one that is there.
+        if not is_there(folder / place):
+            sources[folder / place] = text
+    return sources
 
 
 def _write_sources(sources: Mapping[Path, str]) -> tuple[Path, ...]:

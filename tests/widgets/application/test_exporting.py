@@ -35,6 +35,18 @@ def test_the_dialog_previews_what_it_writes_and_remembers_the_choices(designer, 
     dialog.reject()
 
 
+def test_the_dialog_writes_a_unity_package(designer, tmp_path):
+    d = designer
+    d.open("heist")
+    d.press("Ctrl+E")
+    dialog = d.dialog()
+    d.pick(dialog.runtime, "Unity package")
+    d.type(dialog.file, str(tmp_path / "guards.json"), enter=False)
+    assert "com.mindbench.runtime" in dialog.note.text()
+    d.click(dialog.confirm)
+    assert (tmp_path / "com.mindbench.runtime/package.json").exists()
+
+
 def test_the_dialog_stays_open_and_says_why_it_could_not_write(designer, tmp_path):
     d = designer
     d.open("heist")
