@@ -14,7 +14,8 @@ _INSTALLED = Path(__file__).parent / "docs"
 FOLDER = _INSTALLED if _INSTALLED.is_dir() else ROOT / "docs"
 """A wheel carries a copy of the checkout's docs."""
 _FIRST = ("tutorial", "window", "problems", "world", "scoring", "acting", "formulas", "debugging", "testing")
-_LAST = ("command-line", "files", "config", "runtimes", "performance", "limits", "compatibility", "architecture")
+_RUNTIMES = ("runtimes", "python", "csharp", "unity", "stealth-game", "actor", "runtime-calls", "saves", "stream")
+_LAST = ("command-line", "files", "config", *_RUNTIMES, "performance", "limits", "compatibility", "architecture")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _CONTEXT = 50
 
