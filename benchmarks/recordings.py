@@ -1,7 +1,10 @@
 """Opening an hour of a game with 20 agents, seeking in it, and scoring it again."""
 
-import cmath
+import json
+import os
 import re
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -14,6 +17,7 @@ import psutil
 
 from benchmarks.figures import Figure, milliseconds
 from model.formats.config import build_config
+from model.formats.export import RUNTIME_SOURCES
 from model.recordings.lines import MAX_TICKS_BETWEEN_FULL
 from model.recordings.recording import Recording
 from model.recordings.review import Review
@@ -21,7 +25,6 @@ from model.recordings.source import RecordingSource
 from model.records.source import ViewRequest
 from model.simulation.history import MEMORY_BUDGET
 from projects import open_project
-from runtimes.python.mindbench_runtime import Config, Runtime
 
 _GUARDS = 20
 _TICKS = 36_000
@@ -30,22 +33,12 @@ _TICK = re.compile(rb'(?<="tick":)(\d+)')
 
 
 def _play(path: Path) -> None:
-    """Up to the next full tick, guards walk in a ring and pass a thief."""
-    heist = open_project("example:heist")[0]
-    runtime = Runtime(Config(build_config(heist, ["guard"])))
-    runtime.add("thief", "thief", faction="thieves", position=(20, 0))
-    for number in range(_GUARDS):
-        runtime.add(f"guard_{number}", "guard", "guard", faction="guards")
-    runtime.record(path)
-    for tick in range(MAX_TICKS_BETWEEN_FULL):
-        for number in range(_GUARDS):
-            place = cmath.rect(20, cmath.tau * (number / _GUARDS + tick / MAX_TICKS_BETWEEN_FULL))
-            runtime.set(f"guard_{number}", position=(place.real, place.imag))
-            if abs(place - 20) < 10:
-                runtime.observe(f"guard_{number}", "thief")
-        runtime.think()
-        runtime.next_tick()
-    runtime.close()
+    """Up to the next full tick."""
+    config = path.with_name("config.json")
+    config.write_text(json.dumps(build_config(open_project("example:heist")[0], ["guard"])), encoding="utf-8")
+    arguments = (Path(__file__).with_name("ring_game.py"), config, path, _GUARDS, MAX_TICKS_BETWEEN_FULL)
+    environment = os.environ | {"PYTHONPATH": str(RUNTIME_SOURCES / "python")}
+    subprocess.run([sys.executable, *map(str, arguments)], env=environment, check=True)
 
 
 def write_hour(path: Path) -> None:

@@ -22,8 +22,10 @@ class AnimationDialog(QDialog):
         self._run = run = snapshot.run
         self._recorder = recorder
         longest = run.time_of(max(run.duration_ticks, snapshot.reached))
-        self.first = QDoubleSpinBox(suffix=" s", decimals=1, maximum=longest)
-        self.last = QDoubleSpinBox(suffix=" s", decimals=1, maximum=longest)
+        self.first = QDoubleSpinBox(suffix=" s", decimals=1)
+        self.last = QDoubleSpinBox(suffix=" s", decimals=1)
+        for box in (self.first, self.last):
+            box.setRange(run.time_of(run.first_tick), longest)
         self.last.setValue(run.time_of(snapshot.reached) or _UNPLAYED_SECONDS)
         form = QFormLayout()
         for title, box, tooltip in (("From", self.first, "Where it starts."), ("To", self.last, "Where it ends.")):

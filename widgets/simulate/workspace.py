@@ -378,7 +378,8 @@ class SimulateWorkspace(QMainWindow):
 
     def _pick_scenario(self, scenario_id: str) -> None:
         if recording := self.games.with_key(scenario_id):
-            if recording is not self.games.shown:
+            # With no snapshot, it stopped on a fault, and other ticks may still be fit to show.
+            if recording is not self.games.shown or self.player.snapshot is None:
                 self.games.show(recording)
         elif scenario_id != self._scenario:
             self._scenario = scenario_id
