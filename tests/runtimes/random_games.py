@@ -57,6 +57,8 @@ class RandomGame(Game):
 
     def apply(self, effects):
         self.told.apply(effects=[effect[:4] for effect in effects])
+        if self.luck.random() < 0.3:
+            self.luck.choice([self.spawn, self.change, self.look])()
         self.told.resume()
 
     def _call(self, call, **arguments):
