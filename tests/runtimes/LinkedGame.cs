@@ -9,6 +9,7 @@ static class LinkedGame
 {
     static Runtime runtime;
     static Subject guard, other, thief;
+    static MindActor actor;
     static int nameLength;
 
     static void Main(string[] arguments)
@@ -43,6 +44,13 @@ static class LinkedGame
                 for (int frame = 0; frame < int.Parse(words[1]); frame++)
                     if (runtime.Poll()) Play();
                 break;
+            case "act":
+                actor = new MindActor(runtime, new MindHooks
+                {
+                    Walk = walk => "stuck", Route = name => null, Face = (agent, heading) => { },
+                    Say = line => { }, Spawn = spawn => { }, Destroy = entity => { },
+                });
+                break;
             case "tick": Play(); break;
             case "chatter": nameLength = int.Parse(words[1]); break;
             case "fail": runtime.End(guard, "chase", "no_route"); break;
@@ -62,6 +70,11 @@ static class LinkedGame
         runtime.Set(thief, "position", new Value(3 + runtime.Tick % 50 / 7.0, -1 / 3.0));
         if (nameLength > 0) other.Name = new string("ab"[runtime.Tick % 2], nameLength);
         runtime.Observe(guard, thief);
+        if (actor != null)
+        {
+            actor.Tick();
+            return;
+        }
         runtime.Think();
         runtime.NextTick();
     }

@@ -2,7 +2,7 @@
 
 import sys
 
-from mindbench_runtime import Runtime, load
+from mindbench_runtime import Actor, Hooks, Runtime, load
 
 MAP = {"rows": ["..#", "..."], "tile_size": 2, "legend": {"#": "wall"}}
 runtime = Runtime(load(sys.argv[1]))
@@ -12,6 +12,7 @@ runtime.add("thief", "thief", faction="thieves")
 thief = "thief"
 tick = 0
 name_length = 0
+actor = None
 
 
 def play():
@@ -20,8 +21,11 @@ def play():
     if name_length:
         runtime.set_name("other", "ab"[tick % 2] * name_length)
     runtime.observe("guard", thief)
-    runtime.think()
-    runtime.next_tick()
+    if actor:
+        actor.tick()
+    else:
+        runtime.think()
+        runtime.next_tick()
     tick += 1
 
 
@@ -35,6 +39,9 @@ for line in sys.stdin:
             for _frame in range(int(count)):
                 if runtime.poll():
                     play()
+        case ["act"]:
+            idle = dict.fromkeys(("say", "face", "route", "spawn", "destroy"), lambda *_arguments: None)
+            actor = Actor(runtime, Hooks(walk=lambda _walk: "stuck", **idle))
         case ["tick"]:
             play()
         case ["chatter", length]:

@@ -253,6 +253,18 @@ def test_a_game_that_never_polls_is_tuned_and_not_paused(start, workbench, confi
     assert not caller.heard("paused")
 
 
+def test_a_game_with_an_actor_reports_its_ends_and_is_tuned_within_a_tick(start, workbench, config):
+    game = start().do("act").connect(workbench.listen(), can_pause=False)
+    caller = workbench.greet(game)
+    game.until(lambda: caller.heard("tick", tick=1), ["tick"])
+    assert ["stopped", "guard", "chase", "thief", "failed", "stuck"] in caller.heard("tick", tick=1)[0]["reported"]
+    caller.say("config", config=without_chase(config), config_version="edit 1")
+    game.until(lambda: caller.heard("config"), ["tick"])
+    game.do("frames", 5).do("close").until(lambda: caller.has_hung_up, ["nothing"])
+    assert not caller.heard("gap")
+    assert_every_tick_is_told_or_marked(caller.lines, game.tick)
+
+
 def test_a_config_that_would_harm_the_game_is_refused_with_the_reason(linked, config):
     game, caller = linked
     needs_query = config | {"game_supplies": config["game_supplies"] | {"queries": ["height_at"]}}
