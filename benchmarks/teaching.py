@@ -13,7 +13,7 @@ from model.schema.project import Project
 from model.schema.situations import Situation
 from model.simulation.engine import Simulation
 from model.situations.capturing import capture
-from model.situations.verdicts import wish_of
+from model.situations.verdicts import exact_verdicts, wish_of
 from model.tuning.sampling import Sample, SampledDecision, take_sample
 from model.tuning.teaching import teach
 from model.tuning.tunables import tunables_of, with_changes
@@ -104,8 +104,8 @@ def recovery() -> Iterator[Figure]:
             trial = _trial(sample, pool, 20, seed)
             found = teach(trial.spoilt)
             proposals = found.proposals
-            # Each proposal has been confirmed on every situation by the engine's scorer.
-            if proposals and not found.obstacles:
+            # Not on Teach's word: each situation is decided afresh, as `mindbench test` does.
+            if proposals and all(verdict.holds for _each, verdict in exact_verdicts(proposals[0].project)):
                 recovered += 1
                 agreements = (_agreement(trial.unseen, each) for each in (trial.spoilt, proposals[0].project))
                 rows.append((trial.count, len(proposals[0].changes), *agreements))

@@ -9,7 +9,7 @@ from model.schema.checks import require_no_errors
 from model.schema.project import Project
 from model.schema.reuse.resolving import resolved
 from model.schema.situations import Situation
-from model.situations.scoring import base_record, record
+from model.situations.scoring import base_record, basis_of, record
 from model.situations.verdicts import verdicts, wish_of
 from model.tuning.lessons import Lesson
 from model.tuning.obstacles import Obstacle, obstacles_to
@@ -126,16 +126,17 @@ def teach(
 
 
 def _confirmed(lesson: Lesson, solutions: Sequence[Solution]) -> Iterator[Proposal]:
-    """Those under which the engine's own scorer, on each whole situation, makes all hold."""
+    """Those under which all hold, once the engine has decided afresh each situation that they disturb."""
     failing = lesson.failing()
     taught = {lesson.situations[case].archetype for case in failing}
     wishes = [wish_of(each) for each in lesson.situations]
     for solution in solutions:
         after = solution.project
         records = []
-        for each in lesson.situations:
+        for each, known, is_disturbed in zip(lesson.situations, lesson.records, _disturbed(lesson, after), strict=True):
             lesson.pulse()
-            if isinstance(made := record(after, each), DecisionRecord):
+            made = record(after, each) if is_disturbed else known
+            if isinstance(made, DecisionRecord):
                 records.append(made)
         if len(records) < len(wishes):
             continue
@@ -143,6 +144,17 @@ def _confirmed(lesson: Lesson, solutions: Sequence[Solution]) -> Iterator[Propos
         if scored.holds.all():
             changes = [describe(lesson.project, after, *pair, taught) for pair in solution.changes.items()]
             yield Proposal(solution, changes, len(failing), float(scored.margins[failing].min()))
+
+
+def _disturbed(lesson: Lesson, after: Project) -> list[bool]:
+    """For each situation, whether to decide it afresh. The others would read the very inputs that they did."""
+    if not basis_of(lesson.project).serves(after):
+        return [True] * len(lesson.records)
+    old = lesson.rescorer.score(lesson.project)
+    new = lesson.rescorer.score(after)
+    is_changed = (new.winning_contexts != old.winning_contexts) | (new.holds != old.holds)
+    # A child is scored after the choice, so what it reads may follow even from a draw.
+    return list(is_changed | lesson.rescorer.is_alone)
 
 
 def _leaders(ranked: Sequence[Solution]) -> list[Solution]:
