@@ -1,7 +1,8 @@
 """The search for the fewest numbers that make every case hold. It has no luck and no clock, so it repeats exactly.
 
 Every single number is tried over all its values. The most promising are then each joined by every second number, and
-so on. If that leads nowhere, a greedy walk goes on, in which a case counts for more the longer it fails.
+so on. If that leads nowhere, a greedy walk goes on, in which a case counts for more the longer it fails. The walk
+also counts every rival that is in the way, since lowering one of two gains no margin until the other follows.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,7 +16,7 @@ from model.rescoring.rescorer import Rescorer
 from model.schema.project import Project
 from model.tuning.trials import Version
 from model.tuning.tunables import Changes, Tunable
-from model.tuning.values import coarse_values, movement, usual_step, values_between
+from model.tuning.values import coarse_values, movement, rounder_values, usual_step, values_between
 
 DEFAULT_MARGIN = 0.05
 _WIDTHS = (5, 3, 2)
@@ -78,6 +79,7 @@ class Search:
         # Margins cannot tell who wins a tie. Until a version shows otherwise, it goes as is wished.
         self._may_tie = is_failing | (self.start.scored.margins == 0)
         self._stress = np.ones(len(is_failing))
+        self._counts_every_rival = False
         self._found: dict[frozenset[Tunable], Solution] = {}
 
     def solutions(self, is_any_enough: bool = False) -> list[Solution]:
@@ -96,6 +98,8 @@ class Search:
         if not is_any_enough:
             for each in self._ranked()[:_KEPT]:
                 self._tighten(each.changes)
+            rounded = map(self._round, self._ranked()[:_KEPT])
+            self._found = {frozenset(each.changes): each for each in rounded}
         return self._ranked()[:_KEPT]
 
     def _ranked(self) -> list[Solution]:
@@ -108,13 +112,16 @@ class Search:
     def _version(self, changes: Changes) -> Version:
         return Version(self._project, self._rescorer, changes)
 
+    def _solution(self, version: Version) -> Solution:
+        return Solution(version.changes, version.project, bool((version.scored.margins >= self._wanted).all()))
+
     def _visit(self, changes: Changes) -> Version:
         """Scores a version by the choice rule itself, and keeps it if it is a solution."""
         version = self._version(changes)
         scored = version.scored
         self._may_tie &= scored.holds | (scored.margins != 0)
         if scored.holds.all():
-            solution = Solution(version.changes, version.project, bool((scored.margins >= self._wanted).all()))
+            solution = self._solution(version)
             known = self._found.get(frozenset(version.changes))
             if known is None or solution.size < known.size:
                 self._found[frozenset(version.changes)] = solution
@@ -157,6 +164,8 @@ class Search:
         trials = version.trying(tunable, sorted({*values, present}))
         holds = (trials.margins > 0) | ((trials.margins == 0) & self._may_tie)
         faults = np.maximum(self._wanted - trials.margins, 0.0) + ~holds * (_FAILURE + _HURDLE * trials.hurdles)
+        if self._counts_every_rival:
+            faults += trials.behind_lesser_rivals(self._wanted)
         faults *= self._stress
         losses = _rounded(faults.sum(axis=1))
         unmended = faults[:, ~version.scored.holds].sum(axis=1)
@@ -182,6 +191,7 @@ class Search:
         return moves
 
     def _walk(self) -> None:
+        self._counts_every_rival = True
         version = self.start
         fewest = len(self._stress) + 1
         waited = 0
@@ -210,6 +220,18 @@ class Search:
             tighter = self._visit({**version.changes, tunable: best.value})
             if tighter.scored.holds.all():
                 version = tighter
+
+    def _round(self, solution: Solution) -> Solution:
+        """Gives up digits that cost no margin. A number is found finely while others still fall short."""
+        version = self._version(solution.changes)
+        least = np.minimum(self._wanted, version.scored.margins)
+        for tunable, value in solution.changes.items():
+            for rounder in version.trying(tunable, [*rounder_values(tunable, value), value]).values[:-1]:
+                tried = self._version({**version.changes, tunable: rounder})
+                if tried.scored.holds.all() and (tried.scored.margins >= least).all():
+                    version = tried
+                    break
+        return self._solution(version)
 
 
 def _rounded(losses: Array) -> list[float]:

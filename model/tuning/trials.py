@@ -23,11 +23,23 @@ class Trials(NamedTuple):
         margins: (values, cases).
         hurdles: (values, cases), what stands between a margin of -1 and any better one: the factors of 0 in what
             should be chosen, and the scores of higher ranks. A change that lowers them is a step on the way.
+        wished: (values, cases), the best score of what should be chosen.
+        rivals: (values, cases, columns), the best of each behavior that it must beat. Minus infinity is none.
     """
 
     values: list[float]
     margins: Array
     hurdles: Array
+    wished: Array
+    rivals: Array
+
+    @np.errstate(all="ignore")
+    def behind_lesser_rivals(self, wanted: Array) -> Array:
+        """(values, cases), how far it falls short of each rival but the best, of which a margin tells nothing."""
+        wished = self.wished[..., None]
+        leads = np.where(wished > 0, (wished - self.rivals) / np.maximum(wished, np.abs(self.rivals)), -1.0)
+        shortfalls = np.where(self.rivals > -np.inf, np.maximum(wanted[:, None] - leads, 0.0), 0.0)
+        return np.asarray(shortfalls.sum(axis=2) - shortfalls.max(axis=2))
 
 
 class Version:
@@ -101,12 +113,14 @@ class Version:
             others[:, sheet.cases, sheet.columns] = sheet.best(scores, ~sheet.is_wished)
             _note_zeros(zeros, each, factors)
 
-        rival = others.max(axis=2, where=scored.is_peer, initial=-np.inf)
+        peers = np.where(scored.is_peer, others, -np.inf)
         superior = others.max(axis=2, where=scored.is_superior, initial=-np.inf)
-        standing = scored.standing(wished, rival, superior)
+        standing = scored.standing(wished, peers.max(axis=2), superior)
         outranking = np.where(scored.is_superior & (others > standing.threshold[:, None]), 1 + np.tanh(others), 0.0)
         hurdles = (zeros + outranking.sum(axis=2)) * self._rescorer.should
-        return Trials(values, scored.margins_of(standing), hurdles)
+        must_lead = self._rescorer.should & ~self._rescorer.is_about_nothing
+        rivals = np.where(must_lead[:, None], peers, -np.inf)
+        return Trials(values, scored.margins_of(standing), hurdles, wished, rivals)
 
 
 @lru_cache(maxsize=512)

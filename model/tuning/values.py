@@ -53,6 +53,19 @@ def values_between(low: float, high: float, least_step: float = 0.0) -> list[flo
     return [_typed(count * step) for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
+def rounder_values(tunable: Tunable, value: float) -> list[float]:
+    """Those beside a value that have fewer digits than it, the roundest first, and then the least moved."""
+    if value in coarse_values(tunable):
+        return []
+    values: list[float] = []
+    step = usual_step(tunable, value)
+    while _typed(round(value / step) * step) != value and step > abs(value) * 1e-9:
+        sides = (_typed(to_whole(value / step) * step) for to_whole in (math.floor, math.ceil))
+        values += sorted(sides, key=lambda each: movement(tunable, each))
+        step = 10.0 ** math.ceil(math.log10(step) - 1 - 1e-9)
+    return list(dict.fromkeys(values))
+
+
 def movement(tunable: Tunable, value: float) -> float:
     if tunable.scale:
         return abs(value - tunable.value) / tunable.scale

@@ -59,7 +59,7 @@ def number_name(project: Project, tunable: Tunable) -> str:
     owner = f"{consideration.label()} (shared)" if is_shared else f"{owner} › {consideration.label()}"
     match use.key:
         case ("curve", "points", int(place), axis):
-            return f"{owner}: {'height' if axis else 'position'} of point {place + 1}"
+            return f"{owner}: point {place + 1}'s {'height' if axis else 'position'}"
         case ("curve", "threshold"):
             return f"{owner}: limit"
         case ("curve", str(name)):

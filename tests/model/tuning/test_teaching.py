@@ -61,6 +61,15 @@ def test_two_numbers_change_where_neither_helps_alone():
     assert len(best.changes) == 2 and holds(best.project) == [True]
 
 
+@pytest.mark.parametrize("weights", [(1.37, 1.29), (2, 2), (3, 2.5, 2, 1.5, 1.25)])
+def test_every_rival_is_lowered_to_a_round_weight_where_the_wished_cannot_rise(weights):
+    rivals = [behavior(f"rival_{place}", weight=weight) for place, weight in enumerate(weights)]
+    made = wishing(project([behavior("nap", weight=1.23), *rivals]), SHOULD_NAP)
+    best = teach(with_protection(made, ("behaviors", 0, "weight"), True)).proposals[0]
+    assert holds(best.project) == [True]
+    assert len(best.changes) == len(weights) and {each.new for each in best.changes} <= {1.1, 1.15}
+
+
 def test_a_margin_that_cannot_be_had_is_admitted():
     made = put(household("self.hunger"), ("scenarios", 0, "entities", 2, "values"), {"hunger": 0.61})
     made = wishing(made, ("bo", "should", "nap"), ("cy", "should", "eat"))
