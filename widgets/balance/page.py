@@ -78,7 +78,9 @@ class BalancePage(QWidget):
         right = column(self._running, told, self._plotted, margin=6)
         right.setStretchFactor(told, 2)
         right.setStretchFactor(self._plotted, 4)
-        self.setLayout(column(side_by_side(holding(column(head, self.forms, margin=6)), holding(right), 430, 930)))
+        left = holding(column(head, self.forms, margin=6))
+        left.setMinimumWidth(380)
+        self.setLayout(column(side_by_side(left, holding(right), 430, 930)))
 
     @property
     def result(self) -> BalanceResult | None:

@@ -156,6 +156,8 @@ class Outline(QWidget):
                 group.setToolTip(0, tip(f"{kind.description} The plus adds one."))
                 group.setData(0, _HAS_PLUS, True)
                 group.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                if kind.has_page:
+                    group.setFlags(group.flags() | Qt.ItemFlag.ItemIsSelectable)
                 group.setExpanded(kind.starts_open)
 
     def _offer(self, menu: QMenu, kinds: Iterable[Kind]) -> None:
@@ -305,6 +307,8 @@ class Outline(QWidget):
             return self.pages[path[:1]]
         if len(path) > 1 and path[0] in self.groups:
             return self.groups[str(path[0])].child(int(path[1]))
+        if path and path[0] in self.groups and KINDS[str(path[0])].has_page:
+            return self.groups[str(path[0])]
         return self.pages[()]
 
     def _show_selection(self) -> None:

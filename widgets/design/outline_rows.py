@@ -18,6 +18,8 @@ class Kind:
     is_basic: bool = False
     """Whether it is listed even while it is empty."""
     starts_open: bool = False
+    has_page: bool = False
+    """Whether the collection has a page of its own, which a click on its row opens."""
 
     @property
     def title(self) -> str:
@@ -80,7 +82,7 @@ _SECTIONS = {
     ),
     "Scenarios and tests": (
         Kind("scenarios", "map-outline", is_basic=True, starts_open=True),
-        Kind("situations", "checkbox-marked-circle-outline"),
+        Kind("situations", "checkbox-marked-circle-outline", is_basic=True, has_page=True),
     ),
 }
 SECTIONS = {title: [kind for kind in kinds if kind.collection in COLLECTIONS] for title, kinds in _SECTIONS.items()}

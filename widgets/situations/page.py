@@ -18,7 +18,7 @@ from widgets.teach.buttons import TeachButtons
 SITUATIONS: Path = ("situations",)
 _ADVICE = (
     "A situation is a moment of decision, kept with what the agent should choose in it. In Simulate, pause and click "
-    "“It should have…” under Scores. Or click New, and describe one."
+    "“It should have…” under Scores. Or click Ask me, and judge some close calls, or New, and describe one."
 )
 
 

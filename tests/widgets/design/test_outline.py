@@ -19,7 +19,7 @@ def test_a_kind_shows_only_while_it_is_used(designer):
     outline = d.design.outline
     d.document.replace(Project(), None, ())
     assert shown(outline.sections) == ["Minds", "World", "Scenarios and tests"]
-    assert shown(outline.groups) == ["archetypes", "behaviors", "knowledge_types", "scenarios"]
+    assert shown(outline.groups) == ["archetypes", "behaviors", "knowledge_types", "scenarios", "situations"]
     d.new("Detector", "Alarm")
     assert "Emergencies" in shown(outline.sections)
     assert outline.tree.currentItem().text(0) == "Alarm"
@@ -28,7 +28,7 @@ def test_a_kind_shows_only_while_it_is_used(designer):
     outline.search.clear()
     d.document.undo()
     d.document.undo()
-    assert shown(outline.groups) == ["archetypes", "behaviors", "knowledge_types", "scenarios"]
+    assert shown(outline.groups) == ["archetypes", "behaviors", "knowledge_types", "scenarios", "situations"]
 
 
 def test_a_rows_plus_adds_to_it(designer):

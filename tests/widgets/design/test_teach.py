@@ -129,6 +129,21 @@ def test_each_answer_to_ask_me_becomes_a_situation(designer):
     dialog.reject()
 
 
+def test_ask_me_is_within_reach_before_there_is_any_situation(designer):
+    d = designer
+    d.document.replace(household("self.hunger"), None, EAT[:2])
+    d.settle()
+    tree = d.design.outline.tree
+    row = d.design.outline.groups["situations"]
+    tree.scrollToItem(row)
+    d.click(tree.viewport(), tree.visualItemRect(row).center())
+    assert tree.selectedItems() == [row]
+    d.click(d.button(d.page, "Ask me"))
+    dialog = finished(d, d.dialog())
+    assert dialog.question.buttons
+    dialog.reject()
+
+
 def test_a_number_is_locked_from_its_mark(designer):
     d = designer
     d.document.replace(diner(), None, EAT[:2])
