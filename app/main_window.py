@@ -91,7 +91,7 @@ class MainWindow(QMainWindow):
         self.link = LiveLink(self, document, Path(settings.fileName()).with_name("link"))
         self.link_bar = LinkBar(self.link, settings)
         self._follower = GameFollower(self.link, self.simulate.games, self.simulate.player)
-        top = row(self.tabs, self.status, self.situation_count, self.link_bar, spacing=12)
+        top = row(self.tabs, self.status, self.situation_count, spacing=12)
         top.setStretch(1, 1)
         self.guide = Guide(document)
         self.recovery = Recovery(self, document, Path(settings.fileName()).with_name("recovery"))
@@ -100,6 +100,8 @@ class MainWindow(QMainWindow):
         whole = column(top, notices, self.guide, self._stack, spacing=0)
         whole.setStretch(3, 1)
         self.setCentralWidget(holding(whole))
+        # Last, or Listen would start out with the focus, and Space would press it.
+        top.addWidget(self.link_bar)
         self.changes = ChangesPanel(document)
         self._changes_dock = dock("What changed?", self.changes)
         self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self._changes_dock)

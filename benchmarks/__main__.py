@@ -13,6 +13,7 @@ GROUPS = {
     **dict.fromkeys(("recovery", "teaching"), "teaching"),
     "situations": "situations",
     "balance": "balance",
+    **dict.fromkeys(("live_tuning", "flood"), "live"),
     "paths": "paths",
     "places": "places",
     "runtimes": "runtime_speed",

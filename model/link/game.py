@@ -1,8 +1,8 @@
 """A game on the other end of the link: what it has said of itself, and what it can be told."""
 
+import threading
 import time
-from collections.abc import Collection
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from model.link.refusal import Refusal
 from model.link.spool import Spool
@@ -12,6 +12,7 @@ from model.recordings.recording import Recording
 from model.schema.base import Flag
 
 _LONGEST_SENTENCE = 400
+_MOST_WATCHED = 8
 
 
 class _Reloaded(ConfigLine):
@@ -45,7 +46,7 @@ class LinkedGame:
     Its reader's thread replaces the attributes, each in one step, and any thread may read them or give orders.
     """
 
-    def __init__(self, name: str, wire: Wire, spool: Spool) -> None:
+    def __init__(self, name: str, wire: Wire, spool: Spool, watches_all: bool) -> None:
         hello = spool.recording.hello
         assert hello is not None
         self.name = name
@@ -61,7 +62,10 @@ class LinkedGame:
         self._ended_at = ""
         self._wire = wire
         self._lines_read = 1
-        self._watched: object = None
+        self._watches_all = watches_all
+        self._selected = list[str]()
+        self._watched: str | list[str] = []
+        self._ordering = threading.Lock()
 
     @property
     def title(self) -> str:
@@ -75,11 +79,20 @@ class LinkedGame:
     def is_flooding(self) -> bool:
         return self.is_connected and self._wire.is_flooded
 
-    def watch(self, agents: Collection[str] | Literal["all"]) -> None:
-        wanted = agents if agents == "all" else sorted(agents)
-        if wanted != self._watched:
-            self._watched = wanted
-            self._wire.order("watch", line_of("watch", agents=wanted))
+    def select(self, agent: str) -> None:
+        """It is watched from now on, until several others have been selected."""
+        others = [each for each in self._selected if each != agent]
+        self._selected = [*others, agent][-_MOST_WATCHED:]
+        self._order_watch()
+
+    def _order_watch(self) -> None:
+        """In a small game everyone is watched, as a mistake is usually seen before its agent is selected."""
+        with self._ordering:
+            is_small = 0 < self.recording.overview.agent_count <= _MOST_WATCHED
+            wanted = "all" if self._watches_all or is_small else sorted(self._selected)
+            if wanted != self._watched:
+                self._watched = wanted
+                self._wire.order("watch", line_of("watch", agents=wanted))
 
     def pause(self, paused: bool) -> None:
         self._wire.order("pause", line_of("pause", paused=paused))
@@ -106,6 +119,7 @@ class LinkedGame:
                 good = []
                 self.running = RunningConfig(config.config, config.config_version, shortened(" ".join(config.dropped)))
         self.spool.add(good)
+        self._order_watch()
 
     def _read(self, line: bytes) -> _Reloaded | None:
         """Whatever else a line says, the spool's recording reads."""

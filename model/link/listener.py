@@ -4,6 +4,7 @@ import errno
 import logging
 import socket
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -23,6 +24,7 @@ from model.link.wire import Wire, line_of
 MAX_GAMES = 8
 _MOST_OTHER_CALLERS = 8
 _WAKE_SECONDS = 0.1
+_SECONDS_FOR_LAST_WORDS = 0.5
 
 
 class TurnedAway(NamedTuple):
@@ -80,7 +82,10 @@ class Listener:
         self._closing.set()
         self._acceptor.join()
         self._server.close()
-        for wire in self._readers:
+        deadline = time.monotonic() + _SECONDS_FOR_LAST_WORDS
+        for wire, reader in self._readers.items():
+            if wire.has_refused:
+                reader.join(max(0.0, deadline - time.monotonic()))
             wire.hang_up()
         for reader in self._readers.values():
             reader.join()
@@ -97,6 +102,7 @@ class Listener:
                 continue
             self._make_room()
             wire = Wire(peer)
+            # Before its hello, so that few of its first thoughts are missed.
             if self._watches_all:
                 wire.order("watch", line_of("watch", agents="all"))
             reader = threading.Thread(target=self._serve, args=[wire, host], name="link reader", daemon=True)
@@ -121,6 +127,7 @@ class Listener:
         except Exception as error:
             logging.exception("Reading a game stopped")
             refusal = Refusal("damaged", f"Reading it stopped on a fault in Mindbench: {error!r}.")
+        wire.has_refused = refusal is not None
         if game := self._games.pop(wire, None):
             game.end(str(refusal or ""))
         elif refusal:
@@ -152,6 +159,6 @@ class Listener:
             except Refusal:
                 spool.discard()
                 raise
-            game = self._games[wire] = LinkedGame(name, wire, spool)
+            game = self._games[wire] = LinkedGame(name, wire, spool, self._watches_all)
             self.arrivals.append(game)
         return game

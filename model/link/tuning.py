@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from model.formats.config import build_config
 from model.formats.config_needs import game_supplies, limited_to
-from model.link.game import LinkedGame, shortened
+from model.link.game import LinkedGame, RunningConfig, shortened
 from model.link.wire import line_of
 from model.recordings.lines import MAX_LINE_BYTES, Json
 from model.schema.checks import ProjectHasErrors
@@ -29,6 +29,7 @@ class Standing(NamedTuple):
 class _Offer(NamedTuple):
     version: str
     config: Json
+    replaces: RunningConfig
 
 
 def _as_exported_for(game: LinkedGame, whole: Json) -> Json:
@@ -106,7 +107,11 @@ class LiveTuner:
             )
         config = _as_exported_for(game, whole)
         offer = self._offers.get(game)
-        is_current = running.config in (config, whole) or offer == (running.version, config)
+        if offer and not running.version and running is not offer.replaces:
+            # The game has since loaded a config of its own.
+            offer = None
+        has_taken_it = offer is not None and (offer.version, offer.config) == (running.version, config)
+        is_current = has_taken_it or running.config in (config, whole)
         # An offer that is still on its way must be overtaken, even by what the game runs now.
         if is_on and (offer.config != config if offer else not is_current):
             offer = self._offer(game, config)
@@ -121,7 +126,7 @@ class LiveTuner:
 
     def _offer(self, game: LinkedGame, config: Json) -> _Offer | None:
         self._offer_count += 1
-        offer = _Offer(f"edit {self._offer_count} ({time.strftime('%H:%M:%S')})", config)
+        offer = _Offer(f"edit {self._offer_count} ({time.strftime('%H:%M:%S')})", config, game.running)
         line = line_of("config", config=config, config_version=offer.version)
         if len(line) > MAX_LINE_BYTES:
             return None

@@ -32,6 +32,8 @@ class Wire:
         self._changed = threading.Condition()
         self._is_open = True
         self._caught_up_at = time.monotonic()
+        self.has_refused = False
+        """Whether the game has, or is about to have, a refusal to hear."""
         self.is_flooded = False
         """Whether more has been waiting than is read, for some time."""
         peer.settimeout(_WAKE_SECONDS)

@@ -1,14 +1,19 @@
 """A stand-in for a port of the runtime to another engine, which may get the stream wrong."""
 
 import json
+import os
 import socket
 import time
 from contextlib import suppress
 from functools import cache
 
+import pytest
+
 from model.formats.config import build_config
 from projects import open_project
 from tests.runtimes.linking import PATIENCE
+
+only_with_everything = pytest.mark.skipif(not os.environ.get("MINDBENCH_TEST_EVERYTHING"), reason="It is slow.")
 
 
 @cache

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.link.callers import Caller, heist_config
+from tests.link.callers import Caller, heist_config, only_with_everything
 from tests.link.relay import Relay
 from tests.runtimes import linking
 from tests.runtimes.conftest import compile_csharp, csharp_library, csharp_program  # noqa: F401
@@ -21,7 +21,7 @@ def relay():
     made.stop()
 
 
-@pytest.fixture(params=["python", "csharp"])
+@pytest.fixture(params=["python", pytest.param("csharp", marks=only_with_everything)])
 def language(request):
     return request.param
 

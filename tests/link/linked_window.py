@@ -1,11 +1,7 @@
 """A designer at the window, who also works the live link."""
 
-from PySide6.QtCore import QPointF, QTimer
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
-
 from tests.runtimes.linking import PATIENCE
-from tests.widgets.designer import LEFT, Designer
+from tests.widgets.designer import Designer
 
 
 class LinkedWindow(Designer):
@@ -38,24 +34,9 @@ class LinkedWindow(Designer):
         """The game plays frame after frame meanwhile."""
         self.wait_for(lambda: condition() or not game.do("frames", 1))
 
-    def click_listen(self):
-        self.click(self.bar.listen, QPointF(12, self.bar.listen.height() / 2))
-
-    def choose_beside_listen(self, title):
-        button = self.bar.listen
-
-        def choose():
-            menu = QApplication.activePopupWidget()
-            action = next(each for each in menu.actions() if each.text() == title)
-            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
-
-        # The button waits while its menu is open.
-        QTimer.singleShot(0, choose)
-        self.click(button, QPointF(button.width() - 4, button.height() / 2))
-
     def listen(self, token=""):
         """On a port that the system picks, which it gives."""
-        self.choose_beside_listen("Where to listen…")
+        self.choose(self.bar.more, "Where to listen…")
         dialog = self.dialog()
         dialog.port.setValue(0)
         self.type(dialog.token, token, enter=False)
@@ -75,7 +56,7 @@ class LinkedWindow(Designer):
 
     def pause(self, game):
         """Gives the last tick that the game played."""
-        self.wait_for(self.simulate.transport.play.isEnabled)
+        self.wait_for(lambda: self.snapshot)
         self.transport("play")
         self.until(game, lambda: "paused" in self.status)
         self.wait_for(lambda: self.snapshot.tick == game.tick - 1)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel
 
 from model.recordings.recording import read_recording
 from model.schema.edits import rename
-from tests.link.callers import hello, line, ticks
+from tests.link.callers import hello, line, only_with_everything, ticks
 from tests.link.linked_window import LinkedWindow
 from widgets.link.spool_folder import SpoolFolder
 
@@ -29,13 +29,14 @@ def behavior_path(d, name, *field):
 
 def test_the_link_is_off_until_it_is_turned_on_and_a_port_in_use_offers_another(d, tmp_path):
     assert d.window.link.address is None
+    assert not d.bar.listen.hasFocus()
     assert not any("link" in thread.name for thread in threading.enumerate())
     assert not (d.bar.status.isVisible() or d.bar.tuning.isVisible() or (tmp_path / "link").exists())
     with socket.create_server(("127.0.0.1", 0)) as holder:
         QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat).setValue(
             "link/port", holder.getsockname()[1]
         )
-        d.click_listen()
+        d.click(d.bar.listen)
         assert "the port is in use" in d.notice
         assert not d.bar.listen.isChecked()
         d.click(d.button(d.bar.notice, "Where to listen…"))
@@ -85,7 +86,7 @@ def test_a_game_is_paused_stepped_gone_back_in_tuned_and_saved(d, start_game, re
     assert [run for run in d.runs if "Test" in run] == ["Test (live)"]
 
     with d.answering(tmp_path / "kept.jsonl"):
-        d.choose_beside_listen("Save Test (live) as a recording…")
+        d.choose(d.bar.more, "Save Test (live) as a recording…")
     d.wait_for(lambda: "Saved" in d.window.status.text())
     recording = read_recording(tmp_path / "kept.jsonl")
     assert recording.has_ended and recording.thought_count and recording.last_tick > paused_at
@@ -109,6 +110,28 @@ def test_a_project_with_errors_is_not_sent_and_a_refusal_is_explained(d, start_g
     d.until(game, lambda: "That is this project" in d.bar.status.toolTip() and not d.notice)
     d.open("shooter")
     assert not d.bar.tuning.isChecked()
+
+
+@pytest.mark.parametrize("language", ["python"])
+def test_a_game_that_reloads_its_own_file_is_tuned_again(d, start_game, relay, tmp_path):
+    d.listen()
+    game = start_game().connect(relay)
+    d.until(game, d.bar.tuning.isVisible)
+    d.document.set(behavior_path(d, "chase", "enabled"), False)
+    d.tick(d.bar.tuning)
+    d.until(game, lambda: "edit 1" in d.status)
+    game.do("reload", tmp_path / "config.json")
+    d.until(game, lambda: "edit 2" in d.status and "chase" not in game.running)
+
+
+def test_a_small_window_has_room_for_the_link_and_the_count_of_situations(d, call):
+    d.open("squad")
+    d.window.resize(960, 540)
+    call(d.listen(), hello(game="A game with a very long name " * 9, config_version="v" * 99), ticks(0, 3))
+    d.show_game()
+    assert d.window.situation_count.isVisible()
+    assert d.window.width() == 960
+    assert d.window.tabs.width() >= d.window.tabs.sizeHint().width()
 
 
 def test_two_games_a_restart_and_a_workbench_that_goes_and_comes_back(d, start_game, relay):
@@ -140,7 +163,7 @@ def test_two_games_a_restart_and_a_workbench_that_goes_and_comes_back(d, start_g
     d.pick(d.simulate.transport.scenario, "Test (live)")
     paused_at = d.pause(again)
     relay.lead_to(None)
-    d.click_listen()
+    d.click(d.bar.listen)
     d.until(again, lambda: again.tick > paused_at + 5)
     assert not any("(live)" in run for run in d.runs)
     d.listen()
@@ -178,6 +201,7 @@ def test_faults_are_named_and_a_games_words_stay_plain(d, call):
     assert not d.notice
 
 
+@only_with_everything
 def test_a_flood_is_named_and_is_followed_from_file_to_file(d, call, monkeypatch, tmp_path):
     monkeypatch.setattr("widgets.link.live_link.KEPT_BYTES", 2**19)
     caller = call(d.listen(), hello(), ticks(0, 10))
@@ -193,7 +217,7 @@ def test_a_flood_is_named_and_is_followed_from_file_to_file(d, call, monkeypatch
     d.wait_for(lambda: "floods the link" in d.notice and d.snapshot and d.snapshot.run.first_tick > 5000)
     assert d.simulate.player.is_playing
     assert len(list((tmp_path / "link").glob("*/*.jsonl"))) <= 4
-    d.click_listen()
+    d.click(d.bar.listen)
     flooder.join()
     assert not d.notice
 

@@ -15,7 +15,10 @@ def designer(qtbot, tmp_path):
     # As in the application, garbage is collected only on the interface thread.
     gc.disable()
     threads = set(threading.enumerate())
-    window = MainWindow(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
+    settings = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
+    # A click on Listen must not take the port that real games call.
+    settings.setValue("link/port", 0)
+    window = MainWindow(settings)
     window.showNormal()
     window.resize(1366, 740)
     qtbot.waitExposed(window)

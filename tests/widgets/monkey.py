@@ -115,6 +115,8 @@ class Monkey:
         self._files = [*sorted(folder.iterdir()), folder / f"new{SUFFIX}"]
         self.window._settings.setValue("folder", str(folder))
         self.window.commands["quit"].setEnabled(False)
+        # It would type addresses of its own, and listen there.
+        self.window.link_bar.more.setEnabled(False)
         for bar in self.window.findChildren(RunsBar):
             bar.workers.setValue(1)
             bar.workers.setEnabled(False)

@@ -9,8 +9,6 @@ from widgets.link.live_link import LiveLink
 from widgets.simulate.games import GameRuns
 from widgets.simulate.player import Player
 
-_MOST_WATCHED = 8
-
 
 class GameFollower(QObject):
     """The game on show runs while the player plays at its latest tick. At any other time it is asked to pause."""
@@ -21,7 +19,6 @@ class GameFollower(QObject):
         self._runs = runs
         self._player = player
         self._listed: dict[LinkedGame, tuple[Recording, str]] = {}
-        self._selected: dict[LinkedGame, list[str]] = {}
         self._is_following = False
         """Whether the playhead keeps to the latest tick."""
         self._is_holding = False
@@ -47,10 +44,8 @@ class GameFollower(QObject):
     def _on_poll(self) -> None:
         for game in self._link.games:
             self._list(game)
-            self._watch(game)
         for game in self._listed.keys() - self._link.games:
             self._runs.remove(self._listed.pop(game)[0])
-            self._selected.pop(game, None)
         if shown := self._live_game:
             self._keep_up_with(shown)
 
@@ -153,13 +148,5 @@ class GameFollower(QObject):
             self._player.set_playing(True)
 
     def _note_selection(self, snapshot: Snapshot) -> None:
-        game = self._live_game
-        if game and snapshot.watched:
-            others = [each for each in self._selected.get(game, ()) if each != snapshot.watched]
-            self._selected[game] = [*others, snapshot.watched][-_MOST_WATCHED:]
-            self._watch(game)
-
-    def _watch(self, game: LinkedGame) -> None:
-        """In a small game everyone, as a mistake is usually seen before its agent is selected."""
-        is_small = game.recording.overview.agent_count <= _MOST_WATCHED
-        game.watch("all" if is_small else self._selected.get(game, ()))
+        if self._live_game and snapshot.watched:
+            self._live_game.select(snapshot.watched)

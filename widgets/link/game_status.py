@@ -1,7 +1,7 @@
 """The button that says which version of the project a connected game runs."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from model.link.game import LinkedGame
 from model.link.tuning import Standing
@@ -9,7 +9,9 @@ from widgets.common import literal, tip
 from widgets.link.live_link import LiveLink
 from widgets.theme import icon, theme
 
-_SHARE_OF_WINDOW = 0.3
+_ROOM_FOR_WORDS = 1250
+_ROOM_FOR_THE_REST = 790
+"""Of the top row: the workspaces' tabs, the count of situations and the link's other controls."""
 _ICONS = {"current": "check-circle", "behind": "not-equal-variant", "errors": "alert", "refused": "alert"}
 
 
@@ -17,10 +19,21 @@ def _version_in(standing: Standing) -> str:
     return f"{standing.version:.40}" or "its own config"
 
 
+def is_narrow(widget: QWidget) -> bool:
+    return widget.window().width() < _ROOM_FOR_WORDS
+
+
 def _headline(game: LinkedGame, standing: Standing) -> str:
     verb = "is paused on" if game.is_paused else "runs"
     start = {"errors": "Errors, so not sent. ", "refused": "Edit refused. "}.get(standing.kind, "")
     return f"{start}{game.name} {verb} {_version_in(standing)}"
+
+
+def _in_brief(game: LinkedGame, standing: Standing) -> str:
+    start = {"errors": "Errors. On", "refused": "Still on"}.get(
+        standing.kind, "Paused on" if game.is_paused else "Runs"
+    )
+    return f"{start} {_version_in(standing)}"
 
 
 def _in_full(game: LinkedGame, standing: Standing, is_tuning: bool) -> str:
@@ -61,8 +74,9 @@ class GameStatus(QToolButton):
         standing = standings[game]
         others = f" (+{len(standings) - 1})" if len(standings) > 1 else ""
         self.full_text = _headline(game, standing) + others
-        room = int(self.window().width() * _SHARE_OF_WINDOW)
-        self.setText(literal(self.fontMetrics().elidedText(self.full_text, Qt.TextElideMode.ElideMiddle, room)))
+        text = _in_brief(game, standing) + others if is_narrow(self) else self.full_text
+        room = self.window().width() - _ROOM_FOR_THE_REST - (0 if is_narrow(self) else 80)
+        self.setText(literal(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, max(80, room))))
         sentences = [_in_full(each, standings[each], link.is_tuning) for each in standings]
         self.setToolTip(tip("\n".join([*sentences, "Click to see it in Simulate."])))
         color = {"current": theme().good, "behind": theme().text}.get(standing.kind, theme().warning)

@@ -4,26 +4,24 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QMenu, QProgressDialog, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QProgressDialog, QWidget
 
 from model.errors import MindbenchError
 from model.formats.project_file import refuse_to_replace_a_project
 from model.link.address import Address
 from model.link.game import LinkedGame
 from model.recordings.lines import SUFFIX
-from widgets.common import add_action, row, tip
+from widgets.common import add_action, button, menu_button, row, tip
 from widgets.jobs import Job
 from widgets.link.address_dialog import AddressDialog, remember_address, remembered_address
-from widgets.link.game_status import GameStatus
+from widgets.link.game_status import GameStatus, is_narrow
 from widgets.link.link_notice import LinkNotice
 from widgets.link.live_link import LiveLink
 from widgets.sharing import ask_where
-from widgets.theme import icon
 
 
 class LinkBar(QWidget):
-    """One button, until a game connects. The window places `notice`."""
+    """Only Listen and its menu, until a game connects. The window places `notice`."""
 
     said = Signal(str)
 
@@ -36,14 +34,12 @@ class LinkBar(QWidget):
         self.tuning = QCheckBox("Live tuning")
         self.tuning.setToolTip(tip("Send the project to the connected games now, and again at each edit."))
         self.tuning.clicked.connect(link.set_tuning)
-        self.listening = QAction(icon("access-point"), "&Listen for games", self, checkable=True)
-        self.listening.triggered.connect(self._set_listening)
-        self.listen = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.MenuButtonPopup)
-        self.listen.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.listen.setDefaultAction(self.listening)
-        self.listen.setMenu(menu := QMenu(self.listen))
-        menu.aboutToShow.connect(lambda: self._fill(menu))
-        self.setLayout(row(self.status, self.tuning, self.listen, spacing=10))
+        self.listen = button("access-point", "Listen", "")
+        self.listen.setCheckable(True)
+        self.listen.clicked.connect(self._set_listening)
+        self.more = menu_button("dots-vertical", "", "Where to listen, and saving what a game has sent", self._fill)
+        self.setLayout(whole := row(self.status, self.tuning, row(self.listen, self.more, spacing=0), spacing=8))
+        whole.setContentsMargins(0, 0, 2, 0)
         self._saving = Job(self)
         self._progress: QProgressDialog | None = None
         self._saved_to = Path()
@@ -59,16 +55,18 @@ class LinkBar(QWidget):
         # While it is on it stays on show, as the next game to connect will get the project.
         self.tuning.setVisible(has_a_game or link.is_tuning)
         self.tuning.setChecked(link.is_tuning)
-        self.listening.setChecked(link.address is not None)
+        self.listen.setChecked(link.address is not None)
         if link.address is None:
-            self.listening.setIconText("Listen")
-            self.listening.setToolTip(tip("Listen for a running game, to see its decisions and tune it."))
+            self.listen.setText("Listen")
+            self.listen.setToolTip(tip("Listen for a running game, to see its decisions and tune it."))
         else:
-            self.listening.setIconText("Listening")
-            self.listening.setToolTip(tip(f"Listening for games on {link.address}. Click to stop."))
+            self.listen.setText("Listening")
+            self.listen.setToolTip(tip(f"Listening for games on {link.address}. Click to stop."))
+        styles = Qt.ToolButtonStyle
+        gives_way = has_a_game and is_narrow(self)
+        self.listen.setToolButtonStyle(styles.ToolButtonIconOnly if gives_way else styles.ToolButtonTextBesideIcon)
 
     def _fill(self, menu: QMenu) -> None:
-        menu.clear()
         for game in reversed(self._link.games):
             add_action(menu, f"Save {game.title} as a recording…", partial(self._save, game))
         menu.addSeparator()
