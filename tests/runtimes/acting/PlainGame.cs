@@ -14,6 +14,7 @@ sealed class PlainGame : Game
     readonly Config config;
     readonly List<string> happenings = new List<string>();
     Part[] answers = new Part[0];
+    Queue<string> newStacks;
     Runtime runtime;
     MindActor actor;
 
@@ -116,10 +117,22 @@ sealed class PlainGame : Game
 
     Subject Move(MindMove move)
     {
-        runtime.Set(move.Thing, "container", move.Destination?.Id);
-        runtime.Set(move.Thing, "position", move.Point.IsKnown ? move.Point : actor.Value(move.Destination, "position"));
+        string type = runtime.NameOf("type", actor.Value(move.Thing, "type"));
+        double left = actor.Value(move.Thing, "amount").X - move.Amount;
+        Subject landed = runtime.State.Subjects.Find(each => each != move.Thing && each.Exists && each.Type == move.Thing.Type
+            && move.Destination != null && runtime.EntityOf(actor.Value(each, "container")) == move.Destination);
+        if (landed != null && play["stacks"].Items.Any(each => each.Text == type)) runtime.Set(landed, "amount", actor.Value(landed, "amount").X + move.Amount);
+        else
+        {
+            landed = left > 0 ? runtime.Add(newStacks.Dequeue(), type, position: actor.Value(move.Thing, "home")) : move.Thing;
+            runtime.Set(landed, "amount", move.Amount);
+            runtime.Set(landed, "container", move.Destination?.Id);
+            runtime.Set(landed, "position", move.Point.IsKnown ? move.Point : actor.Value(move.Destination, "position"));
+        }
+        if (left > 0) runtime.Set(move.Thing, "amount", left);
+        else if (landed != move.Thing) runtime.Remove(move.Thing);
         NoteExtra("moved", move.Thing.Id);
-        return null;
+        return landed;
     }
 
     Value Encoded(string type, object data)
@@ -177,6 +190,7 @@ sealed class PlainGame : Game
                 foreach (string sentence in runtime.Reload(call.Has("config") ? new Config(new Part(call["config"].Data)) : config)) Note(sentence);
                 break;
             case "restore": TakeUp(Runtime.Restore(config, runtime.Save(), this)); break;
+            case "receive": runtime.Receive(who("listener"), runtime.RestoreReport(text("report"))); break;
             case "save": runtime.Save(); break;
             case "tick": actor.Tick(); break;
             case "second_actor": new MindActor(runtime); break;
@@ -198,6 +212,7 @@ sealed class PlainGame : Game
     {
         happenings.Clear();
         answers = script["answers"].Items;
+        newStacks = new Queue<string>(script.ItemsOf("new_stacks").Select(each => each.Text));
         var report = new JsonObject();
         if (script.Has("saves")) report["save"] = runtime.Save();
         foreach (Part call in script["calls"].Items) Follow(call);

@@ -99,9 +99,28 @@ class PlainGame(Game):
         return answer
 
     def move(self, move):
-        position = move.point or self.actor.value(move.destination, "position")
-        self.runtime.set(move.thing, container=move.destination, position=position)
+        """A stack joins the first of its type in the destination."""
+        runtime = self.runtime
+        value = self.actor.value
+        kind = value(move.thing, "type")
+        left = value(move.thing, "amount") - move.amount
+        alike = [each for each in runtime.state.by_id if each != move.thing and value(each, "type") == kind]
+        joined = [each for each in alike if move.destination and value(each, "container") == move.destination]
+        landed = move.thing
+        if joined and kind in self.play["stacks"]:
+            landed = joined[0]
+            runtime.set(landed, amount=value(landed, "amount") + move.amount)
+        else:
+            if left:
+                landed = self.new_stacks.pop(0)
+                runtime.add(landed, kind, amount=move.amount, home=value(move.thing, "home"))
+            runtime.set(landed, container=move.destination, position=move.point or value(move.destination, "position"))
+        if left:
+            runtime.set(move.thing, amount=left)
+        elif landed != move.thing:
+            runtime.remove(move.thing)
         self.note_extra("moved", move.thing)
+        return landed
 
     def follow(self, do, **call):
         runtime = self.runtime
@@ -115,6 +134,8 @@ class PlainGame(Game):
                 age = (runtime.state.tick - tick) * runtime.state.tick_length
                 for field, value in values.items():
                     runtime.learn(call["knower"], call["subject"], field, value, age, confidence)
+        elif do == "receive":
+            runtime.receive(call["listener"], runtime.restore_report(call["report"]))
         elif do == "reload":
             for sentence in runtime.reload(Config(call["config"]) if call else self.config):
                 self.note(sentence)
@@ -133,6 +154,7 @@ class PlainGame(Game):
     def tick(self, script):
         self.happenings = []
         self.answers = script["answers"]
+        self.new_stacks = list(script.get("new_stacks", ()))
         saved = {"save": self.runtime.save()} if script.get("saves") else {}
         for call in script["calls"]:
             self.follow(**call)

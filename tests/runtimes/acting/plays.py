@@ -1,11 +1,14 @@
 """A run of the engine, as what a game would sense on each tick and what its actor should then have done."""
 
+import json
+
 import numpy as np
 from mindbench_runtime.conformance import difference
 
 from model.formats.config import build_config
 from model.formats.vectors.answers import Answers
 from model.formats.vectors.transcript import Transcript
+from model.schema.scenarios import Placement
 from model.simulation.engine import Simulation
 from model.simulation.setup import Setup
 
@@ -86,6 +89,34 @@ def _happenings(lines, events):
     return found
 
 
+def _is_of_the_map(answer):
+    """The game answers the rest itself, as on any plain."""
+    return answer[0] in ("explored", "nearest_unexplored") or (answer[0] == "can_stand" and not answer[-1])
+
+
+def _as_saved(line):
+    """A briefing at the start, as the text of a saved report, in which none is false."""
+    named = ("faction", "reserved_by", "container")
+    subjects = {
+        subject: {
+            "added": 10**6,
+            "facts": [
+                [{field: value or False if field in named else value for field, value in values.items()}, *origin]
+                for values, *origin in facts
+            ],
+        }
+        for subject, facts in line["report"].items()
+    }
+    return line | {"report": json.dumps({"kind": "mindbench-report", "format": 1, "subjects": subjects})}
+
+
+def _note_new_stacks(play, expected, known):
+    """A game names the stacks that it splits off. This one takes the names that the engine gave."""
+    values = expected[-1]["values"]
+    new = [name for name in values if name not in known and values[name]["type"] in play["stacks"]]
+    play["ticks"][-1]["new_stacks"] = new
+
+
 def recorded(project, ticks, seed=1, beliefs_every=1):
     """The play that a game is given, and for each tick what it should report."""
     answers = Answers()
@@ -98,17 +129,22 @@ def recorded(project, ticks, seed=1, beliefs_every=1):
         "seed": seed,
         "tick_length": setup.tick_length,
         "routes": {route.id: [list(point) for point in route.points] for route in scenario.routes},
+        "stacks": [each.id for each in project.types if project.stacks(Placement(id="any", type=each.id))],
         "ticks": [],
     }
     expected = []
+    known = set()
     for tick in range(ticks + 1):
         events = simulation.step()
         if tick:
             expected[-1]["values"] = watcher.values
+            _note_new_stacks(play, expected, known)
+        known |= watcher.values.keys()
         before_thinking = watcher.lines[: [line["do"] for line in watcher.lines].index("think")]
         beliefs = _beliefs(simulation) if tick % beliefs_every == 0 else {}
         calls = [line for line in before_thinking if tick == 0 or line["do"] in SENSED]
-        sheet = [answer for line in watcher.lines for answer in line.get("answers", ())]
+        calls = [_as_saved(line) if line["do"] == "receive" else line for line in calls]
+        sheet = [each for line in watcher.lines for each in line.get("answers", ()) if _is_of_the_map(each)]
         play["ticks"].append({"calls": calls, "answers": sheet, "beliefs": [pair.split() for pair in beliefs]})
         happenings = [*_happenings(watcher.lines, events), *_running(simulation)]
         expected.append({"happenings": sorted(happenings), "beliefs": beliefs})

@@ -301,17 +301,8 @@ def _example(name):
     """On an open plain, with nothing scripted and no end."""
     made = open_project(f"example:{name}")[0]
     archetypes = tuple(each.model_copy(update={"keeps_apart": False}) for each in made.archetypes)
-    scenario = made.scenario()
-    scenario = scenario.model_copy(
-        update={
-            "terrain": None,
-            "outcomes": (),
-            "expectations": (),
-            "balance": type(scenario)(id="x").balance,
-            "sweep": type(scenario)(id="x").sweep,
-            "events": (),
-        }
-    )
+    kept = made.scenario().model_dump(exclude={"terrain", "level", "events", "outcomes", "expectations", "metrics", "sweep", "balance"})
+    scenario = type(made.scenario())(**kept)
     return made.model_copy(update={"archetypes": archetypes, "scenarios": (scenario,)})
 
 
@@ -324,7 +315,7 @@ SMALL_SCENES = {
     "scouts": (_scouts, 35),
     "envoys": (_envoys, 25),
 }
-EXAMPLES = ["heist"]
+EXAMPLES = "farmyard first-steps heist last-stand recon squad village warehouse zombies".split()
 _EXAMPLE_TICKS = int(os.environ.get("TICKS", 150))
 SCENES = SMALL_SCENES | {name: (partial(_example, name), _EXAMPLE_TICKS) for name in EXAMPLES}
 
