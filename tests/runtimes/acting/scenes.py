@@ -1,4 +1,4 @@
-"""Small projects that between them use every step and effect, and the heist with its walls taken away."""
+"""Small projects that between them use every step and effect, and the examples with their walls taken away."""
 
 import os
 from functools import cache, partial
@@ -301,7 +301,9 @@ def _example(name):
     """On an open plain, with nothing scripted and no end."""
     made = open_project(f"example:{name}")[0]
     archetypes = tuple(each.model_copy(update={"keeps_apart": False}) for each in made.archetypes)
-    kept = made.scenario().model_dump(exclude={"terrain", "level", "events", "outcomes", "expectations", "metrics", "sweep", "balance"})
+    kept = made.scenario().model_dump(
+        exclude={"terrain", "level", "events", "outcomes", "expectations", "metrics", "sweep", "balance"}
+    )
     scenario = type(made.scenario())(**kept)
     return made.model_copy(update={"archetypes": archetypes, "scenarios": (scenario,)})
 
@@ -315,9 +317,20 @@ SMALL_SCENES = {
     "scouts": (_scouts, 35),
     "envoys": (_envoys, 25),
 }
-EXAMPLES = "farmyard first-steps heist last-stand recon squad village warehouse zombies".split()
-_EXAMPLE_TICKS = int(os.environ.get("TICKS", 150))
-SCENES = SMALL_SCENES | {name: (partial(_example, name), _EXAMPLE_TICKS) for name in EXAMPLES}
+_IS_LONG = bool(os.environ.get("MINDBENCH_TEST_EVERYTHING"))
+# The ticks of a short test and of a long one. The warehouse's clerk comes to a zone soon after, which is a game's job.
+_EXAMPLE_TICKS = {
+    "farmyard": (30, 300),
+    "first-steps": (30, 300),
+    "heist": (80, 400),
+    "last-stand": (10, 100),
+    "recon": (30, 400),
+    "squad": (8, 100),
+    "village": (30, 200),
+    "warehouse": (40, 120),
+    "zombies": (30, 200),
+}
+SCENES = SMALL_SCENES | {name: (partial(_example, name), ticks[_IS_LONG]) for name, ticks in _EXAMPLE_TICKS.items()}
 
 
 @cache
