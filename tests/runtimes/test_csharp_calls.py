@@ -1,7 +1,9 @@
 """What only C# can get wrong: stale handles, untyped values, threads, overloads and names that clash."""
 
 import json
+import random
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,7 +11,11 @@ import pytest
 from model.formats.config import build_config
 from model.formats.export import runtime_files
 from projects import open_project
+from tests.building import DATA
 from tests.runtimes.conftest import run
+from tests.runtimes.test_saves import places_in
+
+SAVED = json.dumps(json.loads((DATA / "save_1/save.json").read_text(encoding="utf-8")), separators=(",", ":"))
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +29,10 @@ def case(csharp_program, tmp_path_factory):
         (folder / f"{name}.json").write_text(text, encoding="utf-8")
     program = csharp_program(Path(__file__).with_name("csharp") / "Cases.cs")
 
-    def lines(name):
+    shutil.copy(DATA / "save_1/config.json", folder / "saved.json")
+
+    def lines(name, given=()):
+        (folder / "given.txt").write_text("\n".join(given), encoding="utf-8")
         done = run("mono", program, name, cwd=folder)
         assert done.returncode == 0, done.stderr
         return done.stdout.splitlines()
@@ -94,6 +103,41 @@ def test_subjects_and_reports_outlast_a_reload(case):
         "Stopped chase thief, Started patrol guard",
         "Phase | ObjectDisposedException 'faction:thieves' has been discarded, so it cannot be the owner.",
     ]
+
+
+DAMAGE = [
+    ('"format":1', '"format":2', "has format 2, and this runtime reads formats up to 1"),
+    ("mindbench-save", "mindbench-config", "not a save"),
+    (SAVED[900:], "", "not JSON"),
+    (SAVED, "[" * 100_000, "not JSON"),
+    ('"tick":3', '"tick":"3"', "tick is not a number"),
+    ('"tick":3', '"tick":1', "is later than the present tick"),
+    ('"target":"gem"', '"target":"jam"', "behaviors.raid.target names 'jam'"),
+    ('"health":5', '"wealth":5', "wealth is not among the save's properties"),
+    ('"sight"', '"smell"', "names 'smell'"),
+]
+
+
+def test_a_damaged_or_newer_save_is_refused_by_name(case):
+    answers = case("Restoring", [SAVED.replace(was, becomes) for was, becomes, _ in DAMAGE])
+    for answer, (_, _, named) in zip(answers, DAMAGE, strict=True):
+        assert answer.startswith("Restore | MindSaveException")
+        assert named in answer
+
+
+def test_any_damage_to_a_save_is_refused_or_leaves_a_runtime_that_works(case):
+    luck = random.Random(0)
+    saves = []
+    for _ in range(300):
+        data = json.loads(SAVED)
+        holder, name = luck.choice([*places_in(data)])
+        holder[name] = luck.choice([None, True, -1, 7, 0.5, 1e300, "", "gem", "idle", "@1,2", [], [[]], {}])
+        saves.append(json.dumps(data))
+    assert {answer.split()[2] for answer in case("Restoring", saves)} == {"accepted", "MindSaveException"}
+
+
+def test_a_save_may_begin_with_a_byte_order_mark(case):
+    assert case("Restoring", [SAVED, "\ufeff" + SAVED]) == ["Restore | accepted"] * 2
 
 
 def test_steady_play_allocates_nothing(case):

@@ -235,6 +235,20 @@ class Cases
         Try("Phase", () => runtime.Phase(side));
     }
 
+    /// <summary>Each given line is a save. One that is accepted must then play and save.</summary>
+    public void Restoring()
+    {
+        Config config = Load("saved");
+        foreach (string saved in File.ReadLines("given.txt"))
+            Try("Restore", () =>
+            {
+                Runtime restored = Runtime.Restore(config, saved);
+                restored.NextTick();
+                Tick(restored);
+                Runtime.Restore(config, restored.Save());
+            });
+    }
+
     public void SteadyPlay()
     {
         Subject[] crowd = Enumerable.Range(0, 20).Select(at => runtime.Add("g" + at, "guard", "guard", "guards", thinkOffset: at % 2)).ToArray();
