@@ -7,7 +7,7 @@ import json
 from functools import cache
 
 from model.formats.config import build_config
-from tests.building import FOREVER, ROOT, behavior, do, number, project, tandem
+from tests.building import FOREVER, ROOT, behavior, do, number, project, set_to, tandem
 
 FOLDER = ROOT / "runtimes/vectors"
 STORIES = {}
@@ -219,6 +219,33 @@ def pooled_losses():
     told.add(entity="b", faction="red")
     told.restore()
     told.tick("emergency faction:red losses - cope", "phase faction:red cope.alarm")
+    return told
+
+
+@story
+def pooled_owners():
+    """Agents are taken out as their own phase's effects are applied. They do no more, and a newcomer is spared."""
+    fields = emergency(do("condition", id="drill", condition="true", duration=0))
+    effects = [set_to("fear", level, who="self") for level in (1, 2)]
+    fields["handlers"][0]["phases"] = [
+        {"id": "alarm", "transitions": [{"leads_to": "phase", "phase": "burst"}]},
+        {"id": "burst", "effects": effects, "transitions": [{"leads_to": "resigned"}]},
+    ]
+    told = Story(config_of([IDLE], mind={"emergency_plan": "plan"}, properties=[number("fear")], **fields))
+    told.agents(*"abc")
+    told.think()
+    told.apply(effects=[["set", name, name, {"value": 1}] for name in "abc"])
+    told.discard(entity="a")
+    told.agents("new")
+    told.resume()
+    told.apply(effects=[["set", name, name, {"value": 2}] for name in "bc"])
+    told.remove(entity="b")
+    told.resume()
+    events = [["resigned", "c", "cope", None, None], ["started", "new", "idle", "new", "update"]]
+    for name in "abc":
+        events.append(["emergency", name, "drill", None, "cope"])
+        events += [["phase", name, f"cope.{phase}", None, None] for phase in ("alarm", "burst")]
+    told.decided(events=events, minds={})
     return told
 
 

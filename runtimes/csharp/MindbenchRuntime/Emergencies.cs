@@ -20,6 +20,9 @@ namespace Mindbench.Internal
         readonly List<Effect> effects = new List<Effect>(256);
         readonly List<Subject> owners = Group(), waiting = Group(), some = Group();
         readonly List<Entry> entered = new List<Entry>(64), active = new List<Entry>(64);
+        // Made now, so that the first emergency need not allocate.
+        readonly Predicate<Subject> isDiscarded = owner => owner.IsDiscarded;
+        readonly Predicate<Entry> hasDiscardedOwner = entry => entry.Owner.IsDiscarded;
 
         public Emergencies(State state) { this.state = state; config = state.Config; }
 
@@ -89,7 +92,17 @@ namespace Mindbench.Internal
                 else state.Actor.Apply(effects);
             }
             finally { effects.Clear(); }
+            DropDiscardedOwners();
             foreach (Subject each in state.Minds) Memory.KnowSelf(state, each);
+        }
+
+        /// <summary>The game may discard an owner as it applies an effect, and give its index to a newcomer.</summary>
+        void DropDiscardedOwners()
+        {
+            owners.RemoveAll(isDiscarded);
+            waiting.RemoveAll(isDiscarded);
+            some.RemoveAll(isDiscarded);
+            active.RemoveAll(hasDiscardedOwner);
         }
 
         /// <summary>For those in <c>some</c>. One by one, so that each effect sees what those before it did.</summary>

@@ -71,7 +71,8 @@ class Emergencies:
         active = [owner for owner in owners if owner.phases[OWN] >= 0]
         for phase, members in _grouped(active, lambda owner: owner.phases[OWN]):
             for routine in self._config.phases[phase].routines:
-                self._apply(routine.effects, [owner for owner in members if self._is_due(routine.every, owner)])
+                due = [owner for owner in members if owner.exists and self._is_due(routine.every, owner)]
+                self._apply(routine.effects, due)
         while active:
             active = self._take_transitions(active)
         for subject in state.minds:
@@ -99,9 +100,14 @@ class Emergencies:
         for subject in self._state.minds:
             know_self(self._state, subject)
 
+    def _kept(self, owners: Owners) -> Owners:
+        """The game may discard an owner as it applies an effect, and give its index to a newcomer."""
+        return [owner for owner in owners if self._state.by_id.get(owner.id) is owner]
+
     def _apply(self, plans: list[EffectPlan], owners: Owners, target: Subject | None = None) -> None:
         """One by one, so that each effect sees what those before it did."""
         for plan in plans:
+            owners = self._kept(owners)
             self._hand_over(
                 [e for owner in owners for e in evaluate(self._state, plan, owner, (target or owner).index)]
             )
@@ -110,7 +116,7 @@ class Emergencies:
         state = self._state
         field = self._config.names.fields[record.field]
         effects = []
-        for owner in owners:
+        for owner in self._kept(owners):
             itself = owner.index if owner.archetype else NONE
             holder = state.id_of({"world": 0, "faction": owner.faction, "entity": itself}[field.owner])
             cell = record.value.run(Frame(state, owner))
@@ -126,12 +132,13 @@ class Emergencies:
         firing = [
             owner
             for owner in owners
-            if not owner.alarmed[OWN]
+            if owner.exists
+            and not owner.alarmed[OWN]
             and state.tick - owner.calm_since >= state.ticks(detector.cooldown)
             and detectors.fires(detector, state.gauges[owner.id, detector.id])
         ]
         for handler in handlers:
-            choosing = [owner for owner in firing if self._value(handler.chosen_when, owner, 1.0) == 1]
+            choosing = [owner for owner in self._kept(firing) if self._value(handler.chosen_when, owner, 1.0) == 1]
             firing = [owner for owner in firing if owner not in choosing]
             for owner in choosing:
                 owner.alarmed[OWN] = True
@@ -144,7 +151,7 @@ class Emergencies:
 
     def _enter(self, index: int, owners: Owners) -> None:
         phase = self._config.phases[index]
-        for owner in owners:
+        for owner in self._kept(owners):
             self._entered.add((index, owner.index))
             self._set_phase(owner, index)
             self._state.events.append(Event("phase", owner.id, self._config.phase_ids[index]))
@@ -183,10 +190,12 @@ class Emergencies:
     def _take_transitions(self, owners: Owners) -> Owners:
         """Returns those who have entered another phase, whose transitions are then open at once."""
         moved = []
-        for index, waiting in _grouped(owners, lambda owner: owner.phases[OWN]):
+        # One that the game has taken out since is in no phase.
+        active = [owner for owner in owners if owner.phases[OWN] >= 0]
+        for index, waiting in _grouped(active, lambda owner: owner.phases[OWN]):
             phase = self._config.phases[index]
             for transition in phase.transitions:
-                leaving = [owner for owner in waiting if self._leaves_by(transition, owner)]
+                leaving = [owner for owner in self._kept(waiting) if self._leaves_by(transition, owner)]
                 waiting = [owner for owner in waiting if owner not in leaving]
                 # Nobody enters a phase twice on one tick, so a loop of instant transitions goes round once a tick.
                 leaving = [owner for owner in leaving if (transition.phase, owner.index) not in self._entered]
@@ -199,7 +208,7 @@ class Emergencies:
         return sorted(moved, key=lambda owner: owner.index)
 
     def _finish(self, phase: Phase, owners: Owners, resigns: bool) -> None:
-        for owner in owners:
+        for owner in self._kept(owners):
             if resigns:
                 owner.alarmed[OWN] = False
                 self._state.events.append(Event("resigned", owner.id, phase.handler))
