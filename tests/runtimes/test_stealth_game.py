@@ -104,6 +104,17 @@ def test_a_careless_player_is_caught_and_starts_again(start):
     assert (player.museum.outcome(), player.museum.position("thief")) == (None, player.museum.door)
 
 
+def test_a_guard_who_finds_nobody_where_the_thief_was_misses_them(start):
+    player = start()
+    runtime = player.museum.runtime
+    runtime.set("thief", position=(14.5, 10.5))
+    player.wait(0.3)
+    runtime.set("thief", position=(2.5, 15))
+    assert runtime.believed("ada", "thief", "missing") is False
+    player.wait(3)
+    assert runtime.believed("ada", "thief", "missing") is True
+
+
 def test_walls_stop_the_player_and_a_coin_draws_a_guard(start):
     player = start()
     player.hold(("left down", 1))

@@ -105,6 +105,10 @@ def test_a_guard_sees_ahead_in_range_and_not_through_walls_and_hears_what_carrie
     assert hearing[-1] == "over True"
 
 
+def test_a_guard_who_finds_nobody_at_the_last_sighting_searches(scene):
+    assert scene("Escape") == ["chase", "check_last_sighting", "search"]
+
+
 def test_a_pooled_object_comes_back_as_a_stranger(scene):
     assert scene("Pooling") == ["True", "False True thief 50"]
 

@@ -89,6 +89,10 @@ class Museum:
         for guard in self.guards:
             if self.sees(guard, self.position(THIEF)):
                 self.runtime.observe(guard, THIEF)
+            elif believed := self.runtime.believed(guard, THIEF, Properties.POSITION):
+                sight = self.sight()
+                if sight and self.position(guard).distance_to(believed) <= sight["confirm_distance"]:
+                    self.runtime.miss(guard, THIEF)
         self.actor.tick()
         for coin, until in list(self.coins.items()):
             if until < self.runtime.tick:

@@ -99,6 +99,20 @@ static class Scenes
         Show($"over {noise.IsDiscarded}");
     }
 
+    public static void Escape()
+    {
+        NewScene();
+        Guard();
+        MindAgent thief = Thief(-2, 5);
+        minds.Happened += news =>
+        {
+            if (news.Kind == EventKind.Started) Show($"{news.Name}");
+        };
+        Scene.Play(0.5);
+        thief.transform.position = new Vector3(50, 1, 50);
+        Scene.Play(4);
+    }
+
     public static void Pooling()
     {
         NewScene();

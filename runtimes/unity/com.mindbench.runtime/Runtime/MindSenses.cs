@@ -26,7 +26,7 @@ namespace Mindbench
             this.members = members;
         }
 
-        /// <summary>Those whose turn it is look about, and what they see stays in view until their next turn.</summary>
+        /// <summary>Those whose turn it is look about, and what they see stays in view until their next turn. What is not where they believed is missed.</summary>
         public void Look(int everyTicks)
         {
             for (int at = runtime.Tick % everyTicks; at < members.Count; at += everyTicks)
@@ -35,20 +35,27 @@ namespace Mindbench
                 Organs organs = OrgansOf(agent);
                 if (organs == null || organs.Range < 0) continue;
                 foreach (Subject member in members)
-                    if (member != agent.Subject && member.Tag is MindAgent other) Look(agent, organs, other, everyTicks * runtime.TickLength);
+                {
+                    var other = member.Tag as MindAgent;
+                    if (member == agent.Subject || other == null) continue;
+                    if (See(agent, organs, other, everyTicks * runtime.TickLength)) continue;
+                    Value believed = runtime.Believed(agent.Subject, member, "position");
+                    if (agent.Point.DistanceTo(believed) <= organs.ConfirmDistance) runtime.Miss(agent.Subject, member);
+                }
             }
         }
 
-        void Look(MindAgent agent, Organs organs, MindAgent other, double holdsFor)
+        bool See(MindAgent agent, Organs organs, MindAgent other, double holdsFor)
         {
             double distance = agent.Point.DistanceTo(other.Point);
-            if (distance > organs.Range) return;
+            if (distance > organs.Range) return false;
             double bearing = Math.Atan2(other.Point.Y - agent.Point.Y, other.Point.X - agent.Point.X) * 180 / Math.PI;
             bool isAhead = Math.Abs(Math.IEEERemainder(bearing - agent.Heading, 360)) <= organs.FieldOfView / 2;
-            if (!isAhead && distance > organs.ConfirmDistance) return;
-            if (!minds.IsClear(agent.transform.position, other.transform.position)) return;
+            if (!isAhead && distance > organs.ConfirmDistance) return false;
+            if (!minds.IsClear(agent.transform.position, other.transform.position)) return false;
             double farness = Math.Max(distance - organs.ConfirmDistance, 0) / Math.Max(organs.Range - organs.ConfirmDistance, 1e-9);
             runtime.Observe(agent.Subject, other.Subject, 1 - farness * (1 - organs.FarSight), holdsFor: holdsFor);
+            return true;
         }
 
         /// <summary>A noise or a flare, which carries over walls.</summary>
