@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Callable
+from typing import Any
 
 from .actor_learning import brief, debrief, find_out
 from .actor_motion import heading_of
@@ -176,7 +177,7 @@ def _move_thing(now: Stepping) -> None:
     if thing == NONE or any(cell != cell for cell in cells.values()):
         now.fail("unknown_place")
         return
-    operands = {name: state.decode(now.step.operands[name].type, cell) for name, cell in cells.items()}
+    operands: dict[str, Any] = {name: state.decode(now.step.operands[name].type, cell) for name, cell in cells.items()}
     now.finish_with("move", state.subjects[thing], operands)
 
 

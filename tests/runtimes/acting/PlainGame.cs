@@ -84,7 +84,7 @@ sealed class PlainGame : Game
         .FirstOrDefault(each => query.Equals(each[0]) && agent.Id.Equals(each[1]) && truly.Equals(each[2])
             && (point == null || Encoded("point", each[3]).DistanceTo(point.Value) < 1e-7))?.Last();
 
-    public override bool LineOfSight(Subject agent, bool truly, Value start, Value end) => true;
+    public override bool LineOfSight(Subject agent, bool truly, Value start, Value end) => !play.Has("walled");
     public override bool CanStand(Subject agent, bool truly, Value point) => !false.Equals(Answer("can_stand", agent, truly, point));
     public override double HeightAt(Subject agent, bool truly, Value point) => 0;
     public override double PathLength(Subject agent, bool truly, Value start, Value end) => start.DistanceTo(end);

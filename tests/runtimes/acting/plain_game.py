@@ -1,7 +1,8 @@
 """A game on an open plain, which senses what a play says and leaves all else to the actor. PlainGame.cs is its twin.
 
 A play may also have `saved` to start from, hooks that are `lacking`, `walk_answers` by agent, and `reactions`: calls
-that a hook makes whenever it notes certain words. With `notes_all`, every hook's call is noted.
+that a hook makes whenever it notes certain words. With `notes_all`, every hook's call is noted. If it is `walled`,
+there is no line of sight.
 """
 
 import json
@@ -64,7 +65,7 @@ class PlainGame(Game):
         return next(alike, None)
 
     def line_of_sight(self, agent, truly, start, end):
-        return True
+        return not self.play.get("walled")
 
     def can_stand(self, agent, truly, point):
         return self.answer("can_stand", agent, truly, point) is not False

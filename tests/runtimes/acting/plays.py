@@ -159,3 +159,23 @@ def assert_alike(expected, reports):
         found = difference(wanted, {name: report[name] for name in wanted})
         assert not found, f"on tick {tick}{found}"
     assert len(reports) == len(expected)
+
+
+def with_calls(play, calls, ticks=None, **fields):
+    """The play with calls before the senses of some ticks, given by tick, and with no beliefs to report."""
+    scripts = [
+        script | {"calls": [*calls.get(tick, ()), *script["calls"]], "beliefs": []}
+        for tick, script in enumerate(play["ticks"][:ticks])
+    ]
+    return play | {"ticks": scripts} | fields
+
+
+def happened(reports, *beginnings):
+    """Each with its tick."""
+    assert not [report["error"] for report in reports if "error" in report]
+    return [
+        (tick, each)
+        for tick, report in enumerate(reports)
+        for each in report["happenings"]
+        if each.startswith(beginnings)
+    ]

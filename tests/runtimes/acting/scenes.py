@@ -317,7 +317,7 @@ SMALL_SCENES = {
     "scouts": (_scouts, 35),
     "envoys": (_envoys, 25),
 }
-_IS_LONG = bool(os.environ.get("MINDBENCH_TEST_EVERYTHING"))
+IS_LONG = bool(os.environ.get("MINDBENCH_TEST_EVERYTHING"))
 # The ticks of a short test and of a long one. The warehouse's clerk comes to a zone soon after, which is a game's job.
 _EXAMPLE_TICKS = {
     "farmyard": (30, 300),
@@ -330,7 +330,7 @@ _EXAMPLE_TICKS = {
     "warehouse": (40, 120),
     "zombies": (30, 200),
 }
-SCENES = SMALL_SCENES | {name: (partial(_example, name), ticks[_IS_LONG]) for name, ticks in _EXAMPLE_TICKS.items()}
+SCENES = SMALL_SCENES | {name: (partial(_example, name), ticks[IS_LONG]) for name, ticks in _EXAMPLE_TICKS.items()}
 
 
 @cache
