@@ -20,6 +20,7 @@ GROUPS = {
     "link": "link",
     "recordings": "recordings",
     "guards": "guards",
+    "actor": "acting",
 }
 
 

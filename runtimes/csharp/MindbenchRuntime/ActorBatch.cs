@@ -21,6 +21,7 @@ namespace Mindbench.Internal
         {
             this.stage = stage;
             claims = new ActorClaims(stage);
+            while (spare.Count < ActorStage.Spares) spare.Push(new ActorDeed());
         }
 
         public void Clear()

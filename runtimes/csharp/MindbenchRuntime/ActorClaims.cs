@@ -8,7 +8,7 @@ namespace Mindbench.Internal
     sealed class Claimant
     {
         public Subject Actor;
-        public readonly List<ActorDeed> Claims = new List<ActorDeed>();
+        public readonly List<ActorDeed> Claims = new List<ActorDeed>(4);
         public double Turn;
         // If it is denied: why, for which deed, and the field of a subject that the actor finds out by it.
         public string Reason;
@@ -47,7 +47,11 @@ namespace Mindbench.Internal
         readonly List<Overwritten> overwritten = new List<Overwritten>(8);
         readonly List<Tribute> tributes = new List<Tribute>(8);
 
-        public ActorClaims(ActorStage stage) { this.stage = stage; }
+        public ActorClaims(ActorStage stage)
+        {
+            this.stage = stage;
+            while (made.Count < ActorStage.Spares) made.Add(new Claimant());
+        }
 
         /// <summary>Serves each actor in a seeded order, and gives those that were denied.</summary>
         public List<Claimant> Settle(List<ActorDeed> deeds)

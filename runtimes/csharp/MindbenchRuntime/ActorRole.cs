@@ -19,7 +19,7 @@ namespace Mindbench.Internal
         public int Tally;
         /// <summary>The game has said that the walk can get no nearer.</summary>
         public bool IsSettled;
-        public readonly List<Subject> Reserved = new List<Subject>();
+        public readonly List<Subject> Reserved = new List<Subject>(2);
         int target;
         /// <summary>The target, unless that is a place. Another entity can take its index once it is discarded.</summary>
         Subject aimedAt;

@@ -14,7 +14,11 @@ namespace Mindbench.Internal
         readonly List<ActorRun> running = new List<ActorRun>(64), ended = new List<ActorRun>(64);
         readonly Stack<ActorRun> spare = new Stack<ActorRun>(64);
 
-        public ActorRuns(ActorStage stage) { this.stage = stage; }
+        public ActorRuns(ActorStage stage)
+        {
+            this.stage = stage;
+            while (spare.Count < ActorStage.Spares) spare.Push(new ActorRun());
+        }
 
         /// <summary>In the order in which they act. The next call fills the list again.</summary>
         public List<ActorRun> Running()

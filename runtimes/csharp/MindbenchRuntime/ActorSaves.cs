@@ -149,14 +149,15 @@ namespace Mindbench.Internal
         {
             int step = Count(part["step"]);
             string kind = part["kind"].IsNull ? null : part["kind"].Text;
-            if (step >= run.Behavior.Steps.Length || run.Behavior.Steps[step].Kind != kind) return kind == null;
             run.Step = step;
             run.StepStarted = PlainReader.Tick(part["step_started"]);
             Part[] aim = part.Optional("aim")?.Tuple(2);
             if (aim != null) run.Aim = new Value(aim[0].Number, aim[1].Number);
             run.Tally = Count(part["tally"]);
             run.IsSettled = part["is_settled"].Flag;
-            return true;
+            if (step < run.Behavior.Steps.Length && run.Behavior.Steps[step].Kind == kind) return true;
+            run.Reach(0);
+            return kind == null;
         }
     }
 }

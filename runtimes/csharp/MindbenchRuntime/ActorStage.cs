@@ -9,6 +9,8 @@ namespace Mindbench.Internal
     {
         struct Written { public Subject Subject; public int Field; public Value Before; }
 
+        /// <summary>How many of each temporary thing are made up front, since a busy tick may first come late in a game.</summary>
+        public const int Spares = 32;
         public readonly Runtime Runtime;
         public readonly State State;
         public readonly Config Config;

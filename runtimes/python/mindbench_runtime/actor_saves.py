@@ -136,12 +136,16 @@ def _take_up_step(run: Run, part: Saved) -> bool:
     """If another kind of step has its place, or none, the run is left at its first step."""
     step = part["step"].whole(0)
     kind = part["kind"].text_or_none()
+    started = part["step_started"].whole(NEVER)
+    aim = complex(*(item.number() for item in part["aim"].fixed(2))) if part.has("aim") else NAN
+    tally = part["tally"].whole(0)
+    is_settled = part["is_settled"].flag()
     steps = run.behavior.steps
     if step >= len(steps) or steps[step].kind != kind:
         return kind is None
     run.step = step
-    run.step_started = part["step_started"].whole(NEVER)
-    run.aim = complex(*(item.number() for item in part["aim"].fixed(2))) if part.has("aim") else NAN
-    run.tally = part["tally"].whole(0)
-    run.is_settled = part["is_settled"].flag()
+    run.step_started = started
+    run.aim = aim
+    run.tally = tally
+    run.is_settled = is_settled
     return True

@@ -37,8 +37,8 @@ def test_a_newcomer_inherits_no_step_and_no_place_on_a_route(perform):
 def test_what_a_discarded_agent_had_reserved_goes_to_another(perform):
     play, expected = scene("work")
     holder = expected[1]["values"]["mine"]["reserved_by"]
-    calls = {2: pooled(play, holder)[:1] + [{"do": "add", "entity": holder}]}
-    [reports] = perform(unaware_of_spawns(with_calls(play, calls, 12)))
+    calls = {2: [{"do": "discard", "entity": holder}, {"do": "add", "entity": holder}]}
+    [reports] = perform(unaware_of_spawns(with_calls(play, calls, 25)))
     holders = [report["values"]["mine"]["reserved_by"] for report in reports]
     assert holders[1] == holder
     assert holder not in holders[2:]
