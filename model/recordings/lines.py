@@ -208,7 +208,7 @@ def hello_of(line: bytes) -> Hello:
     if members.get("kind") != "hello":
         raise BadLine("This is not a recording: it does not begin with a game's hello, in UTF-8.")
     if members.get("stream") != STREAM_FORMAT:
-        version = f"{members.get('stream')!s:.20}"
+        version = f"{members.get('stream')!r:.20}"
         raise BadLine(f"The stream has version {version}, and this Mindbench reads version {STREAM_FORMAT}.")
     return parsed(Hello, line)
 

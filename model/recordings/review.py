@@ -62,6 +62,8 @@ class Review:
             among += f" so far, of {total:,}"
         if not total:
             return "The game watched no agent, so there are no decisions to score."
+        if self.is_behind and not self.looked_at:
+            return "No decision has been scored yet."
         if self.project:
             sentences = [f"The project would change {f'{self.found:,}' if self.found else 'none'} of {among}."]
         elif self.found:

@@ -128,16 +128,18 @@ def _number_differences(
         numbers = [(f"the input of “{part.label()}”", raw[place], mine.raw[own]) for part, raw, mine in inputs]
         numbers.append(("the score", game.score[place], scored.score[own]))
         differing = [(what, _text(told), _text(mine)) for what, told, mine in numbers if not _agree(told, mine)]
-        vetoes = {each.kind for each in scored.vetoes if each.applies[own]}
-        if vetoes != {*game.blocked[place].split()} and not is_partial:
-            differing.append(("the veto", _listed(game.blocked[place].split()), _listed(vetoes)))
+        own_vetoes = _listed(each.kind for each in scored.vetoes if each.applies[own])
+        if (told_vetoes := _listed(game.blocked[place].split())) != own_vetoes and not is_partial:
+            differing.append(("the veto", told_vetoes, own_vetoes))
         for what, told_text, own_text in differing:
             title = names.choice(decision.record.agent, scored.behavior, target)
             yield f"{title}: {what} is {told_text} in the game, and {own_text} in the workbench."
 
 
 def _listed(vetoes: Iterable[str]) -> str:
-    return ", ".join(sorted(vetoes)) or "none"
+    """A runtime notes the recheck limit even on a tandem that is ruled out anyway, and the workbench does not."""
+    kinds = set(vetoes)
+    return " with ".join(sorted(kinds - {"limit"} or kinds)) or "none"
 
 
 def _agree(told: float | None, own: float | None) -> bool:

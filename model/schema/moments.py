@@ -150,6 +150,7 @@ class Reservation(Model):
     behavior: str = field(..., "Behavior", "What the teammate is doing.", refers_to="behaviors")
     place: Point = field(..., "Place", "Where.", unit="m")
     came_first: Flag = field(True, "Came first", "Whether it was chosen before the agent's own.")
+    holder: str | None = field(None, "Holder", "The teammate. Its own places never rule each other out.")
 
 
 class SuppliedPlaces(Model):

@@ -50,7 +50,7 @@ def frozen_mind(project: Project, mind: Mind, agent: int, teammates: Array, id_o
         "faction_emergency": _emergency(project, mind, FACTIONS, agent),
         "is_awake": bool(mind.awake[agent]),
         "changed_sides": bool(mind.changed_sides[agent]),
-        "reservations": tuple(_reservations(project, mind, agent, teammates)),
+        "reservations": tuple(_reservations(project, mind, agent, teammates, id_of)),
     }
 
 
@@ -96,7 +96,7 @@ def _emergency(project: Project, mind: Mind, row: int, agent: int) -> Emergency:
     return Emergency(is_on=is_on, handler=handler, phase=phase, phase_started=int(mind.phase_started[row, agent]))
 
 
-def _reservations(project: Project, mind: Mind, agent: int, teammates: Array) -> Iterator[Reservation]:
+def _reservations(project: Project, mind: Mind, agent: int, teammates: Array, id_of: _IdOf) -> Iterator[Reservation]:
     """Every place that a teammate is heading for, since its behavior may be made to reserve it later."""
     behaviors, holders = np.nonzero(mind.running & is_place(mind.target))
     came_first = True
@@ -107,7 +107,8 @@ def _reservations(project: Project, mind: Mind, agent: int, teammates: Array) ->
         elif holders[place] in teammates:
             point = complex(points_of(mind.target[at]))
             behavior = project.behaviors[behaviors[place]].id
-            yield Reservation(behavior=behavior, place=(point.real, point.imag), came_first=came_first)
+            holder = id_of(int(holders[place]))
+            yield Reservation(behavior=behavior, place=(point.real, point.imag), came_first=came_first, holder=holder)
 
 
 def thawed_mind(playbook: Playbook, moment: Moment, view: FrozenView) -> Mind:
@@ -142,7 +143,9 @@ def thawed_mind(playbook: Playbook, moment: Moment, view: FrozenView) -> Mind:
             mind.phase[row, agent] = phases.index((emergency.handler, emergency.phase))
     mind.awake[agent] = moment.is_awake
     mind.changed_sides[agent] = moment.changed_sides
-    for teammate, reservation in zip(view.teammates, moment.reservations, strict=True):
+    slots: dict[str, int] = {}
+    for spare, reservation in zip(view.teammates.tolist(), moment.reservations, strict=True):
+        teammate = slots.setdefault(reservation.holder, spare) if reservation.holder else spare
         if reservation.behavior in indexes:
             at = (indexes[reservation.behavior], teammate)
             mind.running[at] = True

@@ -37,7 +37,8 @@ class RecordingBar(Notice):
         self._is_read = False
         self._lacks_project = False
         self._job = Job(self)
-        self.progress = QProgressBar(textVisible=False, maximumWidth=120)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setMaximumWidth(120)
         layout = self.layout()
         assert isinstance(layout, QBoxLayout)
         layout.insertWidget(1, self.progress)

@@ -51,7 +51,12 @@ namespace Mindbench.Internal
             moment["entities"] = Entities();
             if (state.Candidates.Reservations.Count == 0) return;
             moment.Maybe("reservations", state.Candidates.Reservations.Where(each => !each.IsLate && each.Side == side && each.Holder != frame.Me.Index)
-                .Select(each => new Members { ["behavior"] = state.Config.Behaviors[each.Behavior].Id, ["place"] = new object[] { each.Point.X, each.Point.Y } }).ToArray());
+                .Select(each => new Members
+                {
+                    ["behavior"] = state.Config.Behaviors[each.Behavior].Id,
+                    ["place"] = new object[] { each.Point.X, each.Point.Y },
+                    ["holder"] = state.Subjects[each.Holder].Id,
+                }).ToArray());
         }
 
         /// <summary>Those that it knows of, and those that a field which it knows points at.</summary>

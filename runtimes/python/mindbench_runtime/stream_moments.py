@@ -147,7 +147,11 @@ class Beliefs:
             "entities": [self._entity(state.subjects[index]) for index in self._entities()],
         }
         reservations = [
-            {"behavior": state.config.behaviors[each.behavior].id, "place": (each.point.real, each.point.imag)}
+            {
+                "behavior": state.config.behaviors[each.behavior].id,
+                "place": (each.point.real, each.point.imag),
+                "holder": state.id_of(each.holder),
+            }
             for each in state.reservations
             if each.side == self._side and each.holder != self._frame.agent
         ]

@@ -15,6 +15,7 @@ from projects import EXAMPLES, open_project
 from tests.building import behavior, project
 from tests.model.recordings.games import hunt, play, record_hunt, recording_game, reviewed, rewrite, shown
 from tests.runtimes.conftest import checker, compile_csharp, csharp_library, run  # noqa: F401
+from tests.runtimes.generated import HOSTS, generate, generate_with_places
 from tests.runtimes.streams import record_vectors
 
 EVERYTHING = bool(os.environ.get("MINDBENCH_TEST_EVERYTHING"))
@@ -38,6 +39,15 @@ def test_no_example_is_flagged_in_either_language(file, checker, name):  # noqa:
         review = reviewed(recording)
         assert (review.findings, review.unscored, review.fault) == ([], 0, None)
         assert review.looked_at == review.recording.thought_count > 0
+
+
+@pytest.mark.parametrize(
+    ("made", "ticks"), [(lambda: generate(2), 1), (lambda: generate_with_places(0), 8)], ids=["limit", "reservations"]
+)
+def test_tandems_at_the_limit_and_a_teammate_with_two_places_are_not_flagged(file, made, ticks):
+    made = made()
+    review = reviewed(record_vectors("".join(Recorder(made, made.scenario(), hosts=HOSTS).lines(ticks)), file))
+    assert (review.findings, review.unscored, review.fault) == ([], 0, None) and review.looked_at > ticks
 
 
 def test_a_runtime_that_misreads_an_input_is_flagged_at_that_input(file, monkeypatch):

@@ -57,7 +57,8 @@ class ReviewPanel(Panel):
         self.view.setToolTip(tip("Score each decision under the game's own config, or under the open project."))
         self.view.on_pick(self._pick_view)
         self.summary = label(role="muted", wrap=True)
-        self.progress = QProgressBar(textVisible=False, maximumWidth=100)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setMaximumWidth(100)
         self.stop = button("stop", "", "Stop scoring", partial(self._set_stopped, True))
         self.go_on = button("play", "Go on", "Score the rest", partial(self._set_stopped, False))
         columns: list[Column[Finding]] = [
