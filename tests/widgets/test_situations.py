@@ -2,10 +2,14 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from model.schema.curves import PointsCurve
 from model.schema.paths import changed, put
-from tests.building import FOREVER, agent, at, behavior, do, number, project, thing
+from model.situations.capturing import capture
+from model.situations.naming import added
+from projects import open_project
+from tests.building import FOREVER, Play, agent, at, behavior, do, number, project, thing
 from tests.model.situations.test_moments import fight, pinned, reading
 from widgets.design.curve_plot import CurvePlot
 
@@ -69,6 +73,16 @@ def test_a_spawned_agent_can_be_told_the_place_that_it_should_have_chosen(design
     d.choose(d.simulate.scores.corrections.should, "hide", "(1.5, 0.5)")
     assert checked(d, 1) == "1 of 1 situation fails"
     assert d.project.situations[0].target == "@1.5,0.5"
+
+
+def test_a_route_that_a_moment_recorded_is_shown_by_name_and_as_no_fault(designer):
+    d = designer
+    heist = open_project("example:heist")[0]
+    made = added(heist, capture(Play(heist).history.now, "guard_1"))
+    d.document.replace(made, None, ("situations", len(heist.situations)))
+    d.settle()
+    roles = {each.text(): each.property("role") for each in d.page.detail.form.findChildren(QLabel)}
+    assert "Patrol route" in roles and roles["great_hall"] == "muted"
 
 
 def test_one_is_made_up_edited_and_duplicated(designer):

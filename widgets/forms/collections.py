@@ -211,8 +211,15 @@ class MapEditor(_Members):
         titles = choices_in(self.document.project, (self.spec.hint.keyed_by or "properties",))
         types = self._types()
         return {
-            key: title for key, title in titles.items() if self.spec.hint.keyed_by or self._can_be_set(types.get(key))
+            key: title
+            for key, title in titles.items()
+            if self.spec.hint.keyed_by or self._can_be_set(types.get(key)) or self._is_as_recorded(key, types)
         }
+
+    def _is_as_recorded(self, key: str, types: dict[str, str]) -> bool:
+        """A situation keeps the id of an entity or a route, though it has no scenario to choose another from."""
+        is_named = isinstance(self.value.get(key), str)
+        return is_named and self.path[0] == "situations" and types.get(key) in (t.ENTITY, t.ROUTE)
 
     def member_titles(self) -> list[str]:
         titles = self._titles()
@@ -292,7 +299,8 @@ class MapEditor(_Members):
             remover = (
                 [] if self._holds_arguments and editor else [button("close", "", "Remove", partial(self._remove, key))]
             )
-            rows.append(([title, editor or label(str(self.value[key]), "error"), *remover], editor))
+            role = "muted" if not editor and self._is_as_recorded(key, self._types()) else "error"
+            rows.append(([title, editor or label(str(self.value[key]), role), *remover], editor))
         return rows
 
     def refresh(self) -> None:
