@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -153,6 +153,11 @@ class SweepPage(QWidget):
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._refresh()
 
     def hideEvent(self, _event: QHideEvent) -> None:
         if not self._bar.job.is_running:

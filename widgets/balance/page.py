@@ -1,5 +1,6 @@
 """Stating goals, watching the search for them, and applying what it found."""
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
@@ -50,7 +51,7 @@ class BalancePage(QWidget):
         self.meter = QProgressBar(textVisible=False)
         self.meter.setFixedWidth(220)
         self.status = ElidedLabel()
-        self.headline = label(role="title", wrap=True)
+        self.headline = label(role="heading", wrap=True)
         self.summary = label(wrap=True)
         self.plot = SearchPlot()
         self.changes = ChangeList("Nothing needs to change.", can_go=False, can_revert=False)
@@ -88,6 +89,11 @@ class BalancePage(QWidget):
 
     def showEvent(self, _event: QShowEvent) -> None:
         self._refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._refresh()
 
     def _forget(self, message: str) -> None:
         self.job.cancel()

@@ -10,7 +10,7 @@ from widgets.common import tip
 from widgets.plots import Plot
 from widgets.theme import theme, tint
 
-LEGEND = "Green is the goal. Dots were tried, dotted lines are being played, and the star is from fresh seeds."
+LEGEND = "Green: the goal · Dots: tried · Dotted lines: being played · Star: fresh seeds"
 
 
 class SearchPlot(Plot):

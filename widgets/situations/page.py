@@ -1,6 +1,6 @@
 """The Situations page: all of them in a list, and the selected one in full."""
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -38,6 +38,8 @@ class SituationsPage(Editor):
         self.new = button("plus", "New", "Make one up: “health 40, an enemy at 6 m”", lambda: add_made_up(document))
         self.actions_row = row(label("Situations", "title"), None, TeachButtons(document), self.new)
         self._advice = label(_ADVICE, "muted", wrap=True)
+        self._advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._advice.setMargin(24)
         self._body = column(self._advice)
         holder = QWidget()
         holder.setLayout(self._body)
@@ -58,6 +60,7 @@ class SituationsPage(Editor):
     def refresh(self) -> None:
         selected = (self.document.selection or ())[:2]
         path = selected if len(selected) == 2 and exists(self.document.project, selected) else None
+        self.list.setVisible(bool(self.document.project.situations))
         self.list.show_situations(int(path[1]) if path else None)
         if self.detail and self.detail.path != path:
             discard(self.detail)

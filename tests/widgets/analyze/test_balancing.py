@@ -43,6 +43,9 @@ def test_goals_are_stated_by_mouse_and_what_is_found_is_applied_as_one_step(desi
     d.settle()
     for each in (page.headline, page.apply, page.plot.viewport()):
         assert each.visibleRegion().boundingRect() == each.rect()
+    d.window.commands["dark"].trigger()
+    d.settle()
+    assert page.plot.backgroundBrush().color().lightness() < 100
     d.click(page.apply)
     assert 2.9 < d.project.archetypes[0].speed < 3.5 and not page.apply.isEnabled()
     d.document.undo()

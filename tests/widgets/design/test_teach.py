@@ -51,6 +51,7 @@ def test_the_tutorial_goes_round_the_loop(designer):
     d.click(d.button(d.page, "Teach"))
     dialog = d.dialog()
     d.qtbot.waitUntil(lambda: bool(dialog.cards), timeout=60_000)
+    d.settle()
     (first, _second, _third) = dialog.cards
     assert first.proposal.changes[0].text == "Take cover › Is hurt: end of range 70 → 56"
     assert len(first.findChildren(CurvePicture)) == 2
