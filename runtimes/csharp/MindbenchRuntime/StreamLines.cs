@@ -2,6 +2,8 @@
 namespace Mindbench.Internal
 {
     using System;
+    using System.Linq;
+    using System.Text;
 
     /// <summary>
     /// JSON Lines as bytes, in a buffer that is used again. Every position is written on every tick, so unlike
@@ -9,6 +11,9 @@ namespace Mindbench.Internal
     /// </summary>
     sealed class StreamLines
     {
+        /// <summary>"000", "001" and so on to "999".</summary>
+        static readonly byte[] Digits = Enumerable.Range(0, 1000).SelectMany(each => new[] { each / 100, each / 10 % 10, each % 10 })
+            .Select(digit => (byte)('0' + digit)).ToArray();
         readonly PartWriter slow = new PartWriter();
         byte[] bytes = new byte[1 << 12];
         int lineStart;
@@ -32,6 +37,17 @@ namespace Mindbench.Internal
             End('}').End('\n');
             LongestLine = Math.Max(LongestLine, Length - lineStart);
             lineStart = Length;
+            return this;
+        }
+
+        /// <summary>For Name, where a name is written so often that it pays to keep its bytes.</summary>
+        public static byte[] Encoded(string name) => Encoding.ASCII.GetBytes(new PartWriter().Name(name).ToString());
+
+        public StreamLines Name(byte[] encoded)
+        {
+            MakeWay(encoded.Length);
+            Buffer.BlockCopy(encoded, 0, bytes, Length, encoded.Length);
+            Length += encoded.Length;
             return this;
         }
 
@@ -93,40 +109,51 @@ namespace Mindbench.Internal
             if (Math.Abs(number) < 1e9)
             {
                 long count = (long)(number * 1e6 + (number < 0 ? -0.5 : 0.5));
-                if (count / 1e6 == number) return Decimal(count, 6);
+                if (count / 1e6 == number) return Millionths(count);
             }
             return Raw(slow.Clear().Number(number).ToString());
         }
 
-        /// <summary>Quicker, for a number that has been rounded to them.</summary>
-        public StreamLines Thousandths(double number) => Math.Abs(number) < 1e9 ? Decimal((long)(number * 1e3 + (number < 0 ? -0.5 : 0.5)), 3) : Number(number);
+        /// <summary>Rounded to the nearest thousandth.</summary>
+        public StreamLines Thousandths(double number) => Math.Abs(number) < 1e9 ? Millionths(1000 * (long)Math.Floor(number * 1000 + 0.5)) : Number(number);
 
-        /// <summary>A count of units in the last of so many decimal places.</summary>
-        StreamLines Decimal(long count, int places)
+        /// <summary>For a number of at most 1e9, given as a count of millionths.</summary>
+        StreamLines Millionths(long count)
         {
             MakeWay(24);
             byte[] into = bytes;
             int at = Length;
             if (count < 0) into[at++] = (byte)'-';
-            ulong rest = (ulong)(count < 0 ? -count : count);
-            int first = at;
-            // From the last digit to the first, less the zeros at the end.
-            for (int place = places; place >= 0 || rest > 0; place--)
+            ulong size = (ulong)(count < 0 ? -count : count);
+            uint whole = (uint)(size / 1000000), millionths = (uint)(size % 1000000);
+            at = WriteWhole(into, at, whole);
+            if (millionths != 0)
             {
-                ulong higher = rest <= uint.MaxValue ? rest * 0xCCCCCCCD >> 35 : rest / 10;
-                int digit = (int)(rest - higher * 10);
-                rest = higher;
-                if (place == 0 && at > first) into[at++] = (byte)'.';
-                if (digit != 0 || place <= 0 || at > first) into[at++] = (byte)('0' + digit);
+                into[at++] = (byte)'.';
+                at = WriteThree(into, at, millionths / 1000);
+                if (millionths % 1000 != 0) at = WriteThree(into, at, millionths % 1000);
+                while (into[at - 1] == '0') at--;
             }
             Length = at;
-            for (at--; first < at; first++, at--)
-            {
-                byte swapped = into[first];
-                into[first] = into[at];
-                into[at] = swapped;
-            }
             return this;
+        }
+
+        // Each of these gives the place after its last digit.
+        static int WriteWhole(byte[] into, int at, uint number)
+        {
+            if (number >= 1000) return WriteThree(into, WriteWhole(into, at, number / 1000), number % 1000);
+            if (number >= 100) into[at++] = Digits[3 * number];
+            if (number >= 10) into[at++] = Digits[3 * number + 1];
+            into[at] = Digits[3 * number + 2];
+            return at + 1;
+        }
+
+        static int WriteThree(byte[] into, int at, uint number)
+        {
+            into[at] = Digits[3 * number];
+            into[at + 1] = Digits[3 * number + 1];
+            into[at + 2] = Digits[3 * number + 2];
+            return at + 3;
         }
 
         public StreamLines Data(object data)

@@ -15,7 +15,7 @@ namespace Mindbench.Internal
         /// Waking a thread costs the game about as much as describing 500 agents, so the other thread looks in by itself.
         /// It is woken only when this many bytes wait.
         /// </summary>
-        const int WorthWaking = 256 << 10, MillisecondsBetweenLooks = 15;
+        const int WorthWaking = 256 << 10, MillisecondsBetweenLooks = 30;
         readonly object gate = new object();
         MemoryStream waiting = new MemoryStream(), leaving = new MemoryStream();
         volatile int held;

@@ -59,7 +59,8 @@ namespace Mindbench.Internal
         sealed class Told
         {
             public Subject Subject;
-            public string Name;
+            public string Id, Name;
+            public byte[] EncodedId;
             public Value[] Cells;
             public int Phase, ArrivedOn = Names.Never;
             public readonly List<Run> Running = new List<Run>(2);
@@ -71,9 +72,12 @@ namespace Mindbench.Internal
         readonly List<Told> present = new List<Told>(), arrivals = new List<Told>(), renamed = new List<Told>(), minds = new List<Told>();
         readonly List<string> removed = new List<string>();
         readonly List<Run> running = new List<Run>();
+        byte[][] encodedFields;
 
-        public void Forget()
+        /// <summary>Before each full tick, whose config may be new.</summary>
+        public void Forget(Config config)
         {
+            encodedFields = Array.ConvertAll(config.Names.Fields, field => StreamLines.Encoded(field.Id));
             foreach (Told each in told) each.Subject = null;
         }
 
@@ -143,6 +147,8 @@ namespace Mindbench.Internal
         void Meet(State state, Subject subject, Told each)
         {
             each.Subject = subject;
+            if (each.Id != subject.Id) each.EncodedId = StreamLines.Encoded(subject.Id);
+            each.Id = subject.Id;
             each.ArrivedOn = state.Tick;
             each.Name = subject.Id;
             each.Phase = Names.None;
@@ -189,7 +195,7 @@ namespace Mindbench.Internal
             lines.End('}');
         }
 
-        static void WriteValues(State state, StreamLines lines, Told each)
+        void WriteValues(State state, StreamLines lines, Told each)
         {
             Value[] cells = each.Subject.Values, former = each.Cells;
             int group = -1;
@@ -198,28 +204,34 @@ namespace Mindbench.Internal
                 double x = cells[at].X, formerX = former[at].X;
                 if (x == formerX ? cells[at].Y == former[at].Y : double.IsNaN(x) && double.IsNaN(formerX)) continue;
                 if (at == Field.Missing || at == Field.Gone) continue;
-                if (group < 0) group = lines.BeginGroup(each.Subject.Id, '{');
-                WriteValue(state, lines, state.Config.Names.Fields[at], former[at], cells[at]);
+                if (group < 0)
+                {
+                    group = lines.Length;
+                    lines.Name(each.EncodedId).Begin('{');
+                }
+                WriteValue(state, lines, at, former[at], cells[at]);
                 former[at] = cells[at];
             }
             if (group >= 0) lines.EndGroup(group, '}');
         }
 
         /// <summary>Unless the reader would see no change.</summary>
-        static void WriteValue(State state, StreamLines lines, Field field, Value former, Value cell)
+        void WriteValue(State state, StreamLines lines, int index, Value former, Value cell)
         {
-            bool isPoint = field.IsPoint;
-            if (!cell.IsKnown || !(isPoint || field.IsNumber))
+            Field field = state.Config.Names.Fields[index];
+            byte[] name = encodedFields[index];
+            if (!cell.IsKnown || !(field.IsPoint || field.IsNumber))
             {
                 object value = StreamValues.Decoded(state, field.Kind, cell);
-                if (!Equals(value, StreamValues.Decoded(state, field.Kind, former))) lines.Name(field.Id).Data(value);
+                if (!Equals(value, StreamValues.Decoded(state, field.Kind, former))) lines.Name(name).Data(value);
                 return;
             }
-            double x = StreamValues.Rounded(cell.X, Thousandths), y = StreamValues.Rounded(cell.Y, Thousandths);
-            if (x == StreamValues.Rounded(former.X, Thousandths) && (!isPoint || y == StreamValues.Rounded(former.Y, Thousandths))) return;
-            lines.Name(field.Id);
-            if (isPoint) lines.Begin('[').Thousandths(x).Thousandths(y).End(']');
-            else lines.Thousandths(x);
+            if (RoundAlike(cell.X, former.X) && (!field.IsPoint || RoundAlike(cell.Y, former.Y))) return;
+            if (field.IsPoint) lines.Name(name).Begin('[').Thousandths(cell.X).Thousandths(cell.Y).End(']');
+            else lines.Name(name).Thousandths(cell.X);
         }
+
+        static bool RoundAlike(double left, double right) =>
+            Math.Abs(left - right) < 0.002 && StreamValues.Rounded(left, Thousandths) == StreamValues.Rounded(right, Thousandths);
     }
 }

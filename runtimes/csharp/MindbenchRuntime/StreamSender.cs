@@ -54,7 +54,7 @@ namespace Mindbench.Internal
             {
                 lines.Name("full").Data(true);
                 nextFull = state.Tick + FullEvery;
-                scene.Forget();
+                scene.Forget(state.Config);
                 lastThoughts.Clear();
             }
             scene.WriteChanges(state, lines, events);
