@@ -84,7 +84,8 @@ def test_a_sweep_that_is_stopped_writes_the_finished_runs_and_leaves_no_worker(s
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8", "start_new_session": True}
     with subprocess.Popen(command, cwd=ROOT, **options) as process:
         try:
-            assert "s left" in process.stderr.readline()
+            # Progress is told while the first batch is still under way, too.
+            assert "s left" in next(line for line in process.stderr if ": 0 of " not in line)
             children = psutil.Process(process.pid).children(recursive=True)
             workers = [child for child in children if "spawn_main" in " ".join(child.cmdline())]
             stop(process.pid)
