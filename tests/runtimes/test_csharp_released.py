@@ -19,3 +19,9 @@ def test_a_released_program_works_unchanged(csharp_program, tmp_path, program, p
     source = FOLDER / "csharp" / f"{program}.cs"
     done = run("mono", csharp_program(source), cwd=tmp_path)
     assert (done.stdout, done.stderr) == (source.with_suffix(".txt").read_text(encoding="utf-8"), "")
+
+
+def test_every_released_member_keeps_its_exact_signature(csharp_program):
+    source = FOLDER / "csharp/Signatures.cs"
+    released = source.with_suffix(".txt").read_text(encoding="utf-8").splitlines()
+    assert set(released) - set(run("mono", csharp_program(source)).stdout.splitlines()) == set()
