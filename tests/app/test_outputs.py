@@ -83,7 +83,7 @@ def test_a_recording_that_runs_out_of_room_leaves_the_old_file_whole(command, tm
 
 
 def test_a_stopped_recording_is_kept_but_replaces_no_older_file(tmp_path, monkeypatch, capsys):
-    def stopped(_recorder, _ticks):
+    def stopped(_recorder, _ticks, _saves):
         yield "new\n"
         raise KeyboardInterrupt
 
