@@ -90,7 +90,7 @@ class MainWindow(QMainWindow):
         self.situation_count = SituationCount(document)
         self.link = LiveLink(self, document, Path(settings.fileName()).with_name("link"))
         self.link_bar = LinkBar(self.link, settings)
-        self._follower = GameFollower(self.link, self.simulate.games, self.simulate.player)
+        self._follower = GameFollower(self.link, self.simulate)
         top = row(self.tabs, self.status, self.situation_count, spacing=12)
         top.setStretch(1, 1)
         self.guide = Guide(document)

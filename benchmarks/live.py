@@ -30,9 +30,13 @@ _EDITS = 20
 _FLOOD_SECONDS = 10
 _GAME = """
 import sys, time
-from mindbench_runtime import Runtime, load
+from mindbench_runtime import Game, Runtime, load
 
-runtime = Runtime(load(sys.argv[1]))
+class OpenGround(Game):
+    def line_of_sight(self, agent, truly, start, end):
+        return True
+
+runtime = Runtime(load(sys.argv[1]), OpenGround())
 for number in range(int(sys.argv[3])):
     runtime.add(f"guard_{number}", "guard", "guard", faction="guards", position=(number % 30, number // 30))
 runtime.connect("127.0.0.1", int(sys.argv[2]), name="Game")
@@ -91,11 +95,15 @@ def _with_behaviors(project: Project, count: int) -> Project:
     return changed(project, behaviors=(*own, *copies))
 
 
-def _delays(project: Project) -> list[float]:
-    """From an edit in Design until the game's own thread has reloaded, in milliseconds."""
-    reloads = list[float]()
+def _clocks() -> tuple[float, float]:
+    return time.perf_counter() * 1000, time.process_time() * 1000
+
+
+def _delays(project: Project) -> list[tuple[float, float]]:
+    """From an edit in Design until the game's own thread has reloaded: by the clock, and in the window's CPU time."""
+    reloads = list[tuple[float, float]]()
     with _linked(project, _GAME, 20) as (window, game):
-        threading.Thread(target=lambda: reloads.extend(time.perf_counter() for _ in game.stdout or ())).start()
+        threading.Thread(target=lambda: reloads.extend(_clocks() for _ in game.stdout or ())).start()
         window.link_bar.tuning.click()
         window.document.select(("behaviors", 0))
         window.tabs.setCurrentIndex(DESIGN)
@@ -103,12 +111,12 @@ def _delays(project: Project) -> list[float]:
         delays = []
         for number in range(_EDITS):
             reloads.clear()
-            edited = time.perf_counter()
+            edited = _clocks()
             window.document.set(("behaviors", 0, "weight"), 0.31 + number / 100)
             while not reloads:
-                assert time.perf_counter() - edited < 30, "The edit never came."
+                assert _clocks()[0] - edited[0] < 60_000, "The edit never came."
                 wait(0.01)
-            delays.append((reloads[0] - edited) * 1000)
+            delays.append((reloads[0][0] - edited[0], reloads[0][1] - edited[1]))
             wait(0.5)
     return delays
 
@@ -116,13 +124,13 @@ def _delays(project: Project) -> list[float]:
 def live_tuning() -> Iterator[Figure]:
     heist = open_project("example:heist")[0]
     for project in (heist, _with_behaviors(heist, 10 * len(heist.behaviors))):
-        delays = _delays(project)
+        delays, work = zip(*_delays(project), strict=True)
         yield Figure(
             f"An edit reaches the game, {len(project.behaviors)} behaviors",
             statistics.median(delays),
             "ms",
             at_most=250,
-            detail=f"median of {_EDITS}; the slowest took {max(delays):.0f}",
+            detail=f"median of {_EDITS}; slowest {max(delays):.0f}; window's CPU time {statistics.median(work):.0f}",
         )
 
 

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from app.main_window import ANALYZE, DESIGN, SIMULATE, MainWindow, use_theme
 from app.stealth_command import copy_game_files
 from model.formats.export import RUNTIME_SOURCES
+from model.link.address import Address
 from model.records.questions import Question
 from projects import EXAMPLES
 from widgets.design.recipes.gallery import RecipeGallery
@@ -185,6 +186,34 @@ def stealth(folder: Path) -> None:
     game.close()
 
 
+def live_link(window: MainWindow, folder: Path) -> None:
+    """Ada has left her round for a coin. `stealth` has put the game in the folder, and on the path."""
+    from pygame import Vector2
+    from stealth_game.session import Session, Settings
+
+    window.document.undo_stack.setClean()
+    window.files.open_source(str(folder / "museum.mindbench.json"))
+    window.link.listen(Address(port=0))
+    assert window.link.address
+    session = Session(Settings(folder, connect=True, port=window.link.address.port))
+    for tick in range(40):
+        session.advance(0.05, Vector2(tick < 6, 0))
+        if tick == 16:
+            session.museum.throw_coin()
+        if tick == 1:
+            wait(window)
+            window.link_bar.status.click()
+        pause()
+    wait(window)
+    window.simulate.player.step(-2)
+    window.simulate.why_not.ask(Question("patrol"))
+    window.simulate.bring_up("Why not")
+    wait(window)
+    session.advance(0.05, Vector2())
+    capture(window, "live-link")
+    session.close()
+
+
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
@@ -198,8 +227,9 @@ def main() -> None:
         situations(window)
         analyze(window)
         animation(window)
-        window.close()
         stealth(Path(folder))
+        live_link(window, Path(folder))
+        window.close()
     application.quit()
 
 

@@ -13,6 +13,7 @@ from model.link.game import LinkedGame, RunningConfig, shortened
 from model.link.wire import line_of
 from model.recordings.lines import MAX_LINE_BYTES, Json
 from model.schema.checks import ProjectHasErrors
+from model.schema.identity import cached_by_identity
 from model.schema.project import Project
 
 
@@ -32,10 +33,17 @@ class _Offer(NamedTuple):
     replaces: RunningConfig
 
 
+@cached_by_identity
+def _archetypes_it_is_limited_to(config: Json) -> list[str] | None:
+    """None if it has more than they need, and so was exported whole."""
+    archetypes = [each["id"] for each in config["archetypes"]]
+    return archetypes if limited_to(config, archetypes) == config else None
+
+
 def _as_exported_for(game: LinkedGame, whole: Json) -> Json:
     """A game that was given only some archetypes may lack the host functions of the others."""
-    archetypes = [each["id"] for each in game.first_config["archetypes"]]
-    if limited_to(game.first_config, archetypes) != game.first_config:
+    archetypes = _archetypes_it_is_limited_to(game.first_config)
+    if archetypes is None:
         return whole
     limited = limited_to(whole, archetypes)
     return limited | {"game_supplies": game_supplies(limited)}

@@ -1,5 +1,6 @@
 """The live link in the window, with the mouse, and with games that are real processes."""
 
+import gc
 import socket
 import threading
 from contextlib import suppress
@@ -8,7 +9,7 @@ import pytest
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QLabel
 
-from model.recordings.recording import read_recording
+from model.recordings.recording import Recording, read_recording
 from model.schema.edits import rename
 from tests.link.callers import hello, line, only_with_everything, ticks
 from tests.link.linked_window import LinkedWindow
@@ -220,6 +221,10 @@ def test_a_flood_is_named_and_is_followed_from_file_to_file(d, call, monkeypatch
     d.click(d.bar.listen)
     flooder.join()
     assert not d.notice
+    d.shown()
+    gc.collect()
+    kept = [each for each in gc.get_objects() if type(each) is Recording and tmp_path in each.file.path.parents]
+    assert 0 < len(kept) <= 4
 
 
 def test_only_the_last_few_ended_games_are_kept(d, call, tmp_path):

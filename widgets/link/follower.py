@@ -1,23 +1,29 @@
 """Showing linked games in Simulate, where the playback controls then drive the game."""
 
+import time
+
 from PySide6.QtCore import QObject
 
 from model.link.game import LinkedGame
 from model.recordings.recording import Recording
 from model.records.snapshot import Snapshot
 from widgets.link.live_link import LiveLink
-from widgets.simulate.games import GameRuns
-from widgets.simulate.player import Player
+from widgets.simulate.workspace import SimulateWorkspace
+
+_UNSEEN_SECONDS = 0.5
+"""Behind another workspace the picture is renewed only this often, which leaves the time to editing and tuning."""
 
 
 class GameFollower(QObject):
     """The game on show runs while the player plays at its latest tick. At any other time it is asked to pause."""
 
-    def __init__(self, link: LiveLink, runs: GameRuns, player: Player) -> None:
+    def __init__(self, link: LiveLink, simulate: SimulateWorkspace) -> None:
         super().__init__(link)
         self._link = link
-        self._runs = runs
-        self._player = player
+        self._simulate = simulate
+        self._runs = runs = simulate.games
+        self._player = player = simulate.player
+        self._kept_up_at = 0.0
         self._listed: dict[LinkedGame, tuple[Recording, str]] = {}
         self._is_following = False
         """Whether the playhead keeps to the latest tick."""
@@ -46,7 +52,9 @@ class GameFollower(QObject):
             self._list(game)
         for game in self._listed.keys() - self._link.games:
             self._runs.remove(self._listed.pop(game)[0])
-        if shown := self._live_game:
+        is_due = self._simulate.isVisible() or time.monotonic() - self._kept_up_at > _UNSEEN_SECONDS
+        if (shown := self._live_game) and (is_due or not shown.is_connected):
+            self._kept_up_at = time.monotonic()
             self._keep_up_with(shown)
 
     def _list(self, game: LinkedGame) -> None:

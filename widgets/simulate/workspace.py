@@ -394,7 +394,8 @@ class SimulateWorkspace(QMainWindow):
         self._follow_project()
 
     def _follow_project(self) -> None:
-        if self.isVisible() or self.player.is_playing:
+        is_simulating = self.player.is_playing and self.player.live_edge is None
+        if self.isVisible() or is_simulating:
             self._load_project()
 
     def _load_project(self, restart_at: int | None = None) -> None:
