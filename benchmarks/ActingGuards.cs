@@ -1,10 +1,10 @@
 // Heist guards in squads, each squad with a round and a thief who comes and goes: ActingGuards CONFIG GUARDS
-// After a minute of play to warm up, it prints the next minute's milliseconds for each Tick, and the bytes that those allocated.
+// After 30 seconds of play to warm up, it prints the milliseconds of each Tick in the next 30, and the bytes that those allocated.
 #nullable disable
 using System.Diagnostics;
 using Mindbench;
 
-const int Squad = 5, Ticks = 600;
+const int Squad = 5, Ticks = 300;
 var runtime = new Runtime(Config.Load(File.ReadAllText(args[0])));
 var routes = new Dictionary<string, Value[]>();
 var guards = new Subject[int.Parse(args[1])];

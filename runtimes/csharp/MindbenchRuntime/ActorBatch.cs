@@ -16,6 +16,8 @@ namespace Mindbench.Internal
         readonly List<ActorDeed> deeds = new List<ActorDeed>(64), alike = new List<ActorDeed>(16);
         readonly Stack<ActorDeed> spare = new Stack<ActorDeed>(64);
         readonly List<Effect> evaluated = new List<Effect>(16);
+        readonly List<Value> positions = new List<Value>();
+        ActorSettings locatedFor;
 
         public ActorBatch(ActorStage stage)
         {
@@ -95,6 +97,7 @@ namespace Mindbench.Internal
             Sorting.Sort(deeds, InOrder);
             List<Claimant> denied = claims.Settle(deeds);
             alike.Clear();
+            locatedFor = null;
             foreach (ActorDeed deed in deeds)
             {
                 if (deed.Claimant.IsDenied) continue;
@@ -108,8 +111,17 @@ namespace Mindbench.Internal
 
         void ApplyAlike()
         {
-            ActorEffects.Apply(stage, alike);
+            if (alike[0].Kind == "radio") Radio();
+            else ActorEffects.Apply(stage, alike);
             alike.Clear();
+        }
+
+        /// <summary>All who send by one effect do so in a row, so nobody comes, goes or moves in between.</summary>
+        void Radio()
+        {
+            if (locatedFor != alike[0].Settings) ActorRadio.Locate(stage.State, positions);
+            locatedFor = alike[0].Settings;
+            ActorRadio.Send(stage, alike, positions);
         }
     }
 }

@@ -5,7 +5,7 @@ namespace Mindbench.Internal
     using System.Collections.Generic;
     using System.Linq;
 
-    /// <summary>What each kind of effect does. A transfer, a reservation and a move are carried out as they are granted.</summary>
+    /// <summary>What each kind of effect but the radio does. A transfer, a reservation and a move are carried out as they are granted.</summary>
     static class ActorEffects
     {
         static readonly string[] WorstFirst = { "enemy", "neutral", "ally" };
@@ -13,8 +13,7 @@ namespace Mindbench.Internal
         /// <summary>One actor's effect, with a deed for each recipient.</summary>
         public static void Apply(ActorStage stage, List<ActorDeed> deeds)
         {
-            if (deeds[0].Kind == "radio") ActorRadio.Send(stage, deeds);
-            else if (deeds[0].Kind == "group") Group(stage, deeds);
+            if (deeds[0].Kind == "group") Group(stage, deeds);
             else
                 foreach (ActorDeed deed in deeds)
                     if (!deed.Actor.IsDiscarded && !deed.Recipient.IsDiscarded) Apply(stage, deed);

@@ -22,41 +22,46 @@ namespace Mindbench.Internal
             Memory.KnowSelf(stage.State, agent);
         }
 
-        /// <summary>One message, which is about the recipients of the deeds.</summary>
-        public static void Send(ActorStage stage, List<ActorDeed> deeds)
+        /// <summary>Where each mind is, in their order. When many call at once, this is far quicker to search than the minds.</summary>
+        public static void Locate(State state, List<Value> positions)
+        {
+            positions.Clear();
+            foreach (Subject mind in state.Minds) positions.Add(mind.Values[Field.Position]);
+        }
+
+        /// <summary>One message, which is about the recipients of the deeds. The positions are as Locate gave them.</summary>
+        public static void Send(ActorStage stage, List<ActorDeed> deeds, List<Value> positions)
         {
             State state = stage.State;
             Subject sender = deeds[0].Actor;
             ActorSettings settings = deeds[0].Settings;
             if (sender.IsDiscarded || sender.ThinksWith == Names.None) return;
-            List<Subject> reached = Reached(stage, sender, settings);
+            List<Subject> reached = settings.To == "headquarters" ? new List<Subject>() : Allies(stage, sender, settings, positions);
+            Subject headquarters = settings.To == "allies" || sender.Faction == sender.ThinksWith ? null : state.At(sender.Faction);
+            if (headquarters != null && IsInRange(sender.Values[Field.Position], headquarters.Values[Field.Position], settings.Range)) reached.Add(headquarters);
+            if (settings.Loss > 0) reached.RemoveAll(listener => stage.Roll(Loss, sender, listener) < settings.Loss);
             if (reached.Count == 0) return;
             List<Subject> about = settings.TellsEverything ? null : deeds.ConvertAll(deed => deed.Recipient).FindAll(each => !each.IsDiscarded);
             Report report = stage.Runtime.Report(state.Subjects[sender.ThinksWith], about, settings.Knowledge);
             stage.Messages.Add(new RadioMessage { Arrives = state.Tick + Math.Max(1, state.Ticks(settings.Delay)), Listeners = reached, Report = report });
         }
 
-        static List<Subject> Reached(ActorStage stage, Subject sender, ActorSettings settings)
+        static List<Subject> Allies(ActorStage stage, Subject sender, ActorSettings settings, List<Value> positions)
         {
-            State state = stage.State;
-            var reached = new List<Subject>();
-            if (settings.To != "headquarters")
-                foreach (Subject each in state.Minds)
-                {
-                    bool isAlly = each != sender && ActorLearning.HasMemory(each) && state.Stance(sender.Faction, each.Faction) == Ally;
-                    if (isAlly && stage.IsOnMap(each) && Hears(stage, sender, each, settings)) reached.Add(each);
-                }
-            Subject headquarters = sender.Faction == sender.ThinksWith ? null : state.At(sender.Faction);
-            if (settings.To != "allies" && headquarters != null && Hears(stage, sender, headquarters, settings)) reached.Add(headquarters);
-            return reached;
+            var found = new List<Subject>();
+            Value here = sender.Values[Field.Position];
+            for (int at = 0; at < positions.Count; at++)
+            {
+                if (!IsInRange(here, positions[at], settings.Range)) continue;
+                Subject each = stage.State.Minds.Subjects[at];
+                bool isAlly = each != sender && ActorLearning.HasMemory(each) && stage.State.Stance(sender.Faction, each.Faction) == Ally;
+                if (isAlly && stage.IsOnMap(each)) found.Add(each);
+            }
+            return found;
         }
 
         /// <summary>A headquarters with no position is never out of range.</summary>
-        static bool Hears(ActorStage stage, Subject sender, Subject listener, ActorSettings settings)
-        {
-            if (listener.Values[Field.Position].DistanceTo(sender.Values[Field.Position]) > settings.Range) return false;
-            return settings.Loss == 0 || stage.Roll(Loss, sender, listener) >= settings.Loss;
-        }
+        static bool IsInRange(Value here, Value there, double range) => !(here.DistanceTo(there) > range);
 
         public static void Deliver(ActorStage stage)
         {

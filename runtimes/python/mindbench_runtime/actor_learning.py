@@ -1,6 +1,7 @@
 """What agents find out by trying things, and what they tell each other."""
 
-from collections.abc import Collection, Mapping, Sequence
+import math
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from .actor_state import Message, Stage
@@ -104,30 +105,30 @@ def debrief(stage: Stage, agent: Subject) -> None:
     know_self(stage.state, agent)
 
 
-def _listeners(stage: Stage, sender: Subject, to: str) -> list[Subject]:
+def _listeners(stage: Stage, sender: Subject, to: str, reach: float) -> list[Subject]:
     state = stage.state
+    here = sender.values[POSITION]
+    # A headquarters with no position is never out of range.
+    near = [each for each in state.minds if not abs(each.values[POSITION] - here) > reach]
     listeners = []
     if to != "headquarters":
         listeners = [
             each
-            for each in state.minds
+            for each in near
             if each is not sender
             and has_memory(each)
             and state.stances.get((sender.faction, each.faction)) == STANCES.index("ally")
             and stage.is_on_map(each)
         ]
-    if to != "allies" and sender.faction not in (NONE, sender.thinks_with):
-        listeners.append(state.subjects[sender.faction])
+    if to != "allies" and sender.faction != sender.thinks_with:
+        listeners += [each for each in near if each.index == sender.faction]
     return listeners
 
 
 def radio(stage: Stage, sender: Subject, about: Collection[str], settings: Mapping[str, Any]) -> None:
     state = stage.state
-    listeners: Sequence[Subject] = _listeners(stage, sender, settings["to"])
-    if settings.get("range") is not None:
-        # A headquarters with no position is never out of range.
-        here = sender.values[POSITION]
-        listeners = [each for each in listeners if not abs(each.values[POSITION] - here) > settings["range"]]
+    reach = math.inf if settings.get("range") is None else settings["range"]
+    listeners = _listeners(stage, sender, settings["to"], reach)
     reached = [each for each in listeners if stage.roll("radio loss", sender, each) >= settings["loss"]]
     if reached and sender.thinks_with != NONE:
         teller = state.subjects[sender.thinks_with]

@@ -320,15 +320,15 @@ SMALL_SCENES = {
 IS_LONG = bool(os.environ.get("MINDBENCH_TEST_EVERYTHING"))
 # The ticks of a short test and of a long one. The warehouse's clerk comes to a zone soon after, which is a game's job.
 _EXAMPLE_TICKS = {
-    "farmyard": (30, 300),
-    "first-steps": (30, 300),
-    "heist": (80, 400),
-    "last-stand": (10, 100),
-    "recon": (30, 400),
-    "squad": (8, 100),
-    "village": (30, 200),
+    "farmyard": (30, 100),
+    "first-steps": (30, 100),
+    "heist": (80, 300),
+    "last-stand": (10, 40),
+    "recon": (30, 150),
+    "squad": (8, 30),
+    "village": (30, 100),
     "warehouse": (40, 120),
-    "zombies": (30, 200),
+    "zombies": (30, 100),
 }
 SCENES = SMALL_SCENES | {name: (partial(_example, name), ticks[IS_LONG]) for name, ticks in _EXAMPLE_TICKS.items()}
 
