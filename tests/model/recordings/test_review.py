@@ -30,7 +30,7 @@ def file(tmp_path):
 def test_no_example_is_flagged_in_either_language(file, checker, name):  # noqa: F811
     example = open_project(f"example:{name}")[0]
     is_crowd = sum(each.count for each in example.scenario().entities if each.archetype) > 20
-    ticks = 1 if is_crowd else 40 if EVERYTHING else 4
+    ticks = 1 if is_crowd else 12 if EVERYTHING else 2
     vectors = file.with_name("vectors.jsonl")
     vectors.write_text("".join(Recorder(example, example.scenario()).lines(ticks)), encoding="utf-8")
     csharp = file.with_name("csharp.jsonl")

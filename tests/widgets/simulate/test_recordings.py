@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QToolButton
 
 from model.formats.project_file import save
 from model.schema.paths import put
@@ -134,3 +134,23 @@ def test_what_is_wrong_with_a_file_is_said_and_names_stay_plain(designer, tmp_pa
 
     assert drop(d, MESH).tick == simulate.transport.playhead.minimum() == 3
     assert simulate.transport.scenario.count() == len(d.project.scenarios) + 1
+
+
+def test_a_long_recording_is_shown_while_it_is_read_and_the_reading_can_be_stopped(designer, tmp_path, monkeypatch):
+    d = designer
+    bar = d.simulate.recording_bar
+    monkeypatch.setattr("widgets.simulate.recording_bar._SLICE_SECONDS", 0)
+    while_reading = []
+
+    def stop():
+        while_reading.append((bar.text.text(), bar.progress.isVisibleTo(bar), bar.progress.value() < 100))
+        next(each for each in bar.findChildren(QToolButton) if each.text() == "Stop").click()
+
+    bar.opened.connect(stop)
+    drop(d, record_hunt(tmp_path / "long.jsonl", 40))
+    ((said, has_bar, is_partial),) = while_reading
+    assert said.startswith("Reading the recording") and has_bar and is_partial
+    assert "read only up to" in bar.text.text()
+    d.click(d.button(bar, "Read on"))
+    assert at_rest(d).reached == 39 and not bar.progress.isVisible()
+    assert d.simulate.review.summary.text() == "The game agrees with the workbench on 40 decisions."
