@@ -112,7 +112,7 @@ class RandomGame(Game):
             self.entities.append(name)
         self.removed.discard(name)
         archetype = self._any("archetype") if self.luck.random() < 0.7 else None
-        expires = self.runtime.tick + 3 if archetype is None and self.luck.random() < 0.3 else None
+        expires = self.runtime.tick + 3 if self.luck.random() < (0.1 if archetype else 0.3) else None
         offset = self.luck.randrange(3)
         kind = self._any("type")
         self._call(

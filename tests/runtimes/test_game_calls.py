@@ -8,10 +8,10 @@ import pytest
 from mindbench_runtime import Config, ConfigError, Game, Runtime
 from mindbench_runtime.conformance import Replay, summary
 
-from tests.building import behavior, do, number, set_to, tandem
+from tests.building import FOREVER, behavior, do, number, set_to, tandem
 from tests.runtimes.generated import generated_vectors
 from tests.runtimes.samples import sample_vectors
-from tests.runtimes.stories import CHASE, FOLDER, IDLE, STORIES, config_of, emergency
+from tests.runtimes.stories import CHASE, FOLDER, IDLE, STORIES, Story, config_of, emergency, idles
 
 
 @pytest.mark.parametrize("story", STORIES)
@@ -183,6 +183,40 @@ def test_a_wrong_value_is_refused_by_name_and_changes_nothing(call, named):
     with pytest.raises(ValueError, match=named):
         call(runtime)
     assert runtime.save() == before
+
+
+@pytest.mark.parametrize("subject", ["world:", "faction:red"])
+def test_only_an_entity_can_be_removed(play, subject):
+    told = Story(config_of([IDLE], factions=[{"id": "red"}]))
+    told.agents("me", faction="red")
+    told.remove(entity=subject, refused=True)
+    told.tick(*idles(["me"]))
+    status, output = play(told.text())
+    assert status == 0, output
+
+
+def test_a_stationed_agent_knows_of_itself_though_it_has_expired_or_believes_itself_gone(play):
+    muster = behavior("muster", lock="count(e for e in known_and_self) == 1", steps=[FOREVER])
+    told = Story(config_of([IDLE, muster], factions=[{"id": "red"}]))
+    told.agents("expired")
+    told.lines[-1]["expires"] = 0
+    told.agents("gone")
+    told.learn(knower="gone", subject="gone", field="gone", value=True)
+    for name in ("expired", "gone"):
+        told.set(subject=name, values={"faction": "red", "stationed": True})
+    told.tick("started expired muster expired update", "started gone muster gone update")
+    status, output = play(told.text())
+    assert status == 0, output
+
+
+@pytest.mark.parametrize("call", ["think", "next_tick"])
+def test_time_cannot_be_moved_on_during_think(call):
+    config = Config(config_of([behavior("ask", "mood(self)")], host_functions=[MOOD]))
+    runtime = Runtime(config, hosts={"mood": lambda _name: getattr(runtime, call)()})
+    runtime.add("me", archetype="mind")
+    with pytest.raises(RuntimeError, match=rf"{call}\(\) cannot be called while"):
+        runtime.think()
+    assert runtime.tick == 0
 
 
 def test_a_method_that_only_shares_a_querys_name_does_not_answer_it():

@@ -79,8 +79,11 @@ namespace Mindbench.Internal
             }
             if (View == View.Command)
                 foreach (Subject member in State.Members[Me.Index]) AddInOrder(member.Index);
-            else if (Me.Index >= State.FirstEntity && Me.Row(Me.Index)?[Field.Gone].IsHeld == false) AddInOrder(Me.Index);
+            else if (Me.Index >= State.FirstEntity && KnowsOfItself) AddInOrder(Me.Index);
         }
+
+        /// <summary>One that is stationed always does, whatever its own memory says.</summary>
+        bool KnowsOfItself => Me.ThinksWith != Me.Index || Me.Row(Me.Index)?[Field.Gone].IsHeld == false;
 
         void AddInOrder(int subject) => known.Insert(~known.BinarySearch(subject), subject);
 

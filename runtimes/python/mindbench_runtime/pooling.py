@@ -7,6 +7,8 @@ from .state import State, Subject
 
 
 def remove(state: State, entity: Subject) -> None:
+    if entity.index < state.first_entity:
+        raise ValueError(f"'{entity.id}' is not an entity, so it cannot be taken out.")
     entity.exists = False
     entity.wipe()
     if entity.faction != NONE:
@@ -15,8 +17,6 @@ def remove(state: State, entity: Subject) -> None:
 
 
 def discard(state: State, entity: Subject) -> None:
-    if entity.index < state.first_entity:
-        raise ValueError(f"'{entity.id}' is not an entity, so it cannot be discarded.")
     remove(state, entity)
     del state.by_id[entity.id]
     heapq.heappush(state.vacancies, entity.index)

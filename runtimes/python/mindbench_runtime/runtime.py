@@ -62,8 +62,9 @@ class Runtime(WorldCalls, ActingCalls, StreamCalls):
         """Forgets, answers requests, runs detectors and phases, and lets every agent that is due decide.
 
         At most `max_agents` run their update cycle, those longest overdue first. The others stay due.
-        Raises RuntimeError on a second call in one tick.
+        Raises RuntimeError on a second call in one tick, and during `think`.
         """
+        self._refuse_during_think("think")
         state = self.state
         if state.has_decided:
             raise RuntimeError("The agents have already thought on this tick. Call next_tick() first.")
@@ -114,7 +115,13 @@ class Runtime(WorldCalls, ActingCalls, StreamCalls):
         else:
             decide(self.state, agent, turns)
 
+    def _refuse_during_think(self, call: str) -> None:
+        if self.state.is_thinking:
+            raise RuntimeError(f"{call}() cannot be called while the runtime thinks.")
+
     def next_tick(self) -> None:
+        """Raises RuntimeError during `think`."""
+        self._refuse_during_think("next_tick")
         self.state.tick += 1
         self.state.has_decided = False
 
