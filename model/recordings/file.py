@@ -16,6 +16,8 @@ class LinePlace(NamedTuple):
 
 
 START = LinePlace(0, 1)
+_BARE_CARRIAGE_RETURN = b"}\r{"
+"""Between two objects, which no single line of JSON can hold."""
 
 
 def is_recording(path: Path) -> bool:
@@ -74,6 +76,8 @@ class RecordingFile:
         file.seek(offset)
         while line := file.readline(MAX_LINE_BYTES + 1):
             place = LinePlace(offset, number)
+            if number == 1 and _BARE_CARRIAGE_RETURN in line:
+                raise self.error("Its lines end with carriage returns alone. Save it with LF or CRLF line ends.")
             # A crash can leave a file ending in zeros, where the disk had yet to be written.
             if len(line) > MAX_LINE_BYTES and not line.endswith(b"\0"):
                 raise self.error(f"This line is longer than {MAX_LINE_BYTES // 2**20} MiB, the most allowed.", place)

@@ -26,7 +26,7 @@ from .names import (
     index_of,
 )
 from .state import FACTIONS, OWN, RESIGNED, Doing, State, Subject
-from .stream_values import Json, without_empty
+from .stream_values import Json, told_value, without_empty
 
 _OF_AN_ENTITY = tuple(range(GONE + 1))
 _OF_A_FACTION = (SEEN, POSITION, FACTION, MISSING, GONE)
@@ -183,7 +183,7 @@ class Beliefs:
                 if at <= GONE and at not in (POSITION, HOME):
                     unknown.append(field.id)
                 continue
-            value = self._state.decode(field.type, cell)
+            value = told_value(self._state, field.type, cell)
             if at > GONE:
                 values[field.id] = value
             elif value != _USUAL.get(field.id, False) and value is not None:

@@ -5,7 +5,7 @@ from typing import Any
 from .game import Event
 from .names import DISCARDED, FAILURES, GONE, MISSING, NAN, NONE, SEEN
 from .state import OWN, RESIGNED, State, Subject
-from .stream_values import Json, rounded, without_empty
+from .stream_values import Json, rounded, told_value, without_empty
 
 _THOUSANDTHS = 1000
 
@@ -99,7 +99,7 @@ def _new_values(state: State, told: _Told) -> Json:
         if cell is former or cell == former or at in (SEEN, MISSING, GONE):
             continue
         kind = fields[at].type
-        value = state.decode(kind, cell)
+        value = told_value(state, kind, cell)
         if kind == "number":
             value = rounded(cell, _THOUSANDTHS)
         elif kind == "point" and value:

@@ -4,6 +4,8 @@ import json
 import math
 from typing import Any
 
+from .state import State
+
 STREAM = 1
 """The version of the format."""
 LONGEST_LINE = 16 * 2**20
@@ -27,6 +29,14 @@ def rounded(number: float, steps: int) -> float | None:
         return number if math.isfinite(number) else None
     count = math.floor(number * steps + 0.5)
     return count / steps if count % steps else count // steps
+
+
+def told_value(state: State, kind: str, cell: Any) -> Any:
+    """A game may use anything for a route, such as its points, but the stream has only names."""
+    value = state.decode(kind, cell)
+    if kind == "route" and not isinstance(value, str | None):
+        return f"route_{int(cell) + 1}"
+    return value
 
 
 def without_empty(members: Json) -> Json:

@@ -15,8 +15,9 @@ from model.recordings.source import RecordingSource
 from model.records.questions import Question
 from model.records.source import ViewRequest
 from model.records.values import GraphRequest
+from tests.building import behavior, project
 from tests.damage import NUMBERS, ODD_VALUES, damaged_bytes, slots_in
-from tests.model.recordings.games import HEIST, MESH, record_hunt, reviewed, rewrite, shown
+from tests.model.recordings.games import HEIST, MESH, play, record_hunt, recording_game, reviewed, rewrite, shown
 
 
 @pytest.fixture
@@ -38,6 +39,16 @@ def test_the_frozen_recordings_open_whole_and_decide_as_they_did():
     assert shown(MESH, 3).update_decision.record.winner.target == "@7.25,2"
     assert shown(MESH, 8).update_decision.record.winner.behavior == "rest"
     assert {"revised", "removed"} <= {event.kind for event in shown(MESH, 8).events}
+
+
+@pytest.mark.parametrize("route", [7, [(0, 0), (3, 4)], object()])
+def test_a_route_that_is_not_text_is_recorded_under_a_name(tmp_path, route):
+    made = project([behavior("walk", lock="self.beat != none")], properties=[{"id": "beat", "kind": "route"}])
+    with recording_game(tmp_path / "game.jsonl", made) as runtime:
+        runtime.set("me", beat=route)
+        play(runtime, 3)
+    review = reviewed(tmp_path / "game.jsonl")
+    assert (review.looked_at, review.found, review.unscored, review.fault, review.recording.gaps) == (3, 0, 0, None, [])
 
 
 def test_a_file_that_is_cut_anywhere_opens_up_to_its_last_whole_tick(file):
@@ -92,6 +103,7 @@ def test_it_reads_the_same_however_it_was_saved(file, saved):
         (lambda data: b'{"format": 2}', "line 1: This is not a recording"),
         (lambda data: data.decode().encode("utf-16"), "in UTF-8"),
         (lambda data: data.replace(b'"stream":1', b'"stream":7'), "has version 7, and this Mindbench reads version 1"),
+        (lambda data: data.replace(b"\n", b"\r"), "carriage returns alone"),
         (lambda data: b"x" * (17 * 2**20), "longer than 16 MiB"),
     ],
 )
