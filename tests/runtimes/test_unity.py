@@ -117,6 +117,10 @@ def test_objects_find_their_minds_in_a_save(scene):
     assert scene("Saving") == ["refused", "True 6"]
 
 
+def test_a_body_with_only_an_id_has_its_minds_senses_and_a_saved_noise_is_cleared_away(scene):
+    assert scene("TakingOver") == ["sees True", "over True"]
+
+
 def test_each_mistake_in_the_inspector_is_logged_once_and_the_rest_play_on(scene):
     *errors, last = scene("Mistakes")
     causes = ["a config", "'gaurd'", "'twin'", "'lots'", "'helth'"]

@@ -144,6 +144,24 @@ static class Scenes
         Show($"{Knows(guard, thief)} {minds.Runtime.Tick}");
     }
 
+    public static void TakingOver()
+    {
+        NewScene();
+        Guard();
+        Scene.Play(0.02);
+        minds.MakeNoise(new Vector3(90, 0, 90), 1, 0.5);
+        string saved = minds.Save();
+
+        NewScene();
+        MindAgent body = new GameObject("body").AddComponent<MindAgent>(), thief = Thief(0, 0.5f);
+        body.id = "guard";
+        minds.Restore(saved);
+        Subject noise = minds.Runtime["noise 1"];
+        Scene.Play(1);
+        Show($"sees {Knows(body, thief)}");
+        Show($"over {noise.IsDiscarded}");
+    }
+
     public static void Mistakes()
     {
         NewScene();

@@ -9,6 +9,8 @@ namespace Mindbench
     /// <summary>Keeps one runtime's entities in step with the scene's MindAgents. It changes only between ticks.</summary>
     sealed class MindRoster
     {
+        const string NoiseName = "noise ";
+
         /// <summary>The subjects that had an object at the start of this tick, which is their Tag until it is disabled.</summary>
         public readonly List<Subject> Members = new List<Subject>();
         readonly List<Subject> destroyed = new List<Subject>();
@@ -24,13 +26,17 @@ namespace Mindbench
         {
             this.minds = minds;
             this.runtime = runtime;
+            noises.AddRange(runtime.State.Subjects.Where(IsGamesNoise));
         }
+
+        /// <summary>A restored runtime may have some, which must be cleared away too.</summary>
+        static bool IsGamesNoise(Subject subject) => subject.Expires != Internal.Names.Forever && subject.Id.StartsWith(NoiseName, StringComparison.Ordinal);
 
         public void NoteDestroyed(Subject entity) => destroyed.Add(entity);
 
         public Subject AddNoise(Value point, double seconds)
         {
-            string name = Numbered($"noise {runtime.Tick}", id => runtime.Find(id) != null);
+            string name = Numbered(NoiseName + runtime.Tick, id => runtime.Find(id) != null);
             Subject noise = runtime.Add(name, "noise", expires: runtime.Tick + (int)Math.Ceiling(seconds / runtime.TickLength), position: point);
             noises.Add(noise);
             return noise;

@@ -78,7 +78,9 @@ namespace Mindbench
         {
             // Live tuning swaps the config.
             if (config != runtime.Config) ReadConfig();
-            return agent?.archetype != null && byArchetype.TryGetValue(agent.archetype, out Organs organs) ? organs : null;
+            // Not the component's archetype, which is empty on a body that took over a spawned or restored mind.
+            string archetype = agent?.Subject.Archetype?.Id;
+            return archetype != null && byArchetype.TryGetValue(archetype, out Organs organs) ? organs : null;
         }
 
         void ReadConfig()
