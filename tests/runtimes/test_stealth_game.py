@@ -147,8 +147,18 @@ def test_a_loaded_game_goes_on_as_the_saved_one_did(start):
     assert (player.guards(), player.museum.save()) == expected
 
 
-@pytest.mark.parametrize("text", [None, "", "[]", '{"minds": 3}', '{"minds": "{}"}'])
-def test_a_bad_save_is_refused_and_the_game_goes_on(start, text):
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (None, "no save yet"),
+        ("", "not JSON"),
+        ("[]", "top level is not an object"),
+        ("{}", "minds is missing"),
+        ('{"minds": 3}', "minds is not text"),
+        ('{"minds": "{}"}', "not a save"),
+    ],
+)
+def test_a_bad_save_is_refused_and_the_game_goes_on(start, text, cause):
     player = start()
     museum = player.museum
     if text is not None:
@@ -156,6 +166,7 @@ def test_a_bad_save_is_refused_and_the_game_goes_on(start, text):
     player.press("f9")
     assert player.museum is museum
     assert ("no save yet" if text is None else "museum.save.json was not loaded") in player.session.message
+    assert cause in player.session.message
 
 
 def test_an_export_reaches_the_running_game_and_a_bad_one_leaves_it_running(start):
@@ -221,6 +232,39 @@ def test_one_command_starts_it_and_keeps_what_the_designer_changed(tmp_path):
         finally:
             game.terminate()
     assert (tmp_path / "museum.mindbench.json").read_text(encoding="utf-8") == "mine"
+
+
+def edit_level(folder, edit):
+    level = json.loads((folder / "museum.tmj").read_bytes())
+    edit(level)
+    (folder / "museum.tmj").write_text(json.dumps(level), encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda level: level.update(width="wide"), "Its width is not a number"),
+        (lambda level: level.update(tilewidth=0), "Its tilewidth is not a whole number from 1 up"),
+        (lambda level: level.update(height=3), r"Its layers\[0\].data does not have \d+ by 3 tiles"),
+        (lambda level: level["layers"][0].update(data="AAAA"), r"Its layers\[0\].data is not a list"),
+        (lambda level: level["layers"][-1]["objects"][0].pop("x"), r"objects\[0\].x is missing"),
+        (lambda level: level["layers"].pop(), "It has no layer 'things'"),
+    ],
+)
+def test_a_wrong_value_in_the_level_is_named_with_its_place(start, tmp_path, spoil, cause):
+    edit_level(tmp_path, spoil)
+    with pytest.raises(ValueError, match=f"museum.tmj .*{cause}"):
+        start()
+
+
+def test_a_flipped_tile_is_the_same_tile(start, tmp_path):
+    def flip(level):
+        for layer in level["layers"][:-1]:
+            layer["data"] = [tile and tile + 2**31 for tile in layer["data"]]
+
+    plain = start().session.level.layers
+    edit_level(tmp_path, flip)
+    assert start().session.level.layers == plain
 
 
 def test_a_damaged_level_is_named(tmp_path, monkeypatch):

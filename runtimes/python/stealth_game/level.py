@@ -1,7 +1,6 @@
 """The museum's map, from Tiled: what is in the way, and the way round it. A tile is a metre, and y runs down."""
 
 import itertools
-import json
 import math
 from collections import deque
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from typing import Any
 from pygame import Vector2
 
 from .museum_names import TerrainTypes
+from .pieces import Piece
 
 Point = Sequence[float] | Vector2
 Tile = tuple[int, int]
@@ -19,6 +19,8 @@ GLASS = "o"
 FLOOR = "."
 LEGEND = {WALL: TerrainTypes.WALL, GLASS: TerrainTypes.GLASS}
 BODY_RADIUS = 0.3
+TILE_NUMBER = 0x0FFFFFFF
+"""The bits above these say how a tile is flipped."""
 
 
 def tile_at(point: Point) -> Tile:
@@ -39,25 +41,36 @@ class Level:
     """
 
     def __init__(self, path: Path) -> None:
-        tiled = json.loads(path.read_bytes())
-        layers = {layer["name"]: layer for layer in tiled["layers"]}
-        self.width: int = tiled["width"]
-        self.height: int = tiled["height"]
-        self.layers = {name: [*map(int, layers[name]["data"])] for name in ("floor", *LEGEND.values())}
+        tiled = Piece.parse(path.read_bytes())
+        layers = {layer["name"].text(): layer for layer in tiled["layers"].items()}
+        if lacking := {"floor", "things", *LEGEND.values()} - layers.keys():
+            raise ValueError(f"It has no layer '{min(lacking)}'.")
+        self.width = tiled["width"].count(least=1)
+        self.height = tiled["height"].count(least=1)
+        self.layers = {name: self.tiles_of(layers[name]["data"]) for name in ("floor", *LEGEND.values())}
         pairs = zip(self.layers[TerrainTypes.WALL], self.layers[TerrainTypes.GLASS], strict=True)
         cells = "".join(GLASS if glass else WALL if wall else FLOOR for wall, glass in pairs)
         self.rows = [cells[row * self.width :][: self.width] for row in range(self.height)]
         self.things: dict[str, dict[str, Any]] = {}
         self.routes: dict[str, list[tuple[float, float]]] = {}
-        size = tiled["tilewidth"]
-        for each in layers["things"]["objects"]:
-            x = each["x"] / size
-            y = each["y"] / size
-            if "polygon" in each:
-                self.routes[each["name"]] = [(x + at["x"] / size, y + at["y"] / size) for at in each["polygon"]]
-            elif each["type"]:
-                values = {value["name"]: value["value"] for value in each.get("properties", ())}
-                self.things[each["name"]] = dict(values, type=each["type"], position=(x, y), heading=each["rotation"])
+        size = tiled["tilewidth"].count(least=1)
+        for each in layers["things"]["objects"].items():
+            name = each["name"].text()
+            x = each["x"].number() / size
+            y = each["y"].number() / size
+            if each.has("polygon"):
+                corners = each["polygon"].items()
+                self.routes[name] = [(x + at["x"].number() / size, y + at["y"].number() / size) for at in corners]
+            elif kind := each["type"].text():
+                properties = each["properties"].items() if each.has("properties") else []
+                values = {value["name"].text(): value["value"].data for value in properties}
+                self.things[name] = dict(values, type=kind, position=(x, y), heading=each["rotation"].number())
+
+    def tiles_of(self, data: Piece) -> list[int]:
+        tiles = [tile.count() & TILE_NUMBER for tile in data.items()]
+        if len(tiles) != self.width * self.height:
+            raise data.fault(f"does not have {self.width} by {self.height} tiles")
+        return tiles
 
     def cell(self, point: Point) -> str:
         x, y = tile_at(point)

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
 
 from mindbench_runtime import Actor, Config, Game, Hooks, Line, Runtime, Walk
 from pygame import Vector2
 
 from .level import FLOOR, Level, Point
 from .museum_names import Archetypes, Properties, Types, Values
+from .pieces import Piece
 
 TICK = 0.05
 THIEF = "thief"
@@ -50,13 +50,13 @@ class Museum:
         if saved is None:
             self.runtime = Runtime(config, MapQueries(level), tick_length=TICK)
             for name, thing in level.things.items():
-                self.runtime.add(name, archetype=Archetypes.GUARD if name in self.guards else None, **thing)
-            save: dict[str, Any] = {"has_jewel": False, "coins": {}}
+                self.runtime.add(name, **{"archetype": Archetypes.GUARD if name in self.guards else None, **thing})
+            save = Piece({"has_jewel": False, "coins": {}})
         else:
-            save = json.loads(saved)
-            self.runtime = Runtime.restore(config, save["minds"], MapQueries(level))
-        self.has_jewel = bool(save["has_jewel"])
-        self.coins = {coin: int(until) for coin, until in dict(save["coins"]).items()}
+            save = Piece.parse(saved)
+            self.runtime = Runtime.restore(config, save["minds"].text(), MapQueries(level))
+        self.has_jewel = save["has_jewel"].flag()
+        self.coins = {coin: until.count() for coin, until in save["coins"].members().items()}
         hooks = Hooks(walk=self.walk, face=self.face, route=level.routes.__getitem__, say=self.say)
         self.actor = Actor(self.runtime, hooks)
 

@@ -39,7 +39,7 @@ class Session:
         try:
             self.level = Level(settings.folder / LEVEL)
         except BAD_FILE as error:
-            raise ValueError(f"{LEVEL} is not a map as the game needs it: {error!r}.") from None
+            raise ValueError(f"{LEVEL} is not a map as the game needs it. {error}") from None
         self.config_stamp = self.stamp()
         self.museum = self.checked(load(settings.folder / CONFIG))
         self.before: dict[str, Vector2] = {}
