@@ -4,19 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from model.formula import tree as t
+from model.schema.moments import MAP_QUESTIONS
 from model.schema.properties import BUILT_IN_FIELDS
 
-QUERIES = (
-    "line_of_sight",
-    "path_length",
-    "can_stand",
-    "terrain_at",
-    "height_at",
-    "nearest_unexplored",
-    "explored",
-    "time_unseen",
-    "candidate_places",
-)
+QUERIES = (*MAP_QUESTIONS, "candidate_places")
 _REFERENCES = {
     **{"archetype": "archetypes", "sets": "behavior_sets", "emergency_plan": "emergency_plans"},
     **dict.fromkeys(("behaviors", "children", "stall_behavior"), "behaviors"),
