@@ -209,6 +209,18 @@ def test_a_stationed_agent_knows_of_itself_though_it_has_expired_or_believes_its
     assert status == 0, output
 
 
+def test_an_entity_that_expires_on_the_largest_tick_is_no_noise(play):
+    told = Story(config_of([IDLE]))
+    told.agents("me")
+    told.lines.append({"do": "add", "entity": "statue", "fittings": {}, "expires": 2**31 - 1})
+    told.set(subject="statue", values={"heading": 90})
+    told.look("me", "statue")
+    told.believes("me", "statue", "heading", 90)
+    told.tick(*idles(["me"]))
+    status, output = play(told.text())
+    assert status == 0, output
+
+
 @pytest.mark.parametrize("call", ["think", "next_tick"])
 def test_time_cannot_be_moved_on_during_think(call):
     config = Config(config_of([behavior("ask", "mood(self)")], host_functions=[MOOD]))

@@ -68,7 +68,7 @@ namespace Mindbench
 
             Subject subject = State.Seat(new Subject(id), TakeIndex(), kind.Values);
             subject.Serial = ++State.Added;
-            subject.Expires = expires ?? Names.Forever;
+            subject.Expires = Math.Max(Names.Never, Math.Min(expires ?? Names.Forever, Names.Forever));
             subject.ThinkOffset = thinkOffset;
             subject.IsAwake = thinkOffset == 0;
             fitted.GiveTo(subject);

@@ -126,7 +126,7 @@ namespace Mindbench.Internal
             Member("name", entity.Name ?? entity.Id, entity.Id);
             Member("serial", entity.Serial, 0);
             Member("exists", entity.Exists, true);
-            Member("expires", Math.Max(Names.Never, Math.Min(entity.Expires, Names.Forever)), Names.Forever);
+            Member("expires", entity.Expires, Names.Forever);
             Member("archetype", entity.Archetype?.Id, null);
             Dictionary<string, string> fittings = Fittings.Of(entity);
             if (fittings.Count > 0) json.Name("fittings").Data(fittings);
