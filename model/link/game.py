@@ -13,6 +13,7 @@ from model.schema.base import Flag
 
 _LONGEST_SENTENCE = 400
 _MOST_WATCHED = 8
+_SENT_WHILE_PAUSED = ("paused", "config_refused")
 
 
 class _Reloaded(ConfigLine):
@@ -62,6 +63,8 @@ class LinkedGame:
         self._ended_at = ""
         self._wire = wire
         self._lines_read = 1
+        self._held_config: tuple[bytes, _Reloaded] | None = None
+        """It is spooled once the game plays on. A paused game may be sent hundreds, of which only the last matters."""
         self._watches_all = watches_all
         self._selected = list[str]()
         self._watched: str | list[str] = []
@@ -113,11 +116,16 @@ class LinkedGame:
             except BadLine as fault:
                 self.spool.add(good)
                 raise Refusal("damaged", f"{self.name}, line {self._lines_read}: {fault}") from None
-            good.append(line)
             if config:
-                self.spool.add(good, config)
-                good = []
+                self._held_config = line, config
                 self.running = RunningConfig(config.config, config.config_version, shortened(" ".join(config.dropped)))
+                continue
+            if self._held_config and kind_of(line) not in _SENT_WHILE_PAUSED:
+                config_line, config = self._held_config
+                self._held_config = None
+                self.spool.add([*good, config_line], config)
+                good = []
+            good.append(line)
         self.spool.add(good)
         self._order_watch()
 

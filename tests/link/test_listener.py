@@ -149,6 +149,21 @@ def size_of(file):
         return 0
 
 
+def test_a_paused_game_may_take_any_number_of_edits(listen, call, tmp_path):
+    listener = listen()
+    caller = call(listener.address.port, hello(), ticks(0, 3))
+    game = arrival(listener)
+    edits = 3 * KEPT // len(hello()) + 2
+    for number in range(1, edits + 1):
+        caller.send(line("config", config=heist_config(), config_version=str(number)), line("paused", paused=True))
+        until(lambda number=number: game.running.version == str(number) or game.fault)
+    caller.send(ticks(3, 6))
+    until(lambda: game.recording.last_tick == 5 or game.fault)
+    assert game.fault == ""
+    recording = saved(game, tmp_path / "saved.jsonl")
+    assert [recording.config(point.config).version for point in recording.seek_points] == ["", str(edits)]
+
+
 def test_a_flood_with_no_ticks_is_cut_off(listen, call):
     listener = listen()
     caller = call(listener.address.port, hello(), ticks(0, 3), line("noise") * 20_000)
