@@ -82,7 +82,7 @@ def test_a_route_that_a_moment_recorded_is_shown_by_name_and_as_no_fault(designe
     d.document.replace(made, None, ("situations", len(heist.situations)))
     d.settle()
     roles = {each.text(): each.property("role") for each in d.page.detail.form.findChildren(QLabel)}
-    assert "Patrol route" in roles and roles["great_hall"] == "muted"
+    assert "Patrol route" in roles and roles["Great hall"] == "muted"
 
 
 def test_one_is_made_up_edited_and_duplicated(designer):

@@ -16,6 +16,7 @@ from model.schema.paths import get, put
 from model.schema.project import Project
 from model.schema.references import choices_in, pool_of_field, pool_of_type, value_types
 from model.schema.specs import Spec
+from model.wording.names import Names
 from model.world.looks import starting_values
 from widgets.common import add_action, button, column, empty_out, holding, label, menu_button, row
 from widgets.document import Document
@@ -299,9 +300,18 @@ class MapEditor(_Members):
             remover = (
                 [] if self._holds_arguments and editor else [button("close", "", "Remove", partial(self._remove, key))]
             )
-            role = "muted" if not editor and self._is_as_recorded(key, self._types()) else "error"
-            rows.append(([title, editor or label(str(self.value[key]), role), *remover], editor))
+            rows.append(([title, editor or self._fixed_value(key), *remover], editor))
         return rows
+
+    def _fixed_value(self, key: str) -> QWidget:
+        """In place of an editor: what a situation recorded, by its name, or else a value that does not fit."""
+        types = self._types()
+        if not self._is_as_recorded(key, types):
+            return label(str(self.value[key]), "error")
+        project = self.document.project
+        moment = get(project, self.path[:2]).moment
+        names = Names(project, {each.entity: each.label() for each in moment.entities})
+        return label(names.value(self.value[key], types[key]), "muted")
 
     def refresh(self) -> None:
         super().refresh()
