@@ -32,6 +32,9 @@ class PlainWords:
         self._labels |= {"self": "self", "target": "the target"}
         self._properties = {item.id: item.label().lower() for item in project.properties}
         self._flags = {item.id for item in project.properties if item.kind == "boolean"}
+        # "My caught" will do as a line of a menu, but a sentence says "I am caught".
+        for flag in self._flags:
+            self._labels.pop(f"self.{flag}", None)
         self._types = {kind.id: kind.label() for kind in project.all_types()}
         self._factions = {faction.id: faction.label() for faction in project.factions}
         self._numbers: dict[str, Path] = {}

@@ -92,11 +92,14 @@ class Prose:
             case "name":
                 return _NAMES.get(piece.word, piece.word.replace("_", " "))
             case "text":
-                return self.types.get(piece.word, f"“{piece.word.replace('_', ' ')}”")
+                named = self.types.get(piece.word) or self.factions.get(piece.word)
+                return named or f"“{piece.word.replace('_', ' ')}”"
             case "field" if state := self._state_of_member(piece, is_so=True):
                 return state
             case "negation" if state := self._state_of_member(parts[0], is_so=False):
                 return state
+            case "field" if parts[0].word == "self" and parts[1].word in self.flags:
+                return self._my_state(parts[1].word)
             case "field":
                 owner = self.of(parts[0])
                 name = parts[1].word
@@ -128,6 +131,12 @@ class Prose:
         if state.startswith("can "):
             return f"it {state}" if is_so else f"it cannot {state.removeprefix('can ')}"
         return f"it is {state}" if is_so else f"it is not {state}"
+
+    def _my_state(self, flag: str) -> str:
+        state = self.properties[flag].removeprefix("is ")
+        if state.startswith("has "):
+            return f"I have {state.removeprefix('has ')}"
+        return f"I {state}" if state.startswith("can ") else f"I am {state}"
 
     def _query(self, query: Query) -> str:
         def say(formula: str) -> str:

@@ -34,3 +34,11 @@ def test_knowing_the_truth_sends_a_guard_to_a_hidden_thief_and_does_not_have_it_
     d.watch("Guard 1")
     said = d.simulate.scores.hindsight.text()
     assert said == "Knowing the truth, it would have chosen Check last sighting → Thief. It does not know of Thief."
+
+
+def test_an_outcome_names_a_faction_and_reads_a_flag_as_a_state(designer):
+    designer.open("heist")
+    designer.tab(designer.window.tabs, "Analyze")
+    designer.tab(designer.window.analyze.tabs.tabBar(), "Sweep")
+    said = " ".join(card.summary.text() for card in designer.window.analyze.sweeps.forms.findChildren(Card))
+    assert "and Thieves is wiped out" in said and "and I am caught" in said
