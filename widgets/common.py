@@ -12,8 +12,10 @@ from PySide6.QtWidgets import (
     QDockWidget,
     QFrame,
     QHBoxLayout,
+    QInputDialog,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QMessageBox,
     QScrollArea,
@@ -170,6 +172,19 @@ def dock(title: str, content: QWidget) -> QDockWidget:
     made.setObjectName(title)
     made.setWidget(content)
     return made
+
+
+def ask_for_name(parent: QWidget, title: str, question: str, on_named: Callable[[str], object], name: str = "") -> None:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    dialog.setTextValue(name)
+    # Left to itself it is too narrow for its title, or for a name of a few words.
+    for line in dialog.findChildren(QLineEdit):
+        line.setMinimumWidth(45 * dialog.fontMetrics().averageCharWidth())
+    dialog.textValueSelected.connect(on_named)
+    dialog.open()
 
 
 def message_box(parent: QWidget, kind: QMessageBox.Icon, headline: str, detail: str = "") -> QMessageBox:

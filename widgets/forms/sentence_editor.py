@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QInputDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from model.formula import tree as t
 from model.schema import edits
@@ -23,7 +23,7 @@ from model.schema.specs import Spec, specs_of
 from model.wording.phrases import Phrase, phrases_for
 from model.wording.query_menus import QueryMenus
 from model.wording.sentences import Piece, choice_words, sentence_of
-from widgets.common import add_action, discard, tip
+from widgets.common import add_action, ask_for_name, discard, tip
 from widgets.document import Document
 from widgets.forms.lines import Line, format_number, parse_number
 from widgets.forms.phrase_menu import Queries, fill_with_phrases
@@ -236,12 +236,7 @@ class SentenceEditor(SentenceLine):
             menu.addAction("There is none yet. Make one with New, in the Project panel.").setEnabled(False)
 
     def _ask_for_name(self, spec: Spec) -> None:
-        dialog = QInputDialog(self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle(f"New {_MADE_ON_THE_SPOT[spec.hint.refers_to][0]}")
-        dialog.setLabelText("Name")
-        dialog.textValueSelected.connect(partial(self._make, spec))
-        dialog.open()
+        ask_for_name(self, f"New {_MADE_ON_THE_SPOT[spec.hint.refers_to][0]}", "Name", partial(self._make, spec))
 
     def _make(self, spec: Spec, name: str) -> None:
         pool = (spec.hint.refers_to,)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QInputDialog, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from shiboken6 import isValid
 
 from model.schema.base import Path
@@ -15,7 +15,7 @@ from model.schema.protection import can_protect, is_protected_itself, with_prote
 from model.schema.reuse import values
 from model.schema.reuse.sources import can_revert, inherited_from, source_of, source_text
 from model.wording.sources import constant_text
-from widgets.common import add_action, button, literal, menu_button, row, tip
+from widgets.common import add_action, ask_for_name, button, literal, menu_button, row, tip
 from widgets.document import Document
 from widgets.forms.editor import Editor
 from widgets.picker import Entry, PickerDialog
@@ -77,13 +77,9 @@ class ConstantActions:
 
     def _ask_for_name(self) -> None:
         words = place_text(self._document.project, self._path).split(" › ")
-        dialog = QInputDialog(self._window)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle("Make this a constant")
-        dialog.setLabelText("What is it called? Formulas and other numbers can then use it.")
-        dialog.setTextValue(f"{words[0]} {words[-1].lower()}")
-        dialog.textValueSelected.connect(lambda name: self._make(name))
-        dialog.open()
+        question = "What is it called? Formulas and other numbers can then use it."
+        suggested = f"{words[0]} {words[-1].lower()}"
+        ask_for_name(self._window, "Make this a constant", question, lambda name: self._make(name), suggested)
 
     def _make(self, name: str) -> None:
         name = name.strip() or "Constant"

@@ -262,3 +262,13 @@ def test_every_view_of_an_empty_project_says_what_to_do(designer):
         assert table.names == [] and table.source.sheet.when_empty
         designer.click(designer.button(table.page, "Fill down"))
         assert table.refusal == "Select some cells first."
+
+
+def test_a_cell_is_copied_and_pasted_with_the_mouse_alone(designer):
+    designer.open("first-steps")
+    designer.document.set(("behaviors", 0, "weight"), 1.75)
+    table = Table(designer)
+    for name, command in zip(table.names[:2], ("Copy", "Paste"), strict=True):
+        table.click(name, "Weight")
+        designer.choose(table.page.clipboard, command)
+    assert designer.project.behaviors[1].weight == 1.75

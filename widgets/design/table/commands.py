@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from itertools import product
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QInputDialog
 
 from model.errors import MindbenchError
 from model.formats.spreadsheet import Written, block_from, block_text
@@ -19,6 +19,7 @@ from model.table.entry import with_pasted, with_typed
 from model.table.listing import Namer
 from model.table.notation import Notation, number_text, plain
 from widgets import keys
+from widgets.common import ask_for_name
 from widgets.design.table.grid import Grid
 from widgets.design.table.sheet_model import Spot
 from widgets.document import Document
@@ -194,13 +195,9 @@ class CellCommands(QObject):
         if len({cell.number for cell in cells.values()}) > 1:
             raise MindbenchError("A constant is one number, and these differ. Select those that are equal.")
         titles = list(dict.fromkeys(Namer(project).names(paths[0]).titles[1:]))
-        dialog = QInputDialog(self._grid)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle("Make a constant")
-        dialog.setLabelText("What is it called?")
-        dialog.setTextValue(" ".join(titles).capitalize())
-        dialog.textValueSelected.connect(lambda name: self._make_constant(project, paths, name))
-        dialog.open()
+        name = " ".join(titles).capitalize()
+        make = partial(self._make_constant, project, paths)
+        ask_for_name(self._grid, "Make a constant", "What is it called?", make, name)
 
     def _make_constant(self, shown: Project, paths: list[Path], name: str) -> None:
         def make(project: Project) -> Project:

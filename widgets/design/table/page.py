@@ -20,7 +20,7 @@ TABLE: Path = ("table",)
 """The selection that stands for this page."""
 
 _HOW = "Type over the selected cells: 5, *1.1, +5, -=5, +10% or a constant's id."
-_NAMED_TOOLS = ("Fill down", "Revert")
+_CLIPBOARD = ("Copy", "Copy with names", "Paste")
 _SEARCH_TIP = "Shows the rows that have all of these words. A comparison works too, as in: shoot weight > 1"
 
 
@@ -51,20 +51,22 @@ class TablePage(Editor):
         self.search.setToolTip(tip(_SEARCH_TIP))
         self.sorter = menu_button("sort", "Sort", "By the selected column, or by name", self._fill_with_sortings)
         self.files = menu_button("file-table-outline", "CSV", "To a spreadsheet and back", self._fill_with_files)
+        self.clipboard = menu_button("content-paste", "Clipboard", "Copy or paste cells", self._fill_with_clipboard)
         self.status = label(role="muted", wrap=True)
         # Its text changes with the cell, and the grid must not move under the pointer.
         self.status.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         tools = row(self.scope, self.search, self.sorter, spacing=4)
         tools.setStretch(1, 1)
-        for action in self.commands.actions.values():
+        for title, action in self.commands.actions.items():
+            if title in _CLIPBOARD:
+                continue
             tool = QToolButton(autoRaise=True)
             tool.setDefaultAction(action)
-            tool.setAccessibleName(action.text())
-            if action.text() in _NAMED_TOOLS:
-                tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            tool.setAccessibleName(title)
+            tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             tools.addWidget(tool)
-        top = row(self.tabs, self.files)
+        top = row(self.tabs, self.clipboard, self.files, spacing=4)
         top.setStretch(0, 1)
         layout = column(top, tools, self.grid, self.status, margin=6, spacing=4)
         layout.setStretch(2, 1)
@@ -160,6 +162,9 @@ class TablePage(Editor):
             add_action(menu, f"By {title}, lowest first", lambda: self.grid.sort_by(Sorting(current, False)))
         add_action(menu, "By name", lambda: self.grid.sort_by(Sorting(NAMES, False)))
         add_action(menu, "As in the project", lambda: self.grid.sort_by(None))
+
+    def _fill_with_clipboard(self, menu: QMenu) -> None:
+        menu.addActions([self.commands.actions[title] for title in _CLIPBOARD])
 
     def _fill_with_files(self, menu: QMenu) -> None:
         add_action(menu, "Save every number as CSV…", self.save_wanted.emit, "Edit its value column in a spreadsheet.")
