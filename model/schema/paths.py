@@ -112,7 +112,9 @@ def place_text(root: Model, path: Path) -> str:
         elif step == "behaviors" and isinstance(holder, Archetype):
             words.append("Behaviors")
         elif isinstance(holder, Model) and (spec := specs_of(type(holder)).get(step)):
-            words.append(spec.title)
+            # A group and its main field may have one title, as a cooldown and its length do.
+            is_echo = depth == len(path) - 1 and words[-1:] == [spec.title] and isinstance(path[depth - 1], str)
+            words += [] if is_echo else [spec.title]
         else:
             words.append(step.capitalize() if isinstance(holder, Model) else step)
     return " › ".join(words)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QScrollArea
 
+from widgets.design.outline_rows import RARE_SECTIONS, SECTIONS
 from widgets.forms.cards import Card
 from widgets.forms.editor import FieldEditor
 from widgets.forms.fold import Fold
@@ -136,7 +137,8 @@ class Designer:
         self.click(box, QPointF(7, box.height() / 2))
 
     def new(self, kind, name):
-        self.choose(self.design.outline.adder, kind)
+        under = [title for title in RARE_SECTIONS if kind in [each.noun for each in SECTIONS[title]]]
+        self.choose(self.design.outline.adder, *under, kind)
         if kind == "Behavior":
             self.click(self.dialog().blank)
         self.type(self.field(*self.document.selection[:2], "name").box, name)

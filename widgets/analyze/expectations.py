@@ -62,7 +62,7 @@ class ExpectationsPage(QWidget):
         self.setLayout(column(side_by_side(holding(left), holding(right), 860, 500)))
         self.table.clicked.connect(self._on_picked)
         self.table.doubleClicked.connect(self._open)
-        bar.busy_changed.connect(self.run.setDisabled)
+        bar.busy_changed.connect(self._allow_checking)
         document.changed.connect(self._refresh)
         document.replaced.connect(self._forget)
 
@@ -71,6 +71,9 @@ class ExpectationsPage(QWidget):
 
     def _forget(self) -> None:
         self._checked = None
+
+    def _allow_checking(self, is_busy: bool) -> None:
+        self.run.setEnabled(bool(self.table.source.rows) and not is_busy)
 
     def _check(self) -> None:
         self._document.flush()
@@ -117,6 +120,7 @@ class ExpectationsPage(QWidget):
             for each in scenario.expectations
         ]
         self.table.source.show(rows)
+        self._allow_checking(self._bar.job.is_running)
         verdicts = [each.passed for each in rows]
         stale = "" if then is project else " The project has changed since."
         self.tally.setText(

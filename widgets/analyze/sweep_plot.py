@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QTextOption
 
 from model.experiments.comparison import comparison_text, interval_text
 from model.experiments.sweeps import SweepRun, estimate, grouped, paired
@@ -22,6 +22,7 @@ _MOST_LABELS = 150
 _MOST_DOTS = 400
 """More could not be told apart, and would slow the window."""
 _MOST_COUNTS = 30
+_HINT_WIDTH = 280
 
 Dot = tuple[float, float, SweepRun]
 
@@ -55,8 +56,20 @@ class SweepPlot(Plot):
         self._reach = _GRAB_PIXELS
         for side in ("bottom", "left"):
             self.getAxis(side).setTicks(None)
+            self.showAxis(side)
         self.showGrid(True, True)
         self.enableAutoRange()
+
+    def show_hint(self, hint: str) -> None:
+        """In place of a plot, since axes with no runs on them would measure nothing."""
+        self.reset()
+        for side in ("bottom", "left"):
+            self.hideAxis(side)
+        words = pg.TextItem(hint, theme().muted, anchor=(0.5, 0.5))
+        words.setTextWidth(_HINT_WIDTH)
+        words.textItem.document().setDefaultTextOption(QTextOption(Qt.AlignmentFlag.AlignCenter))
+        self.addItem(words)
+        self.setRange(xRange=(-1, 1), yRange=(-1, 1))
 
     def _scatter(self, points: list[Dot], color: str = "", size: int = 8) -> None:
         self.points = _thinned(points)
@@ -155,7 +168,13 @@ class SweepPlot(Plot):
             )
             self.addItem(
                 pg.PlotDataItem(
-                    xs, means, pen=pg.mkPen(look.text, width=2), symbol="s", symbolSize=7, symbolBrush=look.text
+                    xs,
+                    means,
+                    pen=pg.mkPen(look.text, width=2),
+                    symbol="s",
+                    symbolSize=7,
+                    symbolBrush=look.text,
+                    antialias=True,
                 )
             )
         return "The line joins the means, and its bars are their 95% confidence intervals. Each dot is a run."

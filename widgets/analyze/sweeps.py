@@ -28,6 +28,7 @@ from widgets.tables import Column, Table
 WIN_RATE_SEEDS = 100
 """Enough to know a win rate to within ten points."""
 _ADVICE = "Choose how many seeds, and perhaps numbers to vary. Then choose Run."
+_AWAITED = "Each run is plotted here as it finishes."
 
 
 def _refuse_lone_commas(sweep: Sweep) -> None:
@@ -129,7 +130,7 @@ class SweepPage(QWidget):
                 order=lambda run: run.metrics.get(self.measure.current) or 0,
             ),
         ]
-        self.table = Table(columns, "Finished runs appear here.", sortable=True)
+        self.table = Table(columns, sortable=True)
         self.table.on_double_click(self._open)
         self.plot.picked.connect(self._open)
         head = row(self.scenario, self.run, self.win_rate)
@@ -278,15 +279,16 @@ class SweepPage(QWidget):
         chosen = find(self._document.project.scenarios, self.scenario.current)
         self.win_rate.setVisible(chosen is not None and (bool(chosen.outcomes) or len(chosen.sides()) > 1))
         for widget, is_shown in (
-            (self.measure, self.kind.current != "level"),
-            (self.table, self.kind.current != "level"),
+            (self.kind, bool(self.runs)),
+            (self.measure, self.kind.current != "level" and bool(self.runs)),
+            (self.table, self.kind.current != "level" and bool(self.runs)),
             (self.plot, self.kind.current != "level" or not self.runs),
             (self.heat, self.kind.current == "level" and bool(self.runs)),
-            (self.axes[0], self.kind.current in ("against", "heat_map")),
-            (self.axes[1], self.kind.current == "heat_map"),
+            (self.axes[0], self.kind.current in ("against", "heat_map") and bool(self.runs)),
+            (self.axes[1], self.kind.current == "heat_map" and bool(self.runs)),
         ):
             widget.setVisible(is_shown)
-        for each in (self.kind, self.measure, self.show_me, self.save):
+        for each in (self.show_me, self.save):
             each.setEnabled(bool(self.runs))
         self._allow_keeping(self._bar.job.is_running)
 
@@ -336,10 +338,11 @@ class SweepPage(QWidget):
         self._foresee()
         self.table.source.show(self.runs)
         self.table.source.retitle(1, ", ".join(self.plan.parameters.values() if self.plan else ()) or "Values")
+        self.table.setColumnHidden(1, not (self.plan and self.plan.parameters))
         self.table.source.retitle(2, self.measure.currentText() or "Metric")
         if self.plan is None or self._progress is None or not self.runs:
-            self.plot.reset()
-            self.summary.setText("" if self._bar.job.is_running else _ADVICE)
+            self.plot.show_hint(_AWAITED if self._bar.job.is_running else _ADVICE)
+            self.summary.clear()
             return
         metric = self.measure.current
         parameters = self.plan.parameters

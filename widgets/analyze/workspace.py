@@ -19,6 +19,7 @@ class AnalyzeWorkspace(QMainWindow):
         self.tabs = QTabWidget()
         # Before the pages hear of it, so that they forget the last results of the old project too.
         document.replaced.connect(self.bar.stop)
+        document.replaced.connect(lambda: self.bar.status.setText(""))
         self.expectations = ExpectationsPage(document, self.bar)
         self.sweeps = SweepPage(document, self.bar)
         self.balance = BalancePage(document, self.bar)

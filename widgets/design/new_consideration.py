@@ -105,9 +105,9 @@ class NewConsideration(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.picker.moved.connect(self._show_choice)
         self._right = QStackedWidget()
-        self._right.addWidget(holding(column(label("2. Its shape", "heading"), self.gallery)))
+        self._right.addWidget(holding(column(label("Its shape", "heading"), self.gallery)))
         sides = row(
-            column(row(label("1. What to look at", "heading"), None, self.builder), self.picker),
+            column(row(label("What to look at", "heading"), None, self.builder), self.picker),
             self._right,
             spacing=12,
         )

@@ -23,7 +23,7 @@ from model.schema.specs import specs_of
 from projects import TEMPLATES, add_template
 from widgets.common import add_action, column, menu_button, row, tip
 from widgets.design.item_commands import ItemCommands
-from widgets.design.outline_rows import KINDS, PAGES, SECTIONS, Kind
+from widgets.design.outline_rows import KINDS, PAGES, RARE_SECTIONS, SECTIONS, Kind
 from widgets.document import Document
 from widgets.theme import icon, swatch
 
@@ -165,9 +165,14 @@ class Outline(QWidget):
             add_action(menu, kind.noun, partial(self.add, kind.collection), kind.description, icon(kind.icon))
 
     def _fill_with_kinds(self, menu: QMenu) -> None:
-        for kinds in SECTIONS.values():
-            self._offer(menu, kinds)
-            menu.addSeparator()
+        for title, kinds in SECTIONS.items():
+            if title not in RARE_SECTIONS:
+                self._offer(menu, kinds)
+                menu.addSeparator()
+        for title in RARE_SECTIONS:
+            rare = menu.addMenu(icon(SECTIONS[title][0].icon), title)
+            rare.setToolTipsVisible(True)
+            self._offer(rare, SECTIONS[title])
         templates = menu.addMenu(icon("file-star-outline"), "From a template")
         for title in TEMPLATES:
             add_action(templates, title, partial(self._add_template, title))

@@ -86,4 +86,6 @@ _SECTIONS = {
     ),
 }
 SECTIONS = {title: [kind for kind in kinds if kind.collection in COLLECTIONS] for title, kinds in _SECTIONS.items()}
+RARE_SECTIONS = ("Rules", "Emergencies")
+"""New folds these away, or its menu would be taller than a small screen."""
 KINDS = {kind.collection: kind for kinds in SECTIONS.values() for kind in kinds}

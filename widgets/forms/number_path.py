@@ -3,12 +3,27 @@
 from model.experiments.balancing.reading import range_around
 from model.experiments.sweep_values import values_around
 from model.schema.balance import NumberRange
+from model.schema.base import Path
 from model.schema.numbers import number_paths, override_paths
 from model.schema.paths import changed, get, path_text, place_text
 from model.schema.sweeps import Variation
 from widgets.common import ElidedLabel, button, row
 from widgets.forms.editor import FieldEditor
+from widgets.forms.lines import format_number
 from widgets.picker import Entry, PickerDialog
+
+
+def _likeliest_first(path: Path) -> tuple[bool, ...]:
+    """Constants were made to be varied. Then come the weights, and the shapes of curves are last."""
+    is_a_behaviors = path[0] == "behaviors"
+    return path[0] != "constants", not (is_a_behaviors and path[2] == "weight"), "curve" in path, not is_a_behaviors
+
+
+def _now(value: float | str | None) -> str:
+    if value is None:
+        return "not set"
+    # A formula that is a plain number or a constant is text already.
+    return f"now {value if isinstance(value, str) else format_number(value)}"
 
 
 class NumberPathEditor(FieldEditor):
@@ -22,13 +37,12 @@ class NumberPathEditor(FieldEditor):
 
     def _ask(self) -> None:
         project = self.document.project
-        # Constants come first, since they were made to be varied.
-        paths = sorted(number_paths(project), key=lambda path: (path[0] != "constants", path[0] != "behaviors"))
+        paths = sorted(number_paths(project), key=_likeliest_first)
         for index, archetype in enumerate(project.archetypes):
             if archetype.parent or archetype.overrides:
                 paths += override_paths(project, index)
         entries = [
-            Entry(place_text(project, path), f"now {get(project, path)}", path_text(project, path)) for path in paths
+            Entry(place_text(project, path), _now(get(project, path)), path_text(project, path)) for path in paths
         ]
         dialog = PickerDialog(self, "Choose a number to vary", entries, 62)
         dialog.chosen.connect(self._choose)

@@ -43,10 +43,10 @@ class KnowledgePanel(Panel):
                 lambda belief: belief.age or 0,
             ),
             Column(
-                "Conf.",
-                5,
+                "Confidence",
+                10,
                 lambda belief: "" if belief.confidence is None else f"{belief.confidence:.2f}",
-                "Confidence, 0 to 1.",
+                "How sure it is, 0 to 1.",
             ),
             Column("Source", 20, self._origin, "Who observed it, and how it got here."),
         ]

@@ -21,6 +21,7 @@ COLUMNS = {
     "Resp.": "Response: what the curve gives, 0 to 1.",
     "Comp.": "Compensated: the factor that goes into the score. For a whole context, the score.",
 }
+_SCORE = ("Score", "The best score wins. Click a behavior to see what its score is made from.")
 NAME, RAW, NORMALIZED, CURVE, RESPONSE, COMPENSATED = range(len(COLUMNS))
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -32,6 +33,13 @@ class ScoreModel(QAbstractItemModel):
         super().__init__(parent)
         self.rows: Sequence[BehaviorRow] = []
         self._replaced: Sequence[BehaviorRow] = []
+        self._shows_factors = False
+
+    def title_factors(self, shows_factors: bool) -> None:
+        """While every behavior is folded, the columns of the factors are empty, and the last one is the score."""
+        if shows_factors != self._shows_factors:
+            self._shows_factors = shows_factors
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, RAW, COMPENSATED)
 
     def show(self, rows: Sequence[BehaviorRow]) -> None:
         self.beginResetModel()
@@ -73,6 +81,8 @@ class ScoreModel(QAbstractItemModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         title, meaning = list(COLUMNS.items())[section]
+        if section != NAME and not self._shows_factors:
+            title, meaning = _SCORE if section == COMPENSATED else ("", "")
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return {NAME: None, CURVE: Qt.AlignmentFlag.AlignCenter}.get(section, RIGHT)
         if role == Qt.ItemDataRole.ToolTipRole:

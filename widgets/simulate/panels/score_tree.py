@@ -124,6 +124,7 @@ class ScoreTree(QTreeView):
         self._top_score = max([1.0, *(row.context.score for row in rows if row.context)])
         self.source.show(rows)
         self._unfold_again(rows)
+        self._title_columns()
         if scrolled:
             self.doItemsLayout()
             self.verticalScrollBar().setValue(scrolled)
@@ -172,6 +173,10 @@ class ScoreTree(QTreeView):
             self._unfolded.add(key)
         else:
             self._unfolded.discard(key)
+        self._title_columns()
+
+    def _title_columns(self) -> None:
+        self.source.title_factors(any(row.key in self._unfolded for row in self.source.rows))
 
     def _toggle(self, index: QModelIndex) -> None:
         row = self.source.at(index)
