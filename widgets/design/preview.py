@@ -247,6 +247,8 @@ class Preview(QWidget):
         archetype = (
             selected if isinstance(selected, Archetype) else find(fitting, self._picked) or next(iter(fitting), None)
         )
+        # It stays in hand, so that a behavior which several archetypes share is shown among this one's.
+        self._picked = archetype.id if archetype else self._picked
         self._policy = archetype.selection if archetype else Selection()
         self.archetype.show_options([(each.id, each.label()) for each in fitting], archetype.id if archetype else None)
         self.archetype.setVisible(len(fitting) > 1 and not isinstance(selected, Archetype))

@@ -226,3 +226,14 @@ def test_a_behavior_is_saved_as_a_recipe_used_in_another_project_and_removed(mou
         d.click(gallery.remove)
     assert [file.name for file in (tmp_path / "recipes").iterdir()] == ["torn.recipe.json"]
     assert gallery.tiles.grid.findItems("<b>Snipe", Qt.MatchFlag.MatchExactly) == []
+
+
+def test_the_preview_of_a_shared_behavior_stays_with_the_archetype_that_it_last_showed(designer):
+    d = designer
+    d.open("shooter")
+    soldier = d.project.archetypes[0]
+    d.document.set(("archetypes",), (soldier, soldier.model_copy(update={"id": "brute", "name": "Brute"})))
+    for selection in (("archetypes", 1), ("behaviors", 0)):
+        d.document.select(selection)
+        d.settle()
+    assert d.design.preview.archetype.currentText() == "Brute"
