@@ -23,7 +23,9 @@ from PySide6.QtWidgets import (
     QSlider,
     QSplitter,
     QStyle,
+    QStyleOptionComboBox,
     QStyleOptionSlider,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -174,6 +176,12 @@ def dock(title: str, content: QWidget) -> QDockWidget:
     return made
 
 
+def size_within(dialog: QWidget, parent: QWidget, width: int, height: int) -> None:
+    """As large as that, or as the parent's window has room for, so that no button is off a small screen."""
+    room = parent.window().size() - QSize(20, 30)
+    dialog.resize(room.boundedTo(QSize(width, height)))
+
+
 def ask_for_name(parent: QWidget, title: str, question: str, on_named: Callable[[str], object], name: str = "") -> None:
     dialog = QInputDialog(parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -253,6 +261,17 @@ class Choice(QComboBox):
         values = [value for value, _text in options]
         if not self.view().isVisible():
             self.setCurrentIndex(values.index(current) if current in values else -1)
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        """Qt would cut a long text off in the middle of a letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        control = QStyle.ComplexControl.CC_ComboBox
+        room = self.style().subControlRect(control, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(control, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         # Only now, since measuring a long list is slow.

@@ -24,7 +24,7 @@ from model.formats.config import build_config
 from model.formats.export import RUNTIMES, backups_text, export, names_file
 from model.formats.files import is_there
 from model.schema.project import Project
-from widgets.common import Choice, column, holding, label, message_box, row, side_by_side
+from widgets.common import Choice, column, holding, label, message_box, row, side_by_side, size_within
 
 _LANGUAGES = ((None, "None: the config only"), ("python", "Python"), ("csharp", "C#"), ("unity", "Unity package"))
 _NAMES = ((None, "None"), ("python", "Python"), ("csharp", "C#"))
@@ -95,7 +95,7 @@ class ExportDialog(QDialog):
         layout = column(both, destination, self.note, buttons, margin=12, spacing=8)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.resize(880, 600)
+        size_within(self, parent, 880, 600)
 
         self.archetypes.itemChanged.connect(self._show_config)
         self.runtime.currentIndexChanged.connect(self._show_destination)

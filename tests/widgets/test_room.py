@@ -4,7 +4,9 @@ import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QStylePainter
 
+from widgets.common import Choice
 from widgets.design.table.page import TABLE
 
 
@@ -123,3 +125,38 @@ def test_the_list_of_completions_stays_open_and_names_each_function_once(designe
     assert popup.fontMetrics().horizontalAdvance(line) < popup.viewport().width() and not any(hidden)
     QTest.keyClick(popup, Qt.Key.Key_Tab)
     assert box.text() == "distance("
+
+
+def test_the_large_dialogs_keep_their_buttons_on_a_small_screen(designer):
+    d = designer
+    d.open("shooter", "behaviors", 0)
+    d.window.showNormal()
+    d.window.resize(960, 540)
+    d.settle()
+    for open_it in (
+        d.window.commands["export"].trigger,
+        d.page.considerations.adder.click,
+        d.window.recipes.open_gallery,
+    ):
+        open_it()
+        dialog = d.dialog()
+        assert dialog.width() <= 940 and dialog.height() <= 510, dialog.windowTitle()
+        dialog.reject()
+
+
+def test_a_drop_down_ends_a_text_that_is_too_long_with_an_ellipsis(qtbot, monkeypatch):
+    written = []
+
+    class Noting(QStylePainter):
+        def drawControl(self, element, option):
+            written.append(option.currentText)
+
+    monkeypatch.setattr("widgets.common.QStylePainter", Noting)
+    choice = Choice()
+    qtbot.addWidget(choice)
+    choice.show_options([(1, "What Red Brute 1 believes")], 1)
+    for width in (400, 120):
+        choice.setFixedWidth(width)
+        choice.grab()
+    assert written[0] == "What Red Brute 1 believes"
+    assert written[-1].startswith("What") and written[-1].endswith("…")

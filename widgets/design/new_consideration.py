@@ -19,7 +19,7 @@ from model.schema.project import Project
 from model.wording.phrases import PLACE_GROUP, Phrase, phrases_for
 from model.wording.query_menus import QueryMenus
 from projects.library import bundled_recipes
-from widgets.common import button, column, discard, holding, label, row, tip
+from widgets.common import button, column, discard, holding, label, row, size_within, tip
 from widgets.design.recipes.questions import RecipeForm
 from widgets.document import Document
 from widgets.forms.phrase_menu import ABOUT_QUERIES, BUILD_A_QUERY
@@ -116,7 +116,7 @@ class NewConsideration(QDialog):
             for place, share in enumerate(shares):
                 layout.setStretch(place, share)
         self.setLayout(column(sides, foot, margin=10))
-        self.resize(980, 500)
+        size_within(self, parent, 980, 500)
         self.picker.setFocus()
         self._show_choice()
 

@@ -13,7 +13,7 @@ from model.recipes.applying import Applied, apply
 from model.recipes.fitting import Choices
 from model.recipes.recipe import Recipe
 from model.schema.project import Project
-from widgets.common import button, column, discard, holding, label, message_box, row, scrolling, tip
+from widgets.common import button, column, discard, holding, label, message_box, row, scrolling, size_within, tip
 from widgets.design.recipes.questions import RecipeForm, archetype_chooser
 from widgets.design.recipes.tiles import RecipeTiles
 
@@ -57,8 +57,7 @@ class RecipeGallery(QDialog):
         sides.setStretch(0, 8)
         sides.setStretch(1, 5)
         self.setLayout(column(sides, row(self.blank, None, buttons), margin=10))
-        room = parent.window().size()
-        self.resize(min(1020, room.width() - 20), min(600, room.height() - 30))
+        size_within(self, parent, 1020, 600)
 
         buttons.accepted.connect(self._finish)
         buttons.rejected.connect(self.reject)
