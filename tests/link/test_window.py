@@ -93,6 +93,26 @@ def test_a_game_is_paused_stepped_gone_back_in_tuned_and_saved(d, start_game, re
     assert recording.has_ended and recording.thought_count and recording.last_tick > paused_at
 
 
+def test_a_games_decisions_are_scored_again_only_while_simulate_is_on_show(d, start_game, relay):
+    d.listen()
+    game = start_game().connect(relay)
+    d.run()
+    d.until(game, lambda: "Test (live)" in d.runs)
+    d.pick(d.simulate.transport.scenario, "Test (live)")
+    review = d.simulate.review
+    d.until(game, lambda: d.snapshot and d.snapshot.records and d.snapshot.tick > 3)
+
+    d.tab(d.window.tabs, "Design")
+    left_at = d.simulate.player.live_edge
+    d.until(game, lambda: d.simulate.player.live_edge > left_at + 2 and not review.is_busy)
+    summary = review.summary.text()
+    d.until(game, lambda: d.simulate.player.live_edge > left_at + 20)
+    assert not review.is_busy and review.progress.value() < 100
+    d.tab(d.window.tabs, "Simulate")
+    d.wait_for(lambda: review.progress.value() == 100)
+    assert review.summary.text() != summary
+
+
 def test_a_project_with_errors_is_not_sent_and_a_refusal_is_explained(d, start_game, relay):
     d.listen()
     game = start_game().connect(relay)

@@ -134,7 +134,7 @@ class SimulateWorkspace(QMainWindow):
         self.diagnostics = DiagnosticsPanel(document)
         self.timeline = TimelinePanel(self.player)
         offer_picture(self.timeline, "Timeline")
-        self.review = ReviewPanel(document, self.games, lambda: self.recording_bar.is_reading)
+        self.review = ReviewPanel(document, self.games, self._review_must_wait)
         self.contents = ContainmentPanel()
         self._panels: dict[str, Panel] = {
             "Inspector": self.inspector,
@@ -327,12 +327,18 @@ class SimulateWorkspace(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._follow_project()
+        self.review.keep_going()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         # A game is tuned from Design, and must go on meanwhile.
         if self.player.live_edge is None:
             self.player.set_playing(False)
+
+    def _review_must_wait(self) -> bool:
+        """While a game is tuned from Design, scoring its decisions again would hold up each edit on its way there."""
+        is_tuned_elsewhere = self.player.live_edge is not None and not self.isVisible()
+        return self.recording_bar.is_reading or is_tuned_elsewhere
 
     def _play_unseen(self, playing: bool) -> None:
         """For Design, which can show a run's scores."""

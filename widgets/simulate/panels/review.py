@@ -39,11 +39,11 @@ class ReviewPanel(Panel):
     disagreed = Signal()
     """For the first time in this game."""
 
-    def __init__(self, document: Document, games: GameRuns, is_reading: Callable[[], bool]) -> None:
+    def __init__(self, document: Document, games: GameRuns, must_wait: Callable[[], bool]) -> None:
         super().__init__()
         self._document = document
         self._games = games
-        self._is_reading = is_reading
+        self._must_wait = must_wait
         self._disagreements: Review | None = None
         self._changes: Review | None = None
         self._under_way: Review | None = None
@@ -75,7 +75,7 @@ class ReviewPanel(Panel):
         self._job.produced.connect(self._show_findings)
         self._job.ended.connect(self._on_ended)
         games.shown_changed.connect(self._start_over)
-        games.grown.connect(self._keep_going)
+        games.grown.connect(self.keep_going)
         self._show_findings()
 
     @property
@@ -96,7 +96,7 @@ class ReviewPanel(Panel):
         is_stale = self._changes is None or self._changes.project is not project
         if recording and self._shows_changes and self.is_on_show and is_stale:
             self._changes = Review(recording, project) if is_made_from(snapshot.run.project, project) else None
-        self._keep_going()
+        self.keep_going()
 
     def _start_over(self) -> None:
         self._job.cancel()
@@ -106,7 +106,7 @@ class ReviewPanel(Panel):
         self._is_stopped = False
         self._has_told = False
         self._trouble = ""
-        self._keep_going()
+        self.keep_going()
 
     def _pick_view(self, shows_changes: bool) -> None:
         self._shows_changes = shows_changes
@@ -116,15 +116,15 @@ class ReviewPanel(Panel):
 
     def _set_stopped(self, is_stopped: bool) -> None:
         self._is_stopped = is_stopped
-        self._keep_going()
+        self.keep_going()
 
     def _on_ended(self, trouble: str) -> None:
         self._trouble = trouble
         self._set_stopped(self._is_stopped or bool(trouble))
 
-    def _keep_going(self) -> None:
+    def keep_going(self) -> None:
         wanted = next((each for each in (self._review, self._disagreements) if each and each.is_behind), None)
-        if self._is_stopped or self._is_reading():
+        if self._is_stopped or self._must_wait():
             self._job.cancel()
         elif wanted and not (self.is_busy and wanted is self._under_way):
             self._under_way = wanted
