@@ -7,8 +7,9 @@ import pytest
 
 from model.checking.problems import find_problems
 from model.experiments import expectation_checker
+from model.experiments.batches import batches_of
 from model.experiments.expectations import ExpectationPlan
-from model.experiments.playing import carry_out
+from model.experiments.playing import play_together
 from model.simulation.engine import Simulation
 from model.simulation.observer import TickObserver
 from projects import EXAMPLES, example_path, open_project
@@ -39,7 +40,10 @@ class Witness(TickObserver):
 
 def check_expectations(name, scenario):
     plan = ExpectationPlan(open_project(f"example:{name}")[0], scenario=scenario)
-    results = plan.results(dict(enumerate(map(carry_out, plan.tasks))))
+    finished = {}
+    for batch in batches_of(plan.tasks, workers=1):
+        finished.update(zip(batch.tasks, play_together(list(batch.tasks.values())), strict=True))
+    results = plan.results(finished)
     assert results and [(each.expectation.id, each.message) for each in results if not each.passed] == []
 
 

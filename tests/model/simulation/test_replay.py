@@ -19,7 +19,8 @@ def test_the_breakdown_names_the_winner_that_ran_and_going_back_gives_what_runni
     assert compared >= 2
 
     straight = play.to(133).history
-    rewound = History(straight.setup, budget=240_000)
+    # Little enough for checkpoints to be thinned, and enough for all the events, of which a fight has many.
+    rewound = History(straight.setup, budget=600_000 if name == "squad" else 240_000)
     for tick in (190, 7, 133):
         rewound.seek(tick)
         explained = explain(rewound)

@@ -210,7 +210,8 @@ def every_kind_of_part(project, path):
     """Fills each list below a path with one part of every kind, and switches on whatever is optional."""
     for name, spec in specs_of(type(get(project, path))).items():
         if spec.shape == "model" and get(project, (*path, name)) is None:
-            project = put(project, (*path, name), spec.classes[0]())
+            needed = {"file": "level.tmx"} if name == "level" else {}
+            project = put(project, (*path, name), spec.classes[0](**needed))
         if spec.hint.editor == LINK:
             continue
         for place, kind in enumerate(
@@ -233,7 +234,7 @@ def test_every_field_of_every_kind_of_part_has_an_editor_with_a_tooltip(designer
         d.settle()
         if selection[:1] == ("behaviors",):
             d.click(d.page.more.toggle)
-            edited |= {(*selection, name) for name in AIM_FIELDS if d.page.aim.box.toolTip()}
+            edited |= {(*selection, name) for name in (*AIM_FIELDS, "places") if d.page.aim.box.toolTip()}
         while folded := [fold for fold in d.page.findChildren(Fold) if not fold.is_open]:
             for fold in folded:
                 fold.set_open(True)
@@ -255,6 +256,8 @@ def test_every_field_of_every_kind_of_part_has_an_editor_with_a_tooltip(designer
     wanted = {(*path, spec.name) for path, spec in specs if spec.hint.editor != LINK}
     # Effects of rules and events apply at once, so they have no moment to choose.
     wanted = {path for path in wanted if path[-1] != "when" or path[0] == "behaviors"}
+    # A level comes from the import dialog, and has no form.
+    wanted = {path for path in wanted if path[:3] != ("scenarios", 0, "level")}
     assert len(wanted) > 700
     assert {path for path in wanted - edited if path[-1] not in drawn} == set()
     assert not d.document.is_modified
