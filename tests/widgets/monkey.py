@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from model.formats.project_file import SUFFIX
 from model.schema.base import Item
@@ -261,11 +262,15 @@ class Monkey:
         interruption = self.random.choice([None] * 9 + ["Ctrl+Z", "Del", "Esc"])
         self._note(f"{start.toTuple()} {end.toTuple()} {interruption}")
         QTest.mousePress(handle, button, held, start)
-        QTest.mouseMove(handle, (start + end) / 2)
+        QTest.mouseMove(self._under_mouse(handle), (start + end) / 2)
         if interruption:
             self._press(interruption)
-        QTest.mouseMove(handle, end)
-        QTest.mouseRelease(handle, button, held, end)
+        QTest.mouseMove(self._under_mouse(handle), end)
+        QTest.mouseRelease(self._under_mouse(handle), button, held, end)
+
+    def _under_mouse(self, handle):
+        """A dialog may close in the middle of a drag."""
+        return handle if isValid(handle) else self.window.windowHandle()
 
     def _press(self, keys):
         top = QApplication.activePopupWidget() or QApplication.activeModalWidget() or QApplication.activeWindow()
