@@ -8,7 +8,7 @@ GROUPS = {
     **dict.fromkeys(("ticks", "scale", "seeking", "endurance", "diagnostics"), "engine"),
     **dict.fromkeys(("playing", "editing", "lists", "starting"), "window"),
     **dict.fromkeys(("table", "large_table"), "table"),
-    **dict.fromkeys(("batches", "other_batches", "workers", "thousand"), "batches"),
+    **dict.fromkeys(("batches", "other_batches", "workers", "thousand", "waiting"), "batches"),
     "results": "analyze",
     **dict.fromkeys(("recovery", "teaching"), "teaching"),
     "situations": "situations",

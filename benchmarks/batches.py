@@ -115,3 +115,15 @@ def thousand() -> Iterator[Figure]:
     squad = open_project("example:squad")[0]
     seconds, _results = _sweep(SweepPlan(squad, squad.scenario(), Sweep(seeds=1000)), 2)
     yield Figure("1,000 runs of squad on two workers", seconds, "s")
+
+
+def waiting() -> Iterator[Figure]:
+    """As in the window: from the start of a large sweep, with its workers yet to be started."""
+    for name in ("heist", "squad"):
+        project = open_project(f"example:{name}")[0]
+        plan = SweepPlan(project, project.scenario(), Sweep(seeds=1000))
+        reports = Processes(2).carry_out(plan.tasks, starts_small=True)
+        yield Figure(f"{name}: the first result", milliseconds(partial(any, reports)) / 1000, "s")
+        # A cancel is noticed at the next report.
+        delay = milliseconds(partial(next, reports)) + milliseconds(reports.close)
+        yield Figure(f"{name}: cancelling", delay, "ms", at_most=1000)
