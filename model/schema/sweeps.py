@@ -12,7 +12,7 @@ class Variation(Model):
     values: str = field("0..1:3", "Over", "A list such as 1, 2, 4 or 0,5; 1,5, or evenly spaced values such as 0..1:5.")
 
     def label(self) -> str:
-        return f"{self.path or '…'} over {self.values}"
+        return f"{self.path} over {self.values}" if self.path else "Choose a number"
 
 
 class Sweep(Model):
