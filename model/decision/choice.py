@@ -6,12 +6,12 @@ or one is drawn from near the best. A tie goes to what is already running, and t
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from model.arrays import NONE, Array, broadcast
+from model.arrays import NONE, Array
 from model.schema.archetypes import Selection
 
 _YES = np.ones((), bool)
@@ -69,10 +69,14 @@ def choose(contenders: Sequence[Contender], policy: Selection, luck: Array | Non
 
     scores = np.concatenate([each.score for each in contenders], axis=1)
     np.putmask(scores, ~np.concatenate(eligible, axis=1), -np.inf)
-    running = np.concatenate([broadcast(each.is_running, each.score.shape) for each in contenders], axis=1)
+    edges = [0, *accumulate(each.score.shape[1] for each in contenders)]
+    running = np.zeros(scores.shape, bool)
+    for each, (first, end) in zip(contenders, pairwise(edges), strict=True):
+        if np.count_nonzero(each.is_running):
+            running[:, first:end] = each.is_running
     columns = _winning_columns(scores, running, policy, luck)
 
-    starts = np.array([0, *accumulate(each.score.shape[1] for each in contenders)])
+    starts = np.array(edges)
     winners = starts.searchsorted(columns, side="right") - 1
     return Ruling(winners, np.where(columns == NONE, NONE, columns - starts[winners]), too_low, outranked)
 

@@ -11,6 +11,8 @@ from model.decision.curves import normalize, respond
 from model.schema.behaviors import Behavior, Consideration
 
 _ONE = np.ones((1, 1))
+_MANY_VALUES = 4000
+_MOST_SHORT = 0.6
 
 
 @dataclass
@@ -50,6 +52,20 @@ def compensate(response: Array, count: int, rule: str) -> Array:
 
 def factor_for(consideration: Consideration, raw: Array, count: int, rule: str) -> Array:
     """For one of so many considerations."""
+    if raw.size < _MANY_VALUES or consideration.outside != "clamp" or consideration.high <= consideration.low:
+        return _factor_of_each(consideration, raw, count, rule)
+    # In a wide world most targets are past the end of a range, and all of those have the same factor.
+    is_short = ~(raw >= consideration.high)
+    if np.count_nonzero(is_short) > raw.size * _MOST_SHORT:
+        return _factor_of_each(consideration, raw, count, rule)
+    places = np.flatnonzero(is_short)
+    some = _factor_of_each(consideration, np.append(raw.take(places), consideration.high), count, rule)
+    factor = np.full(raw.size, some[-1])
+    factor[places] = some[:-1]
+    return factor.reshape(raw.shape)
+
+
+def _factor_of_each(consideration: Consideration, raw: Array, count: int, rule: str) -> Array:
     return compensate(respond(consideration.curve, normalize(consideration, raw)), count, rule)
 
 
@@ -65,7 +81,10 @@ def utility(
     product = _ONE
     # In the order given, so that the rounding does not depend on who else is being scored.
     for factor in factors:
-        product = product * factor
+        if product.size >= _MANY_VALUES and np.broadcast_shapes(product.shape, factor.shape) == product.shape:
+            product *= factor
+        else:
+            product = product * factor
     return (weight + attraction) * momentum * product
 
 
