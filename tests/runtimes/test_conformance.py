@@ -32,6 +32,9 @@ def test_a_runtime_passes_the_vectors_of_an_example(play, name, scenario):
     ticks = 400 if EVERYTHING else 40
     if name == "last-stand":
         ticks = 60 if EVERYTHING else 4
+    if name == "squad":
+        # Every thought of every soldier scores hundreds of places.
+        ticks = 80 if EVERYTHING else 10
     status, output = play(example_vectors(name, scenario, ticks))
     assert (status, output.count("checks passed")) == (0, 2), output
 

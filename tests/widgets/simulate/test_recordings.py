@@ -120,7 +120,8 @@ def test_what_is_wrong_with_a_file_is_said_and_names_stay_plain(designer, tmp_pa
     assert drop(d, file).reached == 2
     bar = simulate.recording_bar
     assert "cut short" in bar.text.text() and "0.2 s" in bar.text.text()
-    assert simulate.review.is_on_show and f"chase → {name}: the input" in cells(simulate.review.table.source)[0][3]
+    d.qtbot.waitUntil(lambda: simulate.review.is_on_show)
+    assert f"chase → {name}: the input" in cells(simulate.review.table.source)[0][3]
     assert f"chase → {name}: the input" in simulate.maps.warning.text()
     naming = [each for each in d.window.findChildren(QLabel) if name in each.text()]
     assert naming and {each.textFormat() for each in naming} == {Qt.TextFormat.PlainText}
