@@ -144,8 +144,9 @@ class ExpressionCompiler:
         inner = [part for arg in node.args for part in arg.walk()]
         nests = any(part.op.endswith("_over") for part in inner)
         used = {"self", *(part.value for part in inner if part.op == "variable")}
-        # For every place, what is asked of each member is dear, so it is asked only of those that pass the filter.
-        filters_first = t.PLACE_TARGET in inner and not _varies_by_place(node.args[2]) and not nests
+        # Asking each member something for every target can be dear. Then only those that pass the filter are asked.
+        is_dear = t.PLACE_TARGET in inner or _looks_from_each_target(node)
+        filters_first = is_dear and not _varies_by_place(node.args[2]) and not nests
 
         def aggregate(frame: Frame) -> Array:
             agents = frame.agents
@@ -174,6 +175,21 @@ class ExpressionCompiler:
             return finite(reduce(np.concatenate(values, axis=-1), np.concatenate(kept, axis=-1), members.index))
 
         return aggregate
+
+
+def _looks_from_each_target(aggregate: Node) -> bool:
+    _source, body, condition = aggregate.args
+    operations = {part.op for part in aggregate.walk()}
+    return (
+        "line_of_sight" in operations
+        and "host" not in operations
+        and _names_target(body)
+        and not _names_target(condition)
+    )
+
+
+def _names_target(node: Node) -> bool:
+    return any((part.op, part.value) == ("variable", "target") for part in node.walk())
 
 
 def _varies_by_place(node: Node) -> bool:

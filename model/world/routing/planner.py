@@ -193,10 +193,7 @@ class Planner:
             return True
         if self.costs.heights is not None or self.costs.costs[end] == math.inf:
             return False
-        return self.cache.fetch(
-            ("line", self.costs.serial, start, end),
-            lambda: bool(self.costs.are_open_lines(np.array([start]), np.array([end]))[0]),
-        )
+        return self.cache.fetch(("line", self.costs.serial, start, end), partial(self.costs.is_open_line, start, end))
 
     def _goal_cells(self, goal: Goal) -> GoalCells:
         # On a believed map they follow from the tiles around, however much else has changed.

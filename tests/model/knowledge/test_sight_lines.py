@@ -1,9 +1,10 @@
-"""Counting the walls on many lines gives what tracing each of them gives."""
+"""The quick ways to tell whether a line is clear, for one line or for many, agree."""
 
 import numpy as np
 import pytest
 
 from model.world.ground import Ground
+from model.world.routing.cost_map import CostMap, Gait
 
 
 def grazing_lines(chance, ground, count):
@@ -36,3 +37,15 @@ def test_a_line_that_is_walked_alone_is_as_clear_as_among_many(rows, columns, ti
     alone = [ground.clearness(starts[[line]], ends[[line]]).item() for line in range(len(starts))]
     assert 0.1 < (together == 1).mean() < 0.9
     assert alone == together.tolist()
+
+
+@pytest.mark.parametrize(("tile_size", "width"), [(1.0, 1), (0.3, 1), (0.7, 2)])
+def test_a_straight_way_is_open_alone_as_it_is_among_many(tile_size, width):
+    chance = np.random.default_rng(width)
+    kinds = chance.choice([-1, 0], (14, 17), p=[0.97, 0.03])
+    ground = Ground(kinds, np.zeros(kinds.shape), tile_size, np.array([1.0, 0.0, 0.0]))
+    costs = CostMap(ground, Gait((np.inf, 1.0, 1.0), width=width))
+    starts, ends = chance.choice(np.flatnonzero(costs.costs < np.inf), (2, 1500))
+    together = costs.are_open_lines(starts, ends)
+    assert 0.1 < together.mean() < 0.9
+    assert [costs.is_open_line(*pair) for pair in zip(starts.tolist(), ends.tolist(), strict=True)] == together.tolist()
