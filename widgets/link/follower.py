@@ -12,6 +12,8 @@ from widgets.simulate.workspace import SimulateWorkspace
 
 _UNSEEN_SECONDS = 0.5
 """Behind another workspace the picture is renewed only this often, which leaves the time to editing and tuning."""
+_SECONDS_AFTER_EDIT = 1.0
+"""Nor is it renewed between edits, since showing the game's new config would hold up the next one."""
 
 
 class GameFollower(QObject):
@@ -23,7 +25,7 @@ class GameFollower(QObject):
         self._simulate = simulate
         self._runs = runs = simulate.games
         self._player = player = simulate.player
-        self._kept_up_at = 0.0
+        self._next_unseen_look = 0.0
         self._listed: dict[LinkedGame, tuple[Recording, str]] = {}
         self._is_following = False
         """Whether the playhead keeps to the latest tick."""
@@ -32,6 +34,7 @@ class GameFollower(QObject):
         self._awaits_restart = False
         self._is_changing_files = False
         link.polled.connect(self._on_poll)
+        simulate.document.changed.connect(self._give_way_to_edit)
         runs.shown_changed.connect(self._on_shown_changed)
         player.playing_changed.connect(self._on_playing_changed)
         player.stepped.connect(self._on_step)
@@ -52,10 +55,13 @@ class GameFollower(QObject):
             self._list(game)
         for game in self._listed.keys() - self._link.games:
             self._runs.remove(self._listed.pop(game)[0])
-        is_due = self._simulate.isVisible() or time.monotonic() - self._kept_up_at > _UNSEEN_SECONDS
+        is_due = self._simulate.isVisible() or time.monotonic() > self._next_unseen_look
         if (shown := self._live_game) and (is_due or not shown.is_connected):
-            self._kept_up_at = time.monotonic()
+            self._next_unseen_look = time.monotonic() + _UNSEEN_SECONDS
             self._keep_up_with(shown)
+
+    def _give_way_to_edit(self) -> None:
+        self._next_unseen_look = time.monotonic() + _SECONDS_AFTER_EDIT
 
     def _list(self, game: LinkedGame) -> None:
         former = self._listed.get(game)
