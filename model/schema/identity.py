@@ -20,10 +20,10 @@ class _Key(Generic[PartT]):
         return isinstance(other, _Key) and other.part is self.part
 
 
-def cached_by_identity(function: Callable[[PartT], ResultT]) -> Callable[[PartT], ResultT]:
+def cached_by_identity(function: Callable[[PartT], ResultT], size: int = 8) -> Callable[[PartT], ResultT]:
     """Remembers the results for the last few immutable parts that a function was given."""
 
-    @lru_cache(maxsize=8)
+    @lru_cache(maxsize=size)
     def by_key(key: _Key[PartT]) -> ResultT:
         return function(key.part)
 

@@ -5,8 +5,11 @@ A behavior's number as one archetype has it goes by the archetype's path followe
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from model.schema.base import Model, Path
+from model.schema.identity import cached_by_identity
+from model.schema.overrides import BehaviorOverride
 from model.schema.paths import exists, get
 from model.schema.project import Project, find
 from model.schema.reuse.resolving import SHARED_FIELDS
@@ -48,13 +51,20 @@ def can_override(path: Path) -> bool:
     return path[2:] in BEHAVIOR_SETTINGS
 
 
+# A table reads across all archetypes, so it holds the overrides of many.
+@partial(cached_by_identity, size=256)
+def _positions_by_behavior(overrides: tuple[BehaviorOverride, ...]) -> dict[str, int]:
+    """Of two for one behavior, the first counts."""
+    return {each.behavior: place for place, each in reversed(list(enumerate(overrides)))}
+
+
 def override_at(project: Project, index: int, path: Path) -> Path | None:
     """Where an archetype's own override holds what is at a path into `behaviors`, if it has one."""
     overrides = project.archetypes[index].overrides
     if not overrides or not can_override(path):
         return None
     behavior = project.behaviors[int(path[1])]
-    place = next((place for place, each in enumerate(overrides) if each.behavior == behavior.id), None)
+    place = _positions_by_behavior(overrides).get(behavior.id)
     if place is None:
         return None
     holder: Path = ("archetypes", index, "overrides", place)
