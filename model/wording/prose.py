@@ -30,7 +30,7 @@ _CALLS = {
     ("is_ally", 1): "{} is an ally",
     ("is_enemy", 1): "{} is an enemy",
     ("in_play", 1): "{} is in play",
-    ("is_wiped_out", 1): "{} is wiped out",
+    ("is_wiped_out", 1): "the side {} is wiped out",
     ("in_view", 1): "{} is in view",
     ("line_of_sight", 1): "there is a line of sight to {}",
     ("line_of_sight", 2): "there is a line of sight from {} to {}",

@@ -41,4 +41,4 @@ def test_an_outcome_names_a_faction_and_reads_a_flag_as_a_state(designer):
     designer.tab(designer.window.tabs, "Analyze")
     designer.tab(designer.window.analyze.tabs.tabBar(), "Sweep")
     said = " ".join(card.summary.text() for card in designer.window.analyze.sweeps.forms.findChildren(Card))
-    assert "and Thieves is wiped out" in said and "and I am caught" in said
+    assert "and the side Thieves is wiped out" in said and "and I am caught" in said
