@@ -154,6 +154,7 @@ def thumbnails(window: MainWindow) -> None:
 
 def analyze(window: MainWindow) -> None:
     """The sweep that the manual walks through."""
+    window.open_example("heist", play=False)
     window.document.set(("scenarios", 0, "sweep", "seeds"), 12)
     window.tabs.setCurrentIndex(ANALYZE)
     page = window.analyze.sweeps
