@@ -66,7 +66,7 @@ class Columns:
                 yield from value.arrays()
 
 
-def places_of(mask: Array) -> Array:
+def where_true(mask: Array) -> Array:
     """Where a mask of one axis is true. On a few agents, `np.flatnonzero` takes several times as long."""
     return mask.nonzero()[0]
 

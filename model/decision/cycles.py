@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array, groups, places_of, ranks
+from model.arrays import NEVER, NONE, Array, groups, ranks, where_true
 from model.decision import goals
 from model.decision.decision_pass import DecisionPass
 from model.decision.mind import INTERRUPTED
@@ -105,7 +105,7 @@ def _drop_lost_targets(decisions: DecisionPass, view: View, cycle: int, agents: 
     is_gone = view.read("gone", view.locate(doers, entities_among(targets))) != 0
     if not np.count_nonzero(is_gone):
         return
-    lost = places_of(is_gone & ~is_place(targets))
+    lost = where_true(is_gone & ~is_place(targets))
     for index, places in groups(behaviors[lost]):
         some = lost[places][mind.running[index, doers[lost[places]]]]
         decisions.fail(decisions.playbook.behaviors[index], doers[some], targets[some], "target_gone")
@@ -205,7 +205,7 @@ def _commit(block: Block, cycle: int, choice: Winners) -> None:
     if not len(mind.target):
         return
     current = mind.solo[cycle, agents]
-    changing = places_of((behaviors != current) | ((behaviors != NONE) & (targets != mind.target[current, agents])))
+    changing = where_true((behaviors != current) | ((behaviors != NONE) & (targets != mind.target[current, agents])))
     if not len(changing):
         return
     for index, members in groups(current[changing]):

@@ -12,7 +12,8 @@ from model.schema.behaviors import Behavior, Consideration
 
 _ONE = np.ones((1, 1))
 _MANY_VALUES = 4000
-_MOST_SHORT = 0.6
+_MOST_BELOW_HIGH = 0.6
+"""Past this share of the values, picking them out costs more than it saves."""
 
 
 @dataclass
@@ -55,10 +56,10 @@ def factor_for(consideration: Consideration, raw: Array, count: int, rule: str) 
     if raw.size < _MANY_VALUES or consideration.outside != "clamp" or consideration.high <= consideration.low:
         return _factor_of_each(consideration, raw, count, rule)
     # In a wide world most targets are past the end of a range, and all of those have the same factor.
-    is_short = ~(raw >= consideration.high)
-    if np.count_nonzero(is_short) > raw.size * _MOST_SHORT:
+    is_below_high = ~(raw >= consideration.high)
+    if np.count_nonzero(is_below_high) > raw.size * _MOST_BELOW_HIGH:
         return _factor_of_each(consideration, raw, count, rule)
-    places = np.flatnonzero(is_short)
+    places = np.flatnonzero(is_below_high)
     some = _factor_of_each(consideration, np.append(raw.take(places), consideration.high), count, rule)
     factor = np.full(raw.size, some[-1])
     factor[places] = some[:-1]

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array, groups, places_of
+from model.arrays import NEVER, NONE, Array, groups, where_true
 from model.decision.decision_pass import DecisionPass
 from model.decision.formulas import Formula, Prepared
 from model.decision.mind import FACTIONS, OWN
@@ -51,7 +51,7 @@ class Emergencies:
 
     def run(self) -> list[DetectorReading]:
         plans = self._plans.of_slots(self._world)
-        owners = places_of((plans != NONE) & (self._mind.phase != HAS_RESIGNED).all(axis=0))
+        owners = where_true((plans != NONE) & (self._mind.phase != HAS_RESIGNED).all(axis=0))
         readings = self._read(owners, plans[owners])
         for plan, members in groups(plans[owners]):
             self._raise_alarms(self._plans.plans[plan], owners[members], readings)

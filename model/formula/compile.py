@@ -178,6 +178,7 @@ class ExpressionCompiler:
 
 
 def _looks_from_each_target(aggregate: Node) -> bool:
+    """Whether it traces a line for each target and member. One that calls a host function must make all its calls."""
     _source, body, condition = aggregate.args
     operations = {part.op for part in aggregate.walk()}
     return (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from model.arrays import FOREVER, NEVER, Array, places_of
+from model.arrays import FOREVER, NEVER, Array, where_true
 from model.knowledge.policy import TILE_SEEN
 from model.knowledge.store import KnowledgePass
 from model.world.codebook import SEEN
@@ -29,7 +29,7 @@ def _forget_contacts(knowledge: KnowledgePass, formulas: Mapping[int, ShouldForg
     unwanted = world.expires[subjects] <= knowledge.tick
     for kind, should_forget in formulas.items():
         is_contact = (subjects >= world.codebook.first_entity) & (memory.facts.tick[SEEN, :-1] < knowledge.tick)
-        rows = places_of((policy.kind_of_type[types] == kind) & is_contact)
+        rows = where_true((policy.kind_of_type[types] == kind) & is_contact)
         if len(rows):
             unwanted[rows] |= should_forget(knowers[rows], subjects[rows])
     rows, expired = policy.expiring(memory.facts, types, knowledge.tick)
@@ -37,14 +37,14 @@ def _forget_contacts(knowledge: KnowledgePass, formulas: Mapping[int, ShouldForg
         fields, places = expired.nonzero()
         memory.facts.erase((fields, rows[places]))
         unwanted[rows] |= (memory.facts.tick[:, rows] == NEVER).all(axis=0)
-    forget_rows(knowledge, places_of(unwanted))
+    forget_rows(knowledge, where_true(unwanted))
 
 
 def _forget_tiles(knowledge: KnowledgePass) -> None:
     policy = knowledge.policy
     tiles = knowledge.beliefs.tiles
     if policy.lifetime[policy.terrain_kind] != FOREVER:
-        tiles.drop(places_of(policy.expired_tiles(tiles.facts, knowledge.tick)[TILE_SEEN]))
+        tiles.drop(where_true(policy.expired_tiles(tiles.facts, knowledge.tick)[TILE_SEEN]))
 
 
 def forget_rows(knowledge: KnowledgePass, rows: Array) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model.arrays import FOREVER, NEVER, NONE, Array, places_of, to_ticks
+from model.arrays import FOREVER, NEVER, NONE, Array, to_ticks, where_true
 from model.formula import tree as t
 from model.knowledge.facts import Facts
 from model.schema.archetypes import Hearing, Sight
@@ -76,7 +76,7 @@ class KnowledgePolicy:
         self._surest = self._is_fixed[fields] | (
             self._prefers_surest[self.kinds_of(fields, types)] & ~self._is_news[fields]
         )
-        self._ages_alone = places_of(~self._surest.all(axis=1))
+        self._ages_alone = where_true(~self._surest.all(axis=1))
         self._lifetimes = self.lifetime[self.kinds_of(fields, types)]
         self._shortest_lifetime = self._lifetimes.min(axis=0)
         self.public = frozenset(field for field, item in codebook.properties.items() if item.is_public)
@@ -112,7 +112,7 @@ class KnowledgePolicy:
         since -= NEVER + 1
         since = since.view(np.uint32).min(axis=0)
         oldest = np.minimum(since.astype(np.int64) + (NEVER + 1), ticks[c.SEEN])
-        rows = places_of(oldest <= tick - self._shortest_lifetime[types])
+        rows = where_true(oldest <= tick - self._shortest_lifetime[types])
         ticks = ticks[:, rows]
         known = ticks != NEVER
         if not len(rows):

@@ -4,7 +4,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from model.arrays import NEVER, NONE, Array, groups, places_of
+from model.arrays import NEVER, NONE, Array, groups, where_true
 from model.formula import tree as t
 from model.knowledge.absence import notice_absence
 from model.knowledge.facts import HEARING, SIGHT, Facts
@@ -29,8 +29,8 @@ def sense(knowledge: KnowledgePass, visibility: float) -> None:
     agents = world.agents
     on_map = world.on_map
     agents = agents[knowledge.has_memory(agents) & on_map[agents]]
-    things = places_of(on_map & ~world.is_signal)
-    signals = places_of(on_map & world.is_signal)
+    things = where_true(on_map & ~world.is_signal)
+    signals = where_true(on_map & world.is_signal)
     kinds = [
         (senses, agents[members][alike])
         for index, members in groups(world.archetype[agents])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import FOREVER, NEVER, NONE, Array, Columns, as_index, extended, no_longer_than, places_of, ranks
+from model.arrays import FOREVER, NEVER, NONE, Array, Columns, as_index, extended, no_longer_than, ranks, where_true
 from model.chance import salt_of
 from model.places import FIRST_PLACE, place_id, place_name, places_at, point_named
 from model.schema.constraints import CONSTRAINT_FIELDS
@@ -116,7 +116,7 @@ class World(Columns):
     def add(self, runs: Array, ids: list[str], names: list[str], look: Look | None) -> Array:
         """Blank slots for new subjects, each in its own run."""
         self.make_room(runs)
-        free = places_of(self.free)
+        free = where_true(self.free)
         free = free[self.runs[free].argsort(kind="stable")]
         slots: Array = free[self.runs[free].searchsorted(runs) + ranks(runs)]
         for name, blank in _BLANKS.items():
@@ -231,7 +231,7 @@ class World(Columns):
         container = np.where(self.exists & unsettled, as_index(self.values[CONTAINER]), NONE)
         self.outermost[unsettled] = NONE
         self.enclosure[unsettled] = NONE
-        inner = places_of(container != NONE)
+        inner = where_true(container != NONE)
         around = container[inner]
         climbing = inner
         from_outermost = self.offset.copy()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import NONE, Array, places_of
+from model.arrays import NONE, Array, where_true
 from model.simulation.acting.intents import MoveIntents
 from model.simulation.tick import Tick
 
@@ -24,7 +24,7 @@ def _tile_size(tick: Tick) -> float:
 
 def note_progress(tick: Tick, intents: MoveIntents, strides: Array) -> None:
     """For all who mean to walk on this tick. The strides are in metres, by slot."""
-    agents = places_of(intents.behavior != NONE)
+    agents = where_true(intents.behavior != NONE)
     if not len(agents):
         return
     walks = tick.mind.walk.take(agents)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import NONE, Array, directions, places_of
+from model.arrays import NONE, Array, directions, where_true
 from model.knowledge.learning import feel_tiles, notice
 from model.simulation.acting.intents import MoveIntents
 from model.simulation.acting.moving import teach_refusal
@@ -21,9 +21,9 @@ _MAX_STRIDES = 200
 def carry_out(tick: Tick, intents: MoveIntents) -> None:
     world = tick.world
     setup = tick.setup
-    turning = places_of(~np.isnan(intents.heading))
+    turning = where_true(~np.isnan(intents.heading))
     world.values[c.HEADING, turning] = intents.heading[turning]
-    walkers = places_of(intents.pace > 0)
+    walkers = where_true(intents.pace > 0)
     walkers = walkers[world.outermost[walkers] == NONE]
     archetypes = world.archetype[walkers]
     strides = np.zeros(len(world))
@@ -101,7 +101,7 @@ def _is_stopped(body: CostMap, here: Array, tried: Array) -> Array:
 def _keep_apart(tick: Tick) -> None:
     world = tick.world
     setup = tick.setup
-    solid = places_of(setup.keeps_apart[world.archetype] & world.on_map & (world.outermost == NONE))
+    solid = where_true(setup.keeps_apart[world.archetype] & world.on_map & (world.outermost == NONE))
     if len(solid) < 2:
         return
     radii = world.radius

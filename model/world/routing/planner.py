@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from model.arrays import NONE, Array, groups, places_of
+from model.arrays import NONE, Array, groups, where_true
 from model.world.ground import Ground
 from model.world.routing.cache import ByteCache
 from model.world.routing.cost_map import Circles, CostMap
@@ -49,7 +49,7 @@ class Planner:
 
     def allowances(self, points: Array) -> Array:
         found = np.zeros(len(points))
-        for place in places_of(~self.costs.passable(points)).tolist():
+        for place in where_true(~self.costs.passable(points)).tolist():
             point = complex(points[place])
             found[place] = self.cache.fetch(("allowance", self.costs.serial, point), partial(self.allowance, point))
         return found
@@ -124,7 +124,7 @@ class Planner:
         """
         first = self.costs.cells_at(starts)
         first_leg = np.zeros(len(starts))
-        for place in places_of(self.costs.costs[first] == np.inf).tolist():
+        for place in where_true(self.costs.costs[first] == np.inf).tolist():
             spot = self._way_out(complex(starts[place]))
             first[place] = NONE if spot is None else self.costs.cell_at(spot)
             first_leg[place] = np.inf if spot is None else abs(self.costs.centre(first[place]) - starts[place])
@@ -144,9 +144,9 @@ class Planner:
         """Each goal's position, with its cell. One that cannot be stood on comes once for each cell beside it."""
         cells = self.costs.cells_at(goals)
         is_open = self.costs.costs[cells] < np.inf
-        pairs = [places_of(wanted & is_open)]
+        pairs = [where_true(wanted & is_open)]
         ends = [cells[pairs[0]]]
-        for place in places_of(wanted & ~is_open).tolist():
+        for place in where_true(wanted & ~is_open).tolist():
             point = complex(goals[place])
             ends.append(self._goal_cells(Goal(point, self.allowance(point))).cells)
             pairs.append(np.full(len(ends[-1]), place))
@@ -225,7 +225,7 @@ class Planner:
         if self.costs.heights is not None or len(ahead) == 1:
             return ahead[0]
         allowed = self.costs.dearest_on_lines(start, np.array(ahead)) <= np.minimum.accumulate(self.costs.costs[ahead])
-        return ahead[int(places_of(allowed)[-1]) if allowed.any() else 0]
+        return ahead[int(where_true(allowed)[-1]) if allowed.any() else 0]
 
     def _strays(self, start: int, places: GoalCells, leash: Goal) -> bool:
         route = self._field(places, start).route(start)
