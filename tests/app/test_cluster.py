@@ -5,8 +5,9 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 
+import numpy as np
 import pytest
 
 from model.errors import MindbenchError
@@ -54,9 +55,14 @@ def node(opening, *arguments, code=None):
 
 
 def test_a_scheduler_needs_no_mindbench_and_its_workers_give_the_same_runs():
+    example = open_project("example:first-steps")[0]
+    with_heat_maps = SweepPlan(example, example.scenario(), Sweep(seeds=2), ticks=15, with_heat_maps=True)
     with node(SCHEDULER) as scheduler, node(WORKER, scheduler, code=ROOT):
         runs = as_json(*SWEEP, "--scheduler", scheduler)["runs"]
-    example = open_project("example:first-steps")[0]
+        mapped = dict(each for finished in Cluster(scheduler).carry_out(with_heat_maps.tasks) for each in finished)
+    for place, task in enumerate(with_heat_maps.tasks):
+        assert mapped[place].footprint is not None
+        np.testing.assert_equal(astuple(mapped[place].footprint), astuple(carry_out(task).footprint))
     variation = Variation(path="behaviors.chase.weight", values="0,1")
     plan = SweepPlan(example, example.scenario(), Sweep(seeds=2, variations=(variation,)), ticks=15)
     assert runs == [asdict(run) for run in plan.runs(dict(enumerate(map(carry_out, plan.tasks))))]
