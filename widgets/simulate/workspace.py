@@ -84,6 +84,7 @@ class SimulateWorkspace(QMainWindow):
         self._seed: int | None = None
         self._needs_framing = True
         self._panels_filled_at = 0.0
+        self._is_review_due = False
         self.games = GameRuns(self, self.player)
         self.recording_bar = RecordingBar(self.games)
         self.transport = Transport(self.player, self.games)
@@ -184,7 +185,7 @@ class SimulateWorkspace(QMainWindow):
         self.diagnostics.table.on_double_click(self._go_to_diagnostic)
         self.docks["Review"].visibilityChanged.connect(self.review.look_again_soon)
         self.review.picked.connect(self._go_to_finding)
-        self.review.disagreed.connect(lambda: self.bring_up("Review"))
+        self.review.disagreed.connect(self._bring_up_review_soon)
         for table in (self.events.table, self.chat.table):
             table.on_double_click(self._go_to_event)
 
@@ -225,6 +226,7 @@ class SimulateWorkspace(QMainWindow):
 
     def _on_game_changed(self) -> None:
         self.panel_layout.forget_project()
+        self._is_review_due = False
         if self.games.shown is None and isinstance(self.player.source, RecordingSource):
             self._needs_framing = True
             self.player.load(None, self.document.project)
@@ -334,6 +336,11 @@ class SimulateWorkspace(QMainWindow):
         # A game is tuned from Design, and must go on meanwhile.
         if self.player.live_edge is None:
             self.player.set_playing(False)
+
+    def _bring_up_review_soon(self) -> None:
+        """With the next snapshot, since a run's first one opens other panels, which would cover it."""
+        self._is_review_due = True
+        self.player.refresh()
 
     def _review_must_wait(self) -> bool:
         """While a game is tuned from Design, scoring its decisions again would hold up each edit on its way there."""
@@ -460,6 +467,9 @@ class SimulateWorkspace(QMainWindow):
         unusable = self._disable_what_cannot_be_done(snapshot)
         self.panel_layout.show_blank(False, unusable)
         self.panel_layout.follow(snapshot)
+        if self._is_review_due:
+            self._is_review_due = False
+            self.bring_up("Review")
         for title, panel in self._panels.items():
             panel.setEnabled(title not in unusable)
             if title not in unusable and (snapshot.is_at_rest or panel.is_on_show):
