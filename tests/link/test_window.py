@@ -126,6 +126,7 @@ def test_a_project_with_errors_is_not_sent_and_a_refusal_is_explained(d, start_g
     thieves = ("factions", [each.id for each in d.project.factions].index("thieves"))
     d.document.edit("Rename", (), lambda project: rename(project, thieves, "burglars"))
     d.until(game, lambda: d.status == "Edit refused. Test runs its own config")
+    d.until(game, lambda: d.notice)
     assert "the faction 'thieves'" in d.notice
     d.document.undo()
     d.until(game, lambda: "That is this project" in d.bar.status.toolTip() and not d.notice)
